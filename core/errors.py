@@ -1,0 +1,41 @@
+"""Failures that a person can act on. Each carries its JSON code and its exit code."""
+
+
+class LearnError(Exception):
+    code = "failure"
+    exit_code = 1
+
+
+class UsageError(LearnError):
+    code = "usage"
+    exit_code = 2
+
+
+class NotFoundError(LearnError):
+    code = "not_found"
+    exit_code = 4
+
+
+class CredentialsError(LearnError):
+    code = "credentials"
+    exit_code = 5
+
+
+class NetworkError(LearnError):
+    code = "network"
+    exit_code = 6
+
+
+class TimedOutError(LearnError):
+    code = "timeout"
+    exit_code = 7
+
+
+def explain(error: BaseException) -> str:
+    """One sentence for a person, without Python's `[Errno 28]` dress."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    if isinstance(error, UnicodeDecodeError):
+        line = error.object.count(b"\n", 0, error.start) + 1
+        return f"line {line} is not UTF-8; save the file as UTF-8"
+    return str(error) or type(error).__name__

@@ -1,0 +1,84 @@
+"""Reading, whole-or-nothing writing and locking."""
+
+import fcntl
+import os
+import stat
+import time
+
+from .errors import LearnError
+
+TEMPORARY_PREFIX = ".learn-tui-tmp-"
+
+
+def read_text(path: str | os.PathLike[str], limit: int) -> str:
+    """A UTF-8 file of at most `limit` bytes, without its BOM and with `\\n` line ends."""
+    # O_NONBLOCK, or a named pipe under a file's name would hang the open.
+    with open(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb", buffering=0) as file:
+        status = os.fstat(file.fileno())
+        if not stat.S_ISREG(status.st_mode):
+            raise LearnError("not a regular file")
+        if status.st_size > limit:
+            raise LearnError(f"larger than the limit of {limit / 2**20:g} MB")
+        return file.readall().decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def make_folder(folder: str | os.PathLike[str], *, private: bool = True) -> None:
+    os.makedirs(folder, mode=0o700 if private else 0o777, exist_ok=True)
+
+
+def write_atomic(
+    path: str | os.PathLike[str], text: str, *, private: bool = True, durable: bool = True
+) -> None:
+    """Replace `path`, so that a kill or a full disk leaves the old file whole.
+
+    A file that exists keeps its mode. `durable=False` skips the wait for the disk, for bulk
+    writes that can be made again.
+    """
+    folder = os.path.dirname(os.path.abspath(path))
+    make_folder(folder, private=private)
+    temporary = os.path.join(folder, TEMPORARY_PREFIX + os.urandom(8).hex())
+    try:
+        flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
+        with open(os.open(temporary, flags, 0o600 if private else 0o666), "wb") as file:
+            if os.path.exists(path):
+                os.fchmod(file.fileno(), stat.S_IMODE(os.stat(path).st_mode))
+            file.write(text.encode())
+            file.flush()
+            if durable:
+                os.fsync(file.fileno())
+        os.replace(temporary, path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from error
+    finally:
+        if os.path.exists(temporary):
+            os.unlink(temporary)
+
+
+class LockBusyError(LearnError):
+    code = "locked"
+
+
+class Lock:
+    """An exclusive lock on an existing folder or file, which ends with its process.
+
+    Locking a folder leaves no lock file in a store that git tracks.
+    """
+
+    def __init__(self, path: str | os.PathLike[str], wait: float = 30.0) -> None:
+        self._path = path
+        self._wait = wait
+
+    def __enter__(self) -> None:
+        self._descriptor = os.open(self._path, os.O_RDONLY)
+        deadline = time.monotonic() + self._wait
+        while True:
+            try:
+                return fcntl.flock(self._descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                if time.monotonic() >= deadline:
+                    os.close(self._descriptor)
+                    raise LockBusyError(f"{self._path} is locked by another process") from None
+                time.sleep(0.01)
+
+    def __exit__(self, *_: object) -> None:
+        os.close(self._descriptor)

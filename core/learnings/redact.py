@@ -1,0 +1,88 @@
+"""Replacing secrets with `[REDACTED]`, before any write, log or model call."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from .secret_names import Span, named_secrets
+from .secret_shapes import shaped_secrets
+
+REDACTED = "[REDACTED]"
+# Each echo is a pass over the text, so their number is bounded to keep the time linear.
+_MOST_ECHOES = 64
+# Masking one secret can uncover the start of another; real text settles in two passes.
+_MOST_PASSES = 8
+
+
+class Redactor:
+    def __init__(self, custom_patterns: Iterable[str] = (), *, enabled: bool = True) -> None:
+        self._custom_patterns = tuple(custom_patterns)
+        self._enabled = enabled
+
+    def redact(self, text: str) -> str:
+        return self.redact_together(text)[0]
+
+    def redact_together(self, *texts: str) -> list[str]:
+        """Redact related texts, the command first: a secret in one is masked in all of them."""
+        current = list(texts)
+        for _ in range(_MOST_PASSES if self._enabled else 0):
+            spans = [list(self._secrets(text)) for text in current]
+            if not any(spans):
+                break
+            values = _values(current, spans)
+            masked = [
+                _mask(text, [*own, *_echoes(text, values, position)])
+                for position, (text, own) in enumerate(zip(current, spans, strict=True))
+            ]
+            if masked == current:
+                break
+            current = masked
+        return current
+
+    def _secrets(self, text: str) -> Iterator[Span]:
+        if not text:
+            return
+        # Lowering ASCII alone keeps every position where it is.
+        lowered = text.encode("ascii", "replace").lower().decode()
+        yield from shaped_secrets(text, lowered)
+        yield from named_secrets(text, lowered)
+        for pattern in self._custom_patterns:
+            yield from (found.span() for found in re.finditer(pattern, text) if found[0])
+
+
+def _values(texts: list[str], spans: list[list[Span]]) -> dict[str, int]:
+    """The secrets worth seeking elsewhere, each with the position of the text that held it."""
+    values: dict[str, int] = {}
+    for position, (text, own) in enumerate(zip(texts, spans, strict=True)):
+        for start, end in own:
+            value = text[start:end]
+            if len(values) < _MOST_ECHOES and 3 < len(value) < 4096 and value not in REDACTED:
+                values.setdefault(value, position)
+    return values
+
+
+def _echoes(text: str, values: dict[str, int], position: int) -> Iterator[Span]:
+    for value, held_by in values.items():
+        # A password such as `postgres` is also a user, a host and a scheme in its own command.
+        ordinary = len(value) < 6 or (len(value) < 12 and value.isalpha() and value.islower())
+        if ordinary and (held_by or not position):
+            continue
+        at = text.find(value)
+        while at >= 0:
+            end = at + len(value)
+            if not ordinary or not (text[at - 1 : at].isalnum() or text[end : end + 1].isalnum()):
+                yield at, end
+            at = text.find(value, end)
+
+
+def _mask(text: str, spans: list[Span]) -> str:
+    """One placeholder for each run of overlapping spans, earlier placeholders included."""
+    if not spans:
+        return text
+    placeholders = (found.span() for found in re.finditer(re.escape(REDACTED), text))
+    pieces: list[str] = []
+    done = 0
+    for start, end in sorted([*spans, *placeholders]):
+        if start > done or not pieces:
+            pieces += (text[done:start], REDACTED)
+        done = max(done, end)
+    return "".join(pieces) + text[done:]

@@ -1,0 +1,63 @@
+"""Run learn-tui from a checkout. Each command first sets up `.venv` if it needs to.
+
+python3 dev.py run [ARGS...]    the product
+python3 dev.py test [ARGS...]   the tests; ARGS go to pytest
+python3 dev.py lint             ruff and pyright
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+BIN = VENV / "bin"
+
+
+def set_up(extras: str) -> None:
+    """Install the project with `extras`, unless this pyproject.toml was installed already."""
+    wanted = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    stamp = VENV / f"installed-{extras}"
+    if stamp.exists() and stamp.read_text() == wanted:
+        return
+    print(f"Installing learn-tui into {VENV}; this happens once.", file=sys.stderr)
+    if not (BIN / "pip").exists():
+        subprocess.run([sys.executable, "-m", "venv", VENV], check=True, stdout=sys.stderr)
+    install = ["install", "--quiet", "--disable-pip-version-check", "-e", f"{ROOT}[{extras}]"]
+    subprocess.run([BIN / "python", "-m", "pip", *install], check=True, stdout=sys.stderr)
+    stamp.write_text(wanted)
+
+
+def run(arguments: "list[str]") -> None:
+    set_up("embeddings")
+    os.execv(BIN / "learn-tui", ["learn-tui", *arguments])
+
+
+def test(arguments: "list[str]") -> None:
+    set_up("dev,embeddings")
+    subprocess.run([BIN / "pytest", "-n", "auto", *arguments], cwd=ROOT, check=True)
+
+
+def lint(_: "list[str]") -> None:
+    set_up("dev,embeddings")
+    subprocess.run([BIN / "ruff", "check"], cwd=ROOT, check=True)
+    subprocess.run([BIN / "ruff", "format", "--check"], cwd=ROOT, check=True)
+    subprocess.run([BIN / "basedpyright", "--pythonpath", BIN / "python"], cwd=ROOT, check=True)
+
+
+def main() -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036 - this script meets any Python
+        sys.exit(f"learn-tui needs Python 3.11 or newer; this is {sys.version.split()[0]}.")
+    tasks = {"run": run, "test": test, "lint": lint}
+    if len(sys.argv) < 2 or sys.argv[1] not in tasks:
+        sys.exit(__doc__)
+    try:
+        tasks[sys.argv[1]](sys.argv[2:])
+    except subprocess.CalledProcessError as failed:
+        sys.exit(failed.returncode)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,221 @@
+"""A session as a lesson: what was said, asked and answered on its live branch.
+
+Results are read from their structured `details`, never from prose.
+"""
+
+import json
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from ..clock import parse_time
+from ..knowledge.schema import Evidence, content_id
+from ..learnings.redact import Redactor
+from ..text import shorten
+from .session_file import Line, SessionFile, is_dispute, read_session
+
+TOPIC_LENGTH = 120
+Outcome = Literal["right", "wrong", "dont-know", "unanswered"]
+
+
+@dataclass(frozen=True)
+class Said:
+    id: str
+    time: int
+    """Milliseconds since the epoch, later for each entry than for the one before."""
+    role: Literal["user", "assistant"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Quiz:
+    id: str
+    """The result's line, which events point at."""
+    time: int
+    asked_in: str
+    question: str
+    context: str
+    options: tuple[str, ...]
+    """Labels, in the order shown."""
+    key: tuple[str, ...]
+    answer: tuple[str, ...]
+    outcome: Outcome
+    note: str
+    explanation: str
+    disputed: bool
+
+    @property
+    def is_evidence(self) -> bool:
+        return self.outcome != "unanswered" and not self.disputed
+
+    @property
+    def evidence(self) -> Evidence:
+        return Evidence(quiz_question=self.question, answer=self.answer, note=self.note or None)
+
+
+@dataclass(frozen=True)
+class Question:
+    """An `ask_user_question`: a preference, which is never graded."""
+
+    id: str
+    time: int
+    question: str
+    answer: tuple[str, ...]
+
+
+Entry = Said | Quiz | Question
+
+
+@dataclass(frozen=True)
+class Lesson:
+    id: str
+    path: Path
+    started_at: int
+    topic: str
+    entries: tuple[Entry, ...]
+    used_other_tools: bool = False
+    """True of a coding session, whose diagrams are no lesson plans."""
+
+    @property
+    def quizzes(self) -> list[Quiz]:
+        """The answers that count as evidence."""
+        return [entry for entry in self.entries if isinstance(entry, Quiz) and entry.is_evidence]
+
+    @property
+    def fingerprint(self) -> str:
+        return content_id("read", [vars(entry) for entry in self.entries])
+
+
+def read_lesson(path: str | os.PathLike[str], redactor: Redactor) -> Lesson:
+    return normalize(read_session(path).redacted(redactor))
+
+
+def normalize(session: SessionFile) -> Lesson:
+    disputed = {
+        _text(_mapping(line.get("data")).get("entryId"))
+        for line in session.lines
+        if is_dispute(line)
+    }
+    started_at = time = _time(session.header)
+    entries: list[Entry] = []
+    calls: dict[str, tuple[str, Line]] = {}
+    tools: set[str] = set()
+    for line in session.live_branch():
+        if line.get("type") != "message":
+            continue
+        message = _mapping(line.get("message"))
+        role, content = message.get("role"), message.get("content")
+        time = max(_time(line) or _time(message), time + 1)
+        started_at = started_at or time
+        if role in ("user", "assistant") and (text := _prose(content)):
+            entries.append(Said(line["id"], time, role, text))
+        for block in _mappings(content):
+            if block.get("type") == "toolCall":
+                calls[_text(block.get("id"))] = (line["id"], block)
+                tools.add(_text(block.get("name")))
+        if role != "toolResult":
+            continue
+        asked_in, call = calls.get(_text(message.get("toolCallId")), ("", {}))
+        tool = message.get("toolName") or call.get("name")
+        details, arguments = _mapping(message.get("details")), _mapping(call.get("arguments"))
+        if tool == "quiz" and details.get("status") in ("answered", "cancelled"):
+            is_disputed = line["id"] in disputed
+            entries.append(_quiz(line["id"], time, asked_in, details, arguments, is_disputed))
+        elif tool == "ask_user_question" and details.get("status") == "answered":
+            question = _text(details.get("question") or arguments.get("question"))
+            entries.append(Question(line["id"], time, question, _labels(details.get("answers"))))
+    opening = next((e.text for e in entries if isinstance(e, Said) and e.role == "user"), "")
+    return Lesson(
+        id=str(session.header["id"]),
+        path=session.path,
+        started_at=started_at,
+        topic=shorten(" ".join(opening.partition("\n\n")[0].split()), TOPIC_LENGTH),
+        entries=tuple(entries),
+        used_other_tools=bool(tools - {"quiz", "ask_user_question"}),
+    )
+
+
+def _quiz(
+    entry_id: str, time: int, asked_in: str, details: Line, arguments: Line, disputed: bool
+) -> Quiz:
+    # Indices count in the shuffled order, so they apply to the result's options only.
+    shown = _mappings(details.get("options"))
+    right = _list(details.get("correctIndices"))
+    key = _labels([o for at, o in enumerate(shown, 1) if o.get("index", at) in right])
+    return Quiz(
+        id=entry_id,
+        time=time,
+        asked_in=asked_in,
+        question=_text(details.get("question") or arguments.get("question")),
+        context=_text(details.get("context") or arguments.get("details")),
+        options=_labels(shown or arguments.get("options")),
+        key=key or _key_by_value(arguments),
+        answer=_labels(details.get("answers")),
+        outcome=_outcome(details),
+        note=_text(details.get("note")),
+        explanation=_text(details.get("explanation") or arguments.get("explanation")),
+        disputed=disputed,
+    )
+
+
+def _outcome(details: Line) -> Outcome:
+    if details.get("status") != "answered":
+        return "unanswered"
+    if details.get("dontKnow") is True:
+        return "dont-know"
+    correct = details.get("correct")
+    if not isinstance(correct, bool):
+        picked = {str(answer.get("index")) for answer in _mappings(details.get("answers"))}
+        right = set(map(str, _list(details.get("correctIndices"))))
+        if not picked or not right:
+            return "unanswered"
+        correct = picked == right
+    return "right" if correct else "wrong"
+
+
+def _key_by_value(arguments: Line) -> tuple[str, ...]:
+    key = arguments.get("correctAnswer")
+    values = [key, *_list(key)]
+    if isinstance(key, str):
+        with suppress(ValueError, RecursionError):
+            values += _list(json.loads(key))
+    options = _mappings(arguments.get("options"))
+    return _labels([o for o in options if o.get("value", o.get("label")) in values])
+
+
+def _time(line: Line) -> int:
+    """Milliseconds, or 0 when the line has no time that can be read."""
+    stamp = line.get("timestamp")
+    if isinstance(stamp, int | float) and 0 < stamp < 10**14:
+        return int(stamp if stamp > 10**11 else stamp * 1000)
+    try:
+        return round(parse_time(_text(stamp)) * 1000) if stamp else 0
+    except ValueError:
+        return 0
+
+
+def _prose(content: Any) -> str:
+    blocks = [_text(b.get("text")) for b in _mappings(content) if b.get("type") == "text"]
+    return _text(content) or "\n\n".join(filter(None, blocks))
+
+
+def _labels(options: Any) -> tuple[str, ...]:
+    return tuple(_text(o.get("label") or o.get("value")) for o in _mappings(options))
+
+
+def _text(value: Any) -> str:
+    return str(value).strip() if isinstance(value, str | int | float) else ""
+
+
+def _mapping(value: Any) -> Line:
+    return value if isinstance(value, dict) else {}
+
+
+def _list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def _mappings(value: Any) -> list[Line]:
+    return [item for item in _list(value) if isinstance(item, dict)]

@@ -1,0 +1,119 @@
+"""Reading a session in pi's JSON Lines: its lines, redacted, and its live branch."""
+
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..errors import LearnError
+from ..learnings.redact import Redactor
+from ..text import valid_unicode
+
+MAX_SESSION_BYTES = 256 * 2**20
+DISPUTE = "quiz_disputed"
+# These tie lines together, and their random letters can look like a secret.
+_IDENTIFIERS = frozenset({"id", "parentId", "toolCallId", "entryId", "type", "role", "timestamp"})
+
+Line = dict[str, Any]
+
+
+class NotASessionError(LearnError):
+    code = "not_a_session"
+
+
+@dataclass(frozen=True)
+class SessionFile:
+    path: Path
+    header: Line
+    lines: list[Line]
+    """Each has an `id` and a `parentId`."""
+    problems: list[str]
+
+    def live_branch(self) -> list[Line]:
+        """From the root to the last line written. What the learner went back from is left out."""
+        branch: list[Line] = []
+        for line in reversed(self.lines):
+            if line["id"] == branch[-1]["parentId"] if branch else not is_dispute(line):
+                branch.append(line)
+        return branch[::-1]
+
+    def redacted(self, redactor: Redactor) -> "SessionFile":
+        header, *lines = _redact([self.header, *self.lines], redactor)
+        return SessionFile(self.path, header, lines, self.problems)
+
+    def text(self) -> str:
+        lines = (self.header, *self.lines)
+        return "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines)
+
+
+def is_dispute(line: Line) -> bool:
+    return line.get("type") == "custom" and line.get("customType") == DISPUTE
+
+
+def read_session(path: str | os.PathLike[str]) -> SessionFile:
+    """A line that cannot be read is reported and skipped, and the branch is joined across it."""
+    path = Path(path)
+    if path.stat().st_size > MAX_SESSION_BYTES:
+        raise LearnError(f"larger than the limit of {MAX_SESSION_BYTES >> 20} MB")
+    if not path.is_file():
+        raise LearnError("not a regular file")
+    header: Line | None = None
+    lines: dict[str, Line] = {}
+    problems: list[str] = []
+    previous = None
+    for number, raw in enumerate(path.read_bytes().splitlines(), 1):
+        if not raw.strip():
+            continue
+        line = _parse(raw)
+        if line is None:
+            problems.append(f"{path}:{number}: torn, or not a JSON object in UTF-8; line skipped")
+        elif header is None:
+            if line.get("type") != "session" or not line.get("id"):
+                break
+            header = line
+        elif line.get("type") != "session":
+            # pi's first format has no ids: there the order of the lines is the branch.
+            line["id"] = str(line.get("id") or f"line{len(lines) + 1}")
+            parent = line.get("parentId", previous)
+            line["parentId"] = str(parent) if str(parent) in lines else parent and previous
+            if line["id"] not in lines:
+                lines[line["id"]] = line
+                previous = line["id"]
+    if header is None:
+        raise NotASessionError(
+            'not a pi session: its first line should be {"type": "session", "id": …}, in UTF-8'
+        )
+    return SessionFile(path, header, list(lines.values()), problems)
+
+
+def _parse(raw: bytes) -> Line | None:
+    try:
+        line = json.loads(raw.decode("utf-8-sig"))
+        if b"\\ud" in raw or b"\\uD" in raw:
+            line = json.loads(valid_unicode(json.dumps(line, ensure_ascii=False)))
+    except (ValueError, RecursionError):
+        return None
+    return line if isinstance(line, dict) else None
+
+
+def _redact(value: Any, redactor: Redactor) -> Any:
+    if isinstance(value, str):
+        return redactor.redact(value)
+    if isinstance(value, list):
+        return [_redact(item, redactor) for item in value]
+    if isinstance(value, dict):
+        return {name: _redact_field(name, item, redactor) for name, item in value.items()}
+    return value
+
+
+def _redact_field(name: str, value: Any, redactor: Redactor) -> Any:
+    if not isinstance(value, str):
+        return _redact(value, redactor)
+    if name in _IDENTIFIERS:
+        return value
+    # Some secrets are known only by the name that they are stored under.
+    named = f'"{name}": "{value}"'
+    if len(value) < 200 and redactor.redact(named) == f'"{name}": "[REDACTED]"':
+        return "[REDACTED]"
+    return redactor.redact(value)

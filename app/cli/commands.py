@@ -1,0 +1,91 @@
+"""The table of commands, and how a module declares one.
+
+A command's module is imported only when that command runs.
+"""
+
+from argparse import ArgumentTypeError, Namespace
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from .report import Report
+
+# Heading → (name, module in this folder, summary).
+COMMANDS: dict[str, list[tuple[str, str, str]]] = {
+    "Learnings": [
+        ("capture", "recording", "Store a failed command"),
+        ("list", "browsing", "List learnings, newest first"),
+        ("query", "browsing", "Search commands, output and corrections"),
+        ("show", "browsing", "Show one learning"),
+        ("suggest", "recording", "Say what to run instead, and store nothing"),
+        ("correct", "editing", "Set a learning's correction"),
+        ("correction", "recording", "Store a standing preference"),
+        ("share", "editing", "Move a private learning to the project's store"),
+        ("delete", "editing", "Delete a learning"),
+        ("prune", "pruning", "Delete old learnings, after a dry run"),
+        ("stats", "stats", "Count what is stored, and what came back"),
+    ],
+    "Fixes": [],
+    "Knowledge": [],
+    "Set-up": [
+        ("init", "setup", "Give this project a store and a starter thesaurus"),
+        ("demo", "setup", "Open the app on sample data"),
+        ("doctor", "doctor", "Check the set-up, and name what is wrong"),
+        ("completion", "completion", "Print the completion script for a shell"),
+    ],
+}
+
+Handler = Callable[[Namespace], Report]
+
+
+class Argument(NamedTuple):
+    flags: tuple[str, ...]
+    options: dict[str, Any]
+
+
+class Declared(NamedTuple):
+    handler: Handler
+    arguments: tuple[Argument, ...]
+
+
+_declared: dict[str, Declared] = {}
+
+
+def arg(*flags: str, **options: Any) -> Argument:
+    """What `ArgumentParser.add_argument` takes. `complete="file"` completes paths."""
+    return Argument(flags, options)
+
+
+def flag(*flags: str, help: str, **options: Any) -> Argument:
+    return arg(*flags, action="store_true", help=help, **options)
+
+
+def command(name: str, *arguments: Argument) -> Callable[[Handler], Handler]:
+    """Declare the handler of a command in the table. Its docstring is the command's help.
+
+    Every command gets `--json` and `--debug`. A handler raises LearnError to fail.
+    """
+
+    def declare(handler: Handler) -> Handler:
+        _declared[name] = Declared(handler, arguments)
+        return handler
+
+    return declare
+
+
+def summaries() -> dict[str, str]:
+    return {name: summary for rows in COMMANDS.values() for name, _, summary in rows}
+
+
+def declaration(name: str) -> Declared:
+    module = next(
+        module for rows in COMMANDS.values() for known, module, _ in rows if known == name
+    )
+    import_module(f".{module}", __package__)
+    return _declared[name]
+
+
+def positive_number(text: str) -> int:
+    if not text.isdecimal() or not 0 < int(text) < 2**31:
+        raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)

@@ -1,0 +1,17 @@
+"""How a command gets at the learnings."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from ...core.learnings import catalog
+from ...core.workspace import Workspace
+from .report import progress_bar
+
+T = TypeVar("T")
+
+
+def read_learnings(workspace: Workspace, job: Callable[[], T]) -> T:
+    """Bring the index up to date, then run `job`, which runs again if the index proves damaged."""
+    with progress_bar("Indexing") as progress:
+        catalog.refresh(workspace, progress)
+        return catalog.healing(workspace, job, progress)

@@ -1,0 +1,74 @@
+"""Reading and writing a store's files, with what must never be in them taken out."""
+
+import os
+import re
+
+from .. import paths
+from ..files import read_text, write_atomic
+from ..text import valid_unicode
+from . import markdown
+from .learning import Learning
+from .markdown import FILE_LIMIT, Document
+from .redact import Redactor
+from .store import Store
+
+
+def read_document(store: Store, path: str) -> Document:
+    return markdown.parse(read_text(path, FILE_LIMIT), path, store.source)
+
+
+def write_document(store: Store, document: Document, *, durable: bool = True) -> str:
+    """Write it to its learning's path, and return the text."""
+    text = markdown.render(document)
+    write_atomic(document.learning.path, text, private=store.is_private, durable=durable)
+    return text
+
+
+def redacted(learning: Learning, redactor: Redactor) -> Learning:
+    texts = (learning.command, learning.correction, learning.error_output, learning.working_dir)
+    command, correction, output, folder = redactor.redact_together(*map(valid_unicode, texts))
+    return learning._replace(
+        command=command, correction=correction, error_output=output, working_dir=folder
+    )
+
+
+def redacted_document(document: Document, redactor: Redactor) -> Document:
+    """The whole file: the learning, a person's notes, and keys such as `failing_subcommand`."""
+    learning, front, body = document
+    entries = {
+        key: (typed, redactor.redact(f"{typed}:{written}").partition(":")[2])
+        for key, (typed, written) in front.entries.items()
+    }
+    literal = {key: redactor.redact(value) for key, value in front.literal.items()}
+    _, preamble, notes = redactor.redact_together(learning.command, body.preamble, body.notes)
+    return Document(
+        redacted(learning, redactor),
+        front._replace(entries=entries, literal=literal),
+        body._replace(preamble=preamble, notes=notes),
+    )
+
+
+def placed_in(store: Store, learning: Learning) -> Learning:
+    """The learning as `store` keeps it. A project's store is shared, so it names no home folder."""
+    name = os.path.basename(learning.path)
+    path = os.path.join(store.folder, name) if name else store.path_for(learning)
+    placed = learning._replace(source=store.source, path=path)
+    if store.is_private:
+        return placed
+    folder = os.path.expanduser(learning.working_dir)
+    inside = paths.is_inside(folder, store.root)
+    return placed._replace(
+        working_dir=os.path.relpath(folder, store.root) if inside else without_home(folder),
+        command=without_home(learning.command),
+        error_output=without_home(learning.error_output),
+        correction=without_home(learning.correction),
+        transcript="",  # Its path spells out the home folder, and it exists on one machine only.
+    )
+
+
+def without_home(text: str) -> str:
+    for home in {paths.home().rstrip("/"), os.path.realpath(paths.home()).rstrip("/")}:
+        if home and home in text:
+            pattern = rf"(?:(?<![\w.~-])|(?<=\s-[A-Za-z])){re.escape(home)}(?![\w-]|\.\w)"
+            text = re.sub(pattern, "~", text)
+    return text

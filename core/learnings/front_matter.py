@@ -1,0 +1,175 @@
+"""A learning's front matter, entry by entry.
+
+Terraphim writes values with no quoting, so its front matter is often not YAML, or is YAML that
+means something else. Each entry is therefore cut out as text, and read as YAML only where it is
+written as such. That also lets a rewrite keep unknown keys and comments to the letter.
+"""
+
+import functools
+import os
+import re
+from typing import Any, NamedTuple
+
+from ..errors import LearnError
+
+FORMAT_KEY = "learn_tui"
+
+_OPENING = re.compile(r"\s*---[ \t]*\n")
+_CLOSING = re.compile(r"^---[ \t]*$\n?", re.M)
+_CLOSING_BEFORE_SECTION = re.compile(r"^---[ \t]*\n(?=\s*## )", re.M)
+_ENTRY_START = re.compile(r"^(?:([A-Za-z_][\w.-]*)[ \t]*:(?=\s)|(?=#))", re.M)
+_COMMAND_IN_BODY = "\n---\n\n## Command\n\n`"
+_CORRECTION_IN_BODY = "\n## Suggested Correction\n\n`"
+_MOST_GUESSES = 20
+
+
+class FrontMatter(NamedTuple):
+    entries: dict[str, tuple[str, str]]
+    """By lowercase key: the key as typed, and all that follows its colon."""
+    literal: dict[str, str]
+    """Unquoted values that the body confirmed, letter for letter."""
+
+    def text(self, key: str) -> str:
+        """A value in which ` #` and `: ` are text, as in a command."""
+        if key in self.literal:
+            return self.literal[key]
+        if key not in self.entries:
+            return ""
+        written = self.entries[key][1]
+        value = written.strip(" \t\n")
+        if value in ("", "~", "null"):
+            return ""
+        if "\n" not in value and value[0] == value[-1] == "'" and value.count("'") == 2:
+            return value[1:-1]
+        folded = "\n" in value and not re.search(r"\n[^ \n]", value)
+        if (folded or value[0] in "'\"|>") and isinstance(loaded := _load(written), str):
+            return loaded
+        return value
+
+    def word(self, key: str) -> str:
+        """A value that a YAML comment may follow."""
+        return self.text(key).partition(" #")[0].strip()
+
+    def words(self, key: str) -> tuple[str, ...]:
+        written = self.entries.get(key, ("", ""))[1]
+        if re.fullmatch(r"(?:\n *- [\w.:/-]+)*\s*", written):
+            return tuple(written.split()[1::2])
+        loaded = _load(written)
+        items = loaded if isinstance(loaded, list) else self.text(key).split(",")
+        return tuple(filter(None, (str(item).strip() for item in items)))
+
+    def other_entries(self, known: set[str]) -> list[str]:
+        """The entries outside `known`, each as valid YAML."""
+        kept = []
+        for key, (typed, written) in self.entries.items():
+            if key in known:
+                continue
+            if not typed:
+                kept.append(written.rstrip())
+            elif key in self.literal or _load(written) is None:
+                kept.append(dump({typed: self.text(key)}))
+            else:
+                kept.append(f"{typed}:{written}".rstrip())
+        return kept
+
+
+def split(text: str) -> tuple[FrontMatter, str]:
+    """The front matter and the body."""
+    opening = _OPENING.match(text)
+    if not opening:
+        raise LearnError("it does not begin with front matter (---)")
+    front, body, literal = _cut(text[opening.end() - 1 :])
+    if command := literal.get("command"):
+        for key in ("command", "failing_subcommand"):
+            if f"\n{key}: {command}\n" in front:
+                front = front.replace(f"\n{key}: {command}\n", f"\n{key}:\n", 1)
+                literal[key] = command
+    if f"\n{FORMAT_KEY}:" not in front and (found := front.find("\ncorrection: ")) >= 0:
+        repeated = body.rpartition(_CORRECTION_IN_BODY)[2]
+        if correction := _repeated_value(front[found + len("\ncorrection: ") :], repeated):
+            front = front.replace(f"\ncorrection: {correction}\n", "\ncorrection:\n", 1)
+            literal["correction"] = correction
+    if re.search(r"^(?:<{7}|>{7}) ", front, re.M):
+        raise LearnError("it holds an unresolved merge conflict")
+
+    entries: dict[str, tuple[str, str]] = {}
+    pieces = _ENTRY_START.split(front)
+    for number in range(1, len(pieces), 2):
+        typed = pieces[number] or ""
+        key = typed.lower().replace("-", "_") or f"#{number}"
+        if key in entries and entries[key][1].strip() != pieces[number + 1].strip():
+            raise LearnError(f"its front matter gives {key} twice")
+        entries[key] = typed, pieces[number + 1]
+    return FrontMatter(entries, literal), body
+
+
+def _cut(text: str) -> tuple[str, str, dict[str, str]]:
+    """Find the front matter's end, though a raw command in it may hold `---` lines."""
+    before, _, from_command = text.partition("\ncommand: ")
+    if f"\n{FORMAT_KEY}:" not in before and "\n---" not in before:
+        at = -1
+        for _ in range(_MOST_GUESSES):
+            if (at := from_command.find(_COMMAND_IN_BODY, at + 1)) < 0:
+                break
+            repeated = from_command[at + len(_COMMAND_IN_BODY) :]
+            if command := _repeated_value(from_command[: at + 1], repeated):
+                end = len(text) - len(from_command) + at
+                return text[: end + 1], text[end + len("\n---\n") :], {"command": command}
+    closing = _CLOSING.search(text)
+    if closing and "\ncaptured_at" not in text[: closing.start()].lower():
+        closing = _CLOSING_BEFORE_SECTION.search(text) or closing
+    if not closing:
+        raise LearnError("its front matter is not closed by ---")
+    return text[: closing.start()], text[closing.end() :], {}
+
+
+def _repeated_value(front: str, body: str) -> str:
+    """The value that ends a line of `front` and, in `body`, is closed by a backtick."""
+    value = front.partition("\n")[0]
+    if not body.startswith(value + "`"):
+        value = os.path.commonprefix([front, body])  # noqa: RUF071 - text, not paths
+    closed = front.startswith("\n", len(value)) and body.startswith("`", len(value))
+    return value if closed else ""
+
+
+def _load(written: str) -> Any:
+    """One entry's value with every scalar as text, or None if it is no YAML."""
+    import yaml
+    from frontmatter import YAMLHandler
+
+    try:
+        loaded = YAMLHandler().load(f"value:{written}", Loader=yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError, ValueError):
+        return None
+    return loaded["value"] if list(loaded) == ["value"] else None
+
+
+class Timestamp(str):
+    """Written without quotes, as Terraphim reads it."""
+
+
+def dump(entries: dict[str, Any]) -> str:
+    """Valid YAML, plain where YAML allows it."""
+    from frontmatter import YAMLHandler
+
+    return YAMLHandler().export(entries, Dumper=_dumper(), sort_keys=False, width=2**30)
+
+
+@functools.cache
+def _dumper() -> type:
+    from frontmatter.default_handlers import SafeDumper
+
+    def text(dumper: Any, value: str) -> Any:
+        if value != value.strip() or not value.replace("\n", "").isprintable():
+            style = '"'
+        else:
+            style = "|" if "\n" in value else None
+        return dumper.represent_scalar("tag:yaml.org,2002:str", value, style=style)
+
+    def timestamp(dumper: Any, value: str) -> Any:
+        return dumper.represent_scalar("tag:yaml.org,2002:timestamp", str(value))
+
+    dumper: Any = type("LearningDumper", (SafeDumper,), {})
+    dumper.add_representer(str, text)
+    dumper.add_representer(Timestamp, timestamp)
+    return dumper

@@ -1,0 +1,195 @@
+"""Keeping the index equal to the files."""
+
+import contextlib
+import json
+import os
+import sqlite3
+import time
+import zlib
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from ..errors import LearnError, explain
+from ..files import TEMPORARY_PREFIX
+from ..shell import program_of
+from ..text import valid_unicode
+from ..workspace import Workspace
+from . import decisions
+from .decisions import Decision
+from .learning import Learning
+from .store import Store, is_learning_name, signature
+
+Progress = Callable[[int, int], None]
+"""Called with how many files are done, and of how many."""
+
+# Small enough that a capture never waits long for the write lock.
+_BATCH = 1000
+_ABANDONED_AFTER = 3600
+_SEARCHED_TEXT = "command || char(10) || correction || char(10) || error_output"
+
+
+class _Entry(NamedTuple):
+    name: str
+    signature: int
+    content: Learning | Decision | str | None
+    """A string is why the file cannot be read; None, that it is gone."""
+
+
+def reconcile(workspace: Workspace, progress: Progress | None = None) -> bool:
+    """Index what was added, changed or deleted behind our back. True if there was any."""
+    stale = [(store, _stale_names(workspace, store)) for store in workspace.stores]
+    done, total = 0, sum(len(names) for _, names in stale)
+    for store, names in stale:
+        for start in range(0, len(names), _BATCH):
+            if progress:
+                progress(done, total)
+            update(workspace, store, batch := names[start : start + _BATCH])
+            done += len(batch)
+    db = workspace.index.db
+    unscanned = f"NOT scanned AND store IN ({workspace.index.numbers(workspace.stores)})"
+    if db.execute(f"SELECT 1 FROM stores WHERE {unscanned}").fetchone():
+        db.execute(f"UPDATE stores SET scanned = 1 WHERE {unscanned}")
+    if progress and total:
+        progress(total, total)
+    return total > 0
+
+
+def update(workspace: Workspace, store: Store, names: Iterable[str]) -> None:
+    """Make the index agree with these files, named from the store's folder."""
+    entries = [_read(workspace, store, name) for name in names]
+    with workspace.index.writing() as db:
+        number = _store_number(db, store)
+        rows = [row for entry in entries if (row := _replace(db, number, entry))]
+        db.execute(
+            f"INSERT INTO words (rowid, text) SELECT row, {_SEARCHED_TEXT} FROM details "
+            "WHERE row IN (SELECT value FROM json_each(?)) ORDER BY row",
+            (json.dumps(rows),),
+        )
+
+
+def wipe_removed_text(workspace: Workspace) -> None:
+    """Deleted words linger in the search index and the write-ahead log until these are rewritten."""
+    workspace.index.db.execute("INSERT INTO words (words) VALUES ('optimize')")
+    workspace.index.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _stale_names(workspace: Workspace, store: Store) -> list[str]:
+    on_disk = _scan(store.folder, is_learning_name)
+    decided = _scan(os.path.join(store.folder, decisions.FOLDER), decisions.is_indexed_name)
+    on_disk |= {f"{decisions.FOLDER}/{name}": value for name, value in decided.items()}
+    db = workspace.index.db
+    of_store = f"FROM files WHERE store = {_store_number(db, store)}"
+    # Nearly always nothing has changed, and two sums show that without loading every name.
+    sums = db.execute(f"SELECT count(*), coalesce(sum(signature), 0) {of_store}").fetchone()
+    if sums == (len(on_disk), sum(on_disk.values())):
+        return []
+    changed = []
+    for stored_name, indexed in db.execute(f"SELECT name, signature {of_store}"):
+        if on_disk.pop(name := os.fsdecode(stored_name), None) != indexed:
+            changed.append(name)
+    # Names end in their time. Newest first, so that the app has its first page early.
+    return sorted([*changed, *on_disk], key=lambda name: name[-16:], reverse=True)
+
+
+def _scan(folder: str, is_wanted: Callable[[str], bool]) -> dict[str, int]:
+    try:
+        descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    except FileNotFoundError:
+        return {}
+    found: dict[str, int] = {}
+    try:
+        for name in os.listdir(descriptor):
+            try:
+                if is_wanted(name):
+                    found[name] = signature(os.stat(name, dir_fd=descriptor))
+                elif name.startswith(TEMPORARY_PREFIX):
+                    _remove_if_abandoned(os.path.join(folder, name))
+            except OSError:
+                found[name] = 0
+    finally:
+        os.close(descriptor)
+    return found
+
+
+def _remove_if_abandoned(path: str) -> None:
+    with contextlib.suppress(OSError):
+        if os.lstat(path).st_mtime < time.time() - _ABANDONED_AFTER:
+            os.unlink(path)
+
+
+def _read(workspace: Workspace, store: Store, name: str) -> _Entry:
+    from .documents import read_document, redacted
+
+    path, current = f"{store.folder}/{name}", 0
+    try:
+        current = signature(os.stat(path))
+        if name.startswith(decisions.FOLDER):
+            return _Entry(name, current, decisions.read(path))
+        # Terraphim's files, and files edited by hand, can hold secrets.
+        learning = read_document(store, path).learning
+        return _Entry(name, current, redacted(learning, workspace.redactor_of_stored(store)))
+    except (OSError, UnicodeError, LearnError) as error:
+        if not os.path.lexists(path):
+            return _Entry(name, 0, None)
+        reason = workspace.redactor.redact(explain(error).removeprefix(f"{path}: "))
+        return _Entry(name, current, valid_unicode(reason))
+
+
+def _store_number(db: sqlite3.Connection, store: Store) -> int:
+    folder = os.fsencode(store.folder)
+    query = "SELECT store FROM stores WHERE folder = ?"
+    if not (found := db.execute(query, (folder,)).fetchone()):
+        db.execute("INSERT OR IGNORE INTO stores VALUES (NULL, ?, ?, 0)", (folder, store.source))
+        found = db.execute(query, (folder,)).fetchone()
+    return found[0]
+
+
+def _replace(db: sqlite3.Connection, store: int, entry: _Entry) -> int | None:
+    """A file keeps its row number for as long as it exists. Returns it for a learning."""
+    name, content = os.fsencode(entry.name), entry.content
+    known = db.execute("SELECT row FROM files WHERE store = ? AND name = ?", (store, name))
+    row = (known.fetchone() or (None,))[0]
+    if row:
+        _remove(db, row)
+    if content is None:
+        return None
+    problem = content if isinstance(content, str) else None
+    values = (row, store, name, entry.signature, problem)
+    row = db.execute("INSERT INTO files VALUES (?,?,?,?,?)", values).lastrowid or 0
+    if isinstance(content, Decision):
+        values = (row, store, content.kind, content.subject, json.dumps(content.details))
+        db.execute("INSERT INTO decisions VALUES (?,?,?,?,?)", values)
+    elif isinstance(content, Learning):
+        _insert_learning(db, row, store, content)
+        return row
+    return None
+
+
+def _remove(db: sqlite3.Connection, row: int) -> None:
+    db.execute(
+        f"INSERT INTO words (words, rowid, text) SELECT 'delete', row, {_SEARCHED_TEXT} "
+        "FROM details WHERE row = ?",
+        (row,),
+    )
+    for table in ("files", "learnings", "details", "decisions"):
+        db.execute(f"DELETE FROM {table} WHERE row = ?", (row,))
+
+
+def command_key(command: str) -> int:
+    """Equal for repeats of one command."""
+    text = " ".join(command.split()).encode()
+    return zlib.crc32(text) << 31 ^ zlib.adler32(text)
+
+
+def _insert_learning(db: sqlite3.Connection, row: int, store: int, it: Learning) -> None:
+    program = "" if it.category else program_of(it.command[:2000])[:100]
+    facts = (it.captured_at, it.exit_code, it.correction_type, it.category, program)
+    db.execute(
+        "INSERT INTO learnings VALUES (?,?,?,?,?,?,?,?,?)",
+        (row, store, *facts, command_key(it.command), it.project),
+    )
+    origin = (it.run_key, it.actor, it.author, it.session, it.transcript, it.working_dir)
+    db.execute(
+        "INSERT INTO details VALUES (?,?,?,?,?,?,?,?,?,?,?,?)",
+        (row, it.id, *origin, "\n".join(it.tags), it.command, it.correction, it.error_output),
+    )

@@ -1,0 +1,178 @@
+"""Every change to a store. The file changes first, under the store's lock; the index follows."""
+
+import os
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from ..errors import LearnError, NotFoundError, UsageError, explain
+from ..files import Lock, read_text, write_atomic
+from ..workspace import Workspace
+from . import decisions, indexing, markdown
+from .decisions import REMOVED, Decision
+from .documents import placed_in, redacted_document, without_home, write_document
+from .learning import LEARNED, USER_CORRECTED, Learning
+from .markdown import FILE_LIMIT, Document
+from .run import HUMAN
+from .scrub import checked_text
+from .store import Store
+
+
+class Change(NamedTuple):
+    """What happened to one file, in enough detail to undo it. None means no file."""
+
+    learning: Learning
+    before: str | None
+    after: str | None
+
+
+def add(
+    workspace: Workspace, store: Store, learnings: list[Learning], *, durable: bool = True
+) -> None:
+    """Write new learnings, as `capture.draft` makes them. New files need no lock."""
+    for learning in learnings:
+        write_document(store, Document(learning), durable=durable)
+    reindex(workspace, store, [learning.path for learning in learnings])
+
+
+def reindex(
+    workspace: Workspace, store: Store, paths: Iterable[str], *, wipe: bool = False
+) -> None:
+    def job() -> None:
+        indexing.update(workspace, store, [path[len(store.folder) + 1 :] for path in paths])
+        if wipe:
+            indexing.wipe_removed_text(workspace)
+
+    workspace.index.tolerating(job)
+
+
+def correct(
+    workspace: Workspace, path: str, correction: str, correction_type: str = USER_CORRECTED
+) -> Change:
+    """Set a correction, or clear it with "". Only a person replaces a person's correction."""
+    workspace.require_redaction()
+    store = workspace.store_of(path)
+    correction = checked_text(correction, "correction")
+
+    def corrected(learning: Learning) -> Learning:
+        by_person = correction_type == USER_CORRECTED
+        if not by_person and learning.correction_type in (USER_CORRECTED, LEARNED):
+            return learning
+        if learning.category and not correction:
+            raise UsageError("a preference needs its correction; delete it instead")
+        _, text = workspace.redactor_for(store).redact_together(learning.command, correction)
+        return learning._replace(
+            correction=text if store.is_private else without_home(text),
+            correction_type=correction_type if text else "",
+            actor=HUMAN if learning.category and by_person else learning.actor,
+        )
+
+    return rewrite(workspace, path, corrected)
+
+
+def rewrite(workspace: Workspace, path: str, change: Callable[[Learning], Learning]) -> Change:
+    """Change a learning as it is on disk now. Secrets that its file still held are redacted."""
+    store = workspace.store_of(path)
+    with Lock(store.folder):
+        before, document = _read(store, path)
+        changed = document._replace(learning=change(document.learning))
+        changed = redacted_document(changed, workspace.redactor_of_stored(store))
+        after = before if changed == document else write_document(store, changed)
+    reindex(workspace, store, [path])
+    return Change(changed.learning, before, after)
+
+
+def delete(workspace: Workspace, paths: Iterable[str]) -> list[Change]:
+    changes = []
+    for store, own_paths in _by_store(workspace, paths).items():
+        try:
+            for path in own_paths:
+                with Lock(store.folder):
+                    before, document = _read(store, path)
+                    remove_file(store, document.learning)
+                changes.append(Change(document.learning, before, None))
+        finally:
+            reindex(workspace, store, own_paths, wipe=True)
+    return changes
+
+
+def remove_file(store: Store, learning: Learning) -> None:
+    """The caller holds the store's lock. The decision keeps an import from bringing it back."""
+    if learning.run_key:
+        decisions.write(store, Decision(REMOVED, learning.run_key, {}))
+    os.unlink(learning.path)
+
+
+def share(workspace: Workspace, path: str) -> list[Change]:
+    """Move a private learning to the project's store. The last change holds it as shared."""
+    source, target = workspace.store_of(path), workspace.project_store
+    if not target:
+        raise UsageError("there is no project store here; make one with `learn-tui init`")
+    workspace.require_redaction()
+    with Lock(source.folder):
+        before, document = _read(source, path)
+        if source == target:
+            return [Change(document.learning, before, before)]
+        learning, front, body = redacted_document(document, workspace.redactor_for(target))
+        entries = {key: (k, without_home(text)) for key, (k, text) in front.entries.items()}
+        literal = {key: without_home(text) for key, text in front.literal.items()}
+        body = body._replace(preamble=without_home(body.preamble), notes=without_home(body.notes))
+        shared = placed_in(target, learning)
+        moved = Document(shared, front._replace(entries=entries, literal=literal), body)
+        if _text_at(shared.path) not in (None, markdown.render(moved)):
+            raise LearnError(f"{shared.path} exists already, and differs")
+        after = write_document(target, moved)
+        remove_file(source, document.learning)
+    reindex(workspace, source, [path])
+    reindex(workspace, target, [shared.path])
+    return [Change(document.learning, before, None), Change(shared, None, after)]
+
+
+def undo(workspace: Workspace, changes: list[Change]) -> None:
+    """Put the files back, unless something else has changed one of them since."""
+    for learning, _, after in changes:
+        if _text_at(learning.path) != after:
+            raise LearnError(f"{learning.short_id} has changed since, so nothing was undone")
+    # What was removed comes back before what was added goes, so a kill loses nothing.
+    for learning, before, after in sorted(changes, key=lambda change: change.before is None):
+        store = workspace.store_of(learning.path)
+        with Lock(store.folder):
+            if before is None:
+                os.unlink(learning.path)
+            elif _text_at(learning.path) == after:
+                write_atomic(learning.path, before, private=store.is_private)
+        if after is None and learning.run_key:
+            withdraw(workspace, store, REMOVED, learning.run_key)
+        reindex(workspace, store, [learning.path])
+
+
+def decide(workspace: Workspace, store: Store, decision: Decision) -> None:
+    """Keep a decision, replacing any of that kind on that subject. Redact its details first."""
+    reindex(workspace, store, [decisions.write(store, decision)])
+
+
+def withdraw(workspace: Workspace, store: Store, kind: str, subject: str) -> None:
+    path = decisions.path_of(store, kind, subject)
+    if os.path.exists(path):
+        os.unlink(path)
+        reindex(workspace, store, [path])
+
+
+def _by_store(workspace: Workspace, paths: Iterable[str]) -> dict[Store, list[str]]:
+    grouped: dict[Store, list[str]] = {}
+    for path in paths:
+        grouped.setdefault(workspace.store_of(path), []).append(path)
+    return grouped
+
+
+def _text_at(path: str) -> str | None:
+    return read_text(path, FILE_LIMIT) if os.path.exists(path) else None
+
+
+def _read(store: Store, path: str) -> tuple[str, Document]:
+    try:
+        text = read_text(path, FILE_LIMIT)
+        return text, markdown.parse(text, path, store.source)
+    except FileNotFoundError:
+        raise NotFoundError(f"{path} is gone") from None
+    except (UnicodeError, LearnError) as error:
+        raise LearnError(f"{path}: {explain(error)}") from error

@@ -33,6 +33,8 @@ class Model(NamedTuple):
     name: str = ""
     """`PROVIDER:MODEL`. While it is empty, nothing is sent anywhere."""
     base_url: str = ""
+    timeout_seconds: float = 180
+    """How long the model may stay silent."""
 
 
 class Knowledge(NamedTuple):

@@ -77,9 +77,9 @@ class History:
                 wanted = batch.reading.follows
         return [batch for batch in reversed(chain) if batch.id not in retracted]
 
-    def held(self, chain: list[Batch]) -> dict[str, Record]:
+    def held(self, chain: list[Batch], first: Iterable[Record] = ()) -> dict[str, Record]:
         """The records that a chain of ingests leaves, retracted ones included."""
-        held: dict[str, Record] = {}
+        held = {record.id: record for record in first}
         for batch in chain:
             for record_id in batch.supersedes:
                 held.pop(record_id, None)

@@ -45,6 +45,8 @@ class Quiz:
     note: str
     explanation: str
     disputed: bool
+    step: str = ""
+    """The plan node that the teacher says this checks."""
 
     @property
     def is_evidence(self) -> bool:
@@ -77,6 +79,8 @@ class Lesson:
     entries: tuple[Entry, ...]
     used_other_tools: bool = False
     """True of a coding session, whose diagrams are no lesson plans."""
+    kind: str = "lesson"
+    """The header's `kind`. A session of another kind can be read, but is not ingested."""
 
     @property
     def quizzes(self) -> list[Quiz]:
@@ -134,6 +138,7 @@ def normalize(session: SessionFile) -> Lesson:
         topic=shorten(" ".join(opening.partition("\n\n")[0].split()), TOPIC_LENGTH),
         entries=tuple(entries),
         used_other_tools=bool(tools - {"quiz", "ask_user_question"}),
+        kind=_text(session.header.get("kind")) or "lesson",
     )
 
 
@@ -157,6 +162,7 @@ def _quiz(
         note=_text(details.get("note")),
         explanation=_text(details.get("explanation") or arguments.get("explanation")),
         disputed=disputed,
+        step=_text(details.get("step") or arguments.get("step")),
     )
 
 

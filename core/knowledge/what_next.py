@@ -1,0 +1,155 @@
+"""What to learn next: new territory, repairs, and the gaps beneath what is known."""
+
+from collections.abc import Container
+from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+from ..text import counted, shorten
+from .graph import Concept, Graph
+from .ledger import collector_paused
+from .reach import by_missing_ancestors, count_dependants, unlock_ranks
+from .schema import MISSED
+
+
+class Row(NamedTuple):
+    node: Concept
+    why: str
+
+
+@dataclass(frozen=True)
+class WhatNext:
+    territory: list[Row]
+    repairs: list[Row]
+    conversions: list[Row]
+    route: list[Row]
+    """With a goal: all that is missing on the way, tried before or not, prerequisites first."""
+    totals: dict[str, int]
+    """How long each of the three lists would be without a limit."""
+
+
+def what_next(graph: Graph, goal: Concept | None = None, limit: int | None = 10) -> WhatNext:
+    """With a goal, only it and its ancestors. A misconception as a goal stands for its truth."""
+    if goal and goal.replaced_by:
+        goal = graph.nodes[goal.replaced_by]
+    scope = graph.ancestors(goal.id) | {goal.id} if goal else graph.nodes
+    concepts = [c for c in graph.nodes.values() if c.id in scope or c.replaced_by in scope]
+    candidates = {c.id for c in concepts if c.state == "candidate"}
+    with collector_paused():
+        repairs = _repairs(graph, concepts)
+        conversions = _conversions(graph, concepts)
+        return WhatNext(
+            territory=_in_learning_order(graph, scope, candidates, limit, goal),
+            repairs=[Row(c, _why_repair(graph, c, n)) for c, n in repairs[:limit]],
+            conversions=[
+                Row(c, f"missing beneath {counted(n, 'thing')} that you know")
+                for c, n in conversions[:limit]
+            ],
+            route=_in_learning_order(graph, scope, scope, None, goal) if goal else [],
+            totals={
+                "territory": len(candidates),
+                "repairs": len(repairs),
+                "conversions": len(conversions),
+            },
+        )
+
+
+def _in_learning_order(
+    graph: Graph,
+    scope: Container[str],
+    listed: Container[str],
+    limit: int | None,
+    goal: Concept | None,
+) -> list[Row]:
+    rows: list[Row] = []
+    for missing, tier in groupby(by_missing_ancestors(graph, scope), key=itemgetter(0)):
+        ids = [node for _, node in tier if node in listed]
+        wanted = len(ids) if limit is None else limit - len(rows)
+        ranks = unlock_ranks(graph, ids, wanted) if len(ids) > 1 else dict.fromkeys(ids, 0)
+        ids.sort(key=lambda node: (-ranks[node], graph.nodes[node].statement, node))
+        for node in ids[:wanted]:
+            concept = graph.nodes[node]
+            rows.append(Row(concept, _why_learn(graph, concept, missing, scope, goal)))
+        if len(rows) == limit:
+            break
+    return rows
+
+
+def _repairs(graph: Graph, concepts: list[Concept]) -> list[tuple[Concept, int]]:
+    weak = [
+        c
+        for c in concepts
+        if (c.knowing in ("absent", "shakily-known"))
+        or (c.knowing == "misconception" and not _stands_behind_misconception(graph, c))
+    ]
+    counts = count_dependants(graph, list({c.replaced_by or c.id for c in weak}))
+    severity = {"misconception": 0, "absent": 1, "shakily-known": 2}
+    return sorted(
+        ((c, counts[c.replaced_by or c.id]) for c in weak),
+        key=lambda row: (-row[1], severity[row[0].knowing or ""], row[0].kind, *_name(row[0])),
+    )
+
+
+def _stands_behind_misconception(graph: Graph, truth: Concept) -> bool:
+    """The false belief has a row of its own; its truth needs one only if it was missed too."""
+    return truth.state != "not-held" and any(graph.nodes[m].knowing for m in truth.misconceptions)
+
+
+def _conversions(graph: Graph, concepts: list[Concept]) -> list[tuple[Concept, int]]:
+    floating = {c.id for c in concepts if c.floating}
+    ready = [
+        c
+        for c in (concepts if floating else ())
+        if c.missing and all(graph.nodes[parent].understood for parent in graph.parents[c.id])
+    ]
+    counts = count_dependants(graph, [c.id for c in ready], among=floating)
+    rows = [(c, counts[c.id]) for c in ready if counts[c.id]]
+    return sorted(rows, key=lambda row: (-row[1], *_name(row[0])))
+
+
+def _name(concept: Concept) -> tuple[str, str]:
+    return concept.statement, concept.id
+
+
+def _why_learn(
+    graph: Graph, concept: Concept, missing: int, scope: Container[str], goal: Concept | None
+) -> str:
+    parts = ["your goal"] if concept is goal else []
+    if concept.state == "not-held":
+        parts.append(_what_went_wrong(concept))
+    if missing:
+        parts.append(f"{counted(missing, 'step')} to learn first")
+    else:
+        parts.append("ready: you know all it needs" if graph.parents[concept.id] else "ready")
+    children = (graph.nodes[child] for child in graph.children[concept.id] if child in scope)
+    opened = [child for child in children if child.missing]
+    if len(opened) == 1:
+        parts.append(f"leads to “{shorten(opened[0].statement, 40)}”")
+    elif opened:
+        parts.append(f"leads to {counted(len(opened), 'more step')}")
+    if concept.depth:
+        parts.append("suggested by a model")
+    return "; ".join(parts)
+
+
+def _why_repair(graph: Graph, concept: Concept, dependants: int) -> str:
+    parts = [_what_went_wrong(concept)]
+    if concept.replaced_by:
+        parts.append(f"in truth “{shorten(graph.nodes[concept.replaced_by].statement, 80)}”")
+    if dependants:
+        parts.append(f"{counted(dependants, 'step rests', 'steps rest')} on it")
+    return "; ".join(parts)
+
+
+def _what_went_wrong(concept: Concept) -> str:
+    latest = concept.decided_by
+    if concept.kind == "misconception":
+        return "a false belief"
+    if concept.knowing == "misconception" or not latest:
+        return "you hold a false version of it"
+    if concept.knowing == "shakily-known":
+        retried = any(e.session == latest.session and e.kind in MISSED for e in concept.events)
+        return "right only after a miss" if retried else "right, but you were unsure"
+    said = {"dontKnow": "you said you did not know", "marked-not-held": "you marked it not known"}
+    return said.get(latest.kind, "you missed it last time")

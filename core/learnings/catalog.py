@@ -23,9 +23,9 @@ _MOST_SEARCH_WORDS = 32
 _SEVERITY = """CASE WHEN exit_code < 0 THEN 1 WHEN exit_code >= 128 THEN 0.8
     WHEN exit_code >= 126 THEN 0.6 WHEN exit_code >= 3 THEN 0.5 WHEN exit_code = 2 THEN 0.4
     WHEN exit_code = 1 THEN 0.3 ELSE 0 END"""
-_LEARNING_COLUMNS = """details.id, command, exit_code, error_output, captured_at, working_dir, source,
-    correction, correction_type, category, tags, project, actor, author, session, transcript,
-    run_key, folder, name"""
+_LEARNING_COLUMNS = """details.id, command, exit_code, error_output, captured_at, working_dir,
+    source, correction, correction_type, category, tags, project, actor, author, session,
+    transcript, run_key, folder, name"""
 
 
 class Filter(NamedTuple):
@@ -184,7 +184,7 @@ def load(workspace: Workspace, rows: Sequence[int]) -> dict[int, Learning]:
     loaded = {}
     for row, *fields, folder, name in found:
         fields[10] = tuple(filter(None, fields[10].split("\n")))
-        loaded[row] = Learning(*fields, os.fsdecode(folder + b"/" + name))
+        loaded[row] = Learning._make((*fields, os.fsdecode(folder + b"/" + name)))
     return loaded
 
 
@@ -209,7 +209,8 @@ def row_of(workspace: Workspace, id_or_prefix: str) -> int:
     if not prefix:
         raise UsageError("the id is empty")
     found = workspace.index.db.execute(
-        "SELECT row, id FROM details CROSS JOIN learnings USING (row) CROSS JOIN stores USING (store) "
+        "SELECT row, id FROM details CROSS JOIN learnings USING (row) "
+        "CROSS JOIN stores USING (store) "
         f"WHERE id >= ?1 AND id < ?1 || char(1114111) AND {visible(workspace)} "
         "ORDER BY id, source DESC LIMIT 6",
         (prefix,),
@@ -244,7 +245,8 @@ def counts_by(workspace: Workspace, column: str, source: str = "") -> dict[str, 
 
 def unreadable(workspace: Workspace, source: str = "") -> list[Unreadable]:
     found = workspace.index.db.execute(
-        "SELECT folder, name, problem FROM files INDEXED BY files_unreadable JOIN stores USING (store) "
+        "SELECT folder, name, problem FROM files INDEXED BY files_unreadable "
+        "JOIN stores USING (store) "
         f"WHERE problem IS NOT NULL AND {visible(workspace, source)} ORDER BY 1, 2"
     )
     return [Unreadable(os.fsdecode(folder + b"/" + name), why) for folder, name, why in found]

@@ -135,7 +135,7 @@ def _repeated_value(front: str, body: str) -> str:
 def _load(written: str) -> Any:
     """One entry's value with every scalar as text, or None if it is no YAML."""
     import yaml
-    from frontmatter import YAMLHandler
+    from frontmatter.default_handlers import YAMLHandler
 
     try:
         loaded = YAMLHandler().load(f"value:{written}", Loader=yaml.BaseLoader)
@@ -150,14 +150,14 @@ class Timestamp(str):
 
 def dump(entries: dict[str, Any]) -> str:
     """Valid YAML, plain where YAML allows it."""
-    from frontmatter import YAMLHandler
+    from frontmatter.default_handlers import YAMLHandler
 
     return YAMLHandler().export(entries, Dumper=_dumper(), sort_keys=False, width=2**30)
 
 
 @functools.cache
 def _dumper() -> type:
-    from frontmatter.default_handlers import SafeDumper
+    import yaml
 
     def text(dumper: Any, value: str) -> Any:
         if value != value.strip() or not value.replace("\n", "").isprintable():
@@ -169,7 +169,7 @@ def _dumper() -> type:
     def timestamp(dumper: Any, value: str) -> Any:
         return dumper.represent_scalar("tag:yaml.org,2002:timestamp", str(value))
 
-    dumper: Any = type("LearningDumper", (SafeDumper,), {})
+    dumper: Any = type("LearningDumper", (getattr(yaml, "CSafeDumper", yaml.SafeDumper),), {})
     dumper.add_representer(str, text)
     dumper.add_representer(Timestamp, timestamp)
     return dumper

@@ -68,7 +68,7 @@ def update(workspace: Workspace, store: Store, names: Iterable[str]) -> None:
 
 
 def wipe_removed_text(workspace: Workspace) -> None:
-    """Deleted words linger in the search index and the write-ahead log until these are rewritten."""
+    """Deleted words linger in the search index and the write-ahead log until a rewrite."""
     workspace.index.db.execute("INSERT INTO words (words) VALUES ('optimize')")
     workspace.index.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 

@@ -1,4 +1,4 @@
-"""Making a Run fit to keep: ignored or not, cleaned, redacted and cut to size. Hooks do this too."""
+"""Making a Run fit to keep: ignored or not, cleaned, redacted and cut to size."""
 
 import re
 from fnmatch import fnmatchcase

@@ -1,0 +1,169 @@
+"""The full-screen app: the tabs, and what is common to them."""
+
+import asyncio
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+from textual.app import App, ComposeResult, SystemCommand
+from textual.binding import Binding
+from textual.containers import Container
+from textual.screen import Screen
+from textual.widgets import Footer
+
+from ...core.workspace import Workspace
+from ...widgets.top_bar import TabLabel, TopBar
+from .remembered import recall, remember
+from .syncing import Syncer
+from .tab import TAB_TITLES, Tab, tab_class
+from .workers import background, tell
+
+
+class LearnApp(App[int]):
+    TITLE = "learn-tui"
+    CSS_PATH = "app.tcss"
+    AUTO_FOCUS = None
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]
+    BINDINGS = [
+        *(
+            Binding(
+                str(number), f"open_tab('{name}')", f"Go to {title}", show=False, id=f"app.{name}"
+            )
+            for number, (name, title) in enumerate(TAB_TITLES.items(), 1)
+        ),
+        Binding(
+            "c",
+            "capture",
+            "capture",
+            tooltip="Capture a failed command",
+            show=False,
+            id="app.capture",
+        ),
+        Binding("question_mark", "help", "help", tooltip="Show the keys", id="app.help"),
+        Binding(
+            "ctrl+p",
+            "command_palette",
+            "palette",
+            tooltip="Open the command palette",
+            show=False,
+            priority=True,
+            id="app.palette",
+        ),
+        Binding("q", "quit", "quit", tooltip="Quit", show=False, id="app.quit"),
+    ]
+
+    def __init__(
+        self,
+        workspace: Workspace | None = None,
+        tab: str = "",
+        on_open: Callable[[Any], object] | None = None,
+    ) -> None:
+        """Opens on `tab`, or on the one last used. `on_open` is then called with that tab."""
+        super().__init__()
+        self.workspace = workspace or Workspace()
+        self.top_bar = TopBar(TAB_TITLES)
+        self.syncer = Syncer(self)
+        self.front: Tab | None = None
+        self._tabs: dict[str, Tab] = {}
+        self._area = Container(id="tabs")
+        self._opening = asyncio.Lock()
+        self._on_open = on_open
+        remembered = recall()
+        self._first_tab = tab or remembered.get("tab", "")
+        if remembered.get("theme") in self.available_themes:
+            self.theme = remembered["theme"]
+
+    def compose(self) -> ComposeResult:
+        yield self.top_bar
+        yield self._area
+        yield Footer(compact=True)
+
+    async def on_mount(self) -> None:
+        self.set_keymap(self.workspace.settings.keys)
+        self.top_bar.show_fact("tab", "")
+        self.theme_changed_signal.subscribe(self, lambda theme: remember(theme=theme.name))
+        tab = await self.open_tab(self._first_tab if self._first_tab in TAB_TITLES else "learnings")
+        self.call_after_refresh(self._after_first_paint, tab)
+
+    def _after_first_paint(self, tab: Tab) -> None:
+        self.syncer.start()
+        for problem in self.workspace.problems:
+            tell(self, problem, error=True)
+        if self._on_open:
+            self.call_later(self._on_open, tab)
+
+    def on_unmount(self) -> None:
+        self.syncer.stop()
+
+    async def open_tab(self, name: str) -> Any:
+        """Bring a tab to the front and return it."""
+        async with self._opening:
+            if name not in self._tabs:
+                self._tabs[name] = tab_class(name)(self.workspace, name)
+                self._tabs[name].display = False
+                await self._area.mount(self._tabs[name])
+            self.front = self._tabs[name]
+            for tab in self._tabs.values():
+                tab.display = tab is self.front
+            self.top_bar.highlight(name)
+            self.show_status("")
+            self.front.entered()
+        background(self, partial(remember, tab=name))
+        return self._tabs[name]
+
+    def show_status(self, text: str) -> None:
+        """The front tab's summary, at the top right."""
+        self.top_bar.show_fact("tab", text)
+
+    def learnings_changed(self) -> None:
+        if self.front:
+            self.front.learnings_changed()
+
+    def copy(self, text: str) -> None:
+        from .outside import copy_with_program
+
+        self.copy_to_clipboard(text)
+        background(self, partial(copy_with_program, text))
+
+    async def action_open_tab(self, name: str) -> None:
+        await self.open_tab(name)
+
+    async def on_tab_label_clicked(self, event: TabLabel.Clicked) -> None:
+        await self.open_tab(event.tab)
+
+    def action_capture(self) -> None:
+        from .learnings.quick_capture import QuickCapture
+
+        self.push_screen(QuickCapture(self.workspace), lambda _: self.learnings_changed())
+
+    def action_help(self) -> None:
+        from .help import Help
+
+        if tab := self.front:
+            nodes = [tab, *tab.query("*"), self]
+            for node in nodes:
+                node._bindings.apply_keymap(self._keymap)
+            bindings = [binding for node in nodes for _, binding in node._bindings]
+            self.push_screen(Help(TAB_TITLES[tab.id or ""], tab.HELP, bindings))
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        """Every key of the front tab and of the app is in the palette too."""
+        offered = {"app.palette"}
+        for node, binding, enabled, _ in screen.active_bindings.values():
+            is_own = isinstance(node, Tab | LearnApp) and binding.id and binding.id not in offered
+            if is_own and enabled and binding.id:
+                offered.add(binding.id)
+                run = partial(self.run_action, binding.action, node)
+                yield SystemCommand(
+                    binding.tooltip or binding.description,
+                    f"key: {self.get_key_display(binding)}",
+                    run,
+                )
+        yield SystemCommand("Change the theme", "It is remembered", self.action_change_theme)
+
+
+def run_app(tab: str = "", on_open: Callable[[Any], object] | None = None) -> int:
+    """The exit code."""
+    app = LearnApp(tab=tab, on_open=on_open)
+    app.run()
+    return app.return_code or 0

@@ -89,7 +89,7 @@ class Pairer:
             elif correction:
                 fixes.append(Fix(failure.run_key, correction))
         if awaited and steps:
-            output = _ends(run.output)
+            output = output_ends(run.output)
             still.append(
                 _Waiting(run.run_key, run.command, run.exit_code, output, run.cwd, run.time)
             )
@@ -100,7 +100,7 @@ class Pairer:
         return fixes
 
 
-def _ends(output: str) -> str:
+def output_ends(output: str) -> str:
     if len(output) <= 2 * _OUTPUT_ENDS:
         return output
     return f"{output[:_OUTPUT_ENDS]}\n{output[-_OUTPUT_ENDS:]}"
@@ -108,7 +108,7 @@ def _ends(output: str) -> str:
 
 def _after_failure(failure: _Waiting, run: Run) -> _Waiting:
     """If it failed in just the same way again, what was tried meanwhile did not help."""
-    again = (run.command, run.exit_code, _ends(run.output))
+    again = (run.command, run.exit_code, output_ends(run.output))
     if again == (failure.command, failure.exit_code, failure.output):
         return failure._replace(actions=())
     return failure
@@ -255,7 +255,7 @@ class _Attempt:
         complaint, output = self.complaint, self.run.output
         if complaint.silent or complaint.is_check or not output.strip():
             return False
-        return not complaint.echoed_by(_ends(output))
+        return not complaint.echoed_by(output_ends(output))
 
 
 def _stem(word: str) -> str:

@@ -25,8 +25,18 @@ COMMANDS: dict[str, list[tuple[str, str, str]]] = {
         ("prune", "pruning", "Delete old learnings, after a dry run"),
         ("stats", "stats", "Count what is stored, and what came back"),
     ],
-    "Fixes": [],
-    "Knowledge": [],
+    "Fixes": [
+        ("import", "importing", "Learn from your agents' and your shell's history"),
+    ],
+    "Knowledge": [
+        ("ingest", "knowledge", "Add lessons or a plan to the graph"),
+        ("next", "knowledge", "Say what to learn next, and why"),
+        ("graph", "knowledge", "Print the graph of what you know"),
+        ("evidence", "knowledge", "Show the answers behind a node's state"),
+        ("merges", "knowledge", "List the nodes that were joined"),
+        ("unmerge", "knowledge", "Undo a merge"),
+        ("retract", "knowledge", "Withdraw a wrong node, edge or answer"),
+    ],
     "Set-up": [
         ("init", "setup", "Give this project a store and a starter thesaurus"),
         ("demo", "setup", "Open the app on sample data"),

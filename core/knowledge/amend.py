@@ -71,7 +71,7 @@ def mark(ledger: Ledger, concept: Concept, known: bool) -> Change:
         timestamp=timestamp,
         evidence=Evidence(text="Your own word"),
     )
-    summary = f"marked “{concept.statement}” as {'known' if known else 'not known'}"
+    summary = f"Marked “{concept.statement}” as {'known' if known else 'not known'}"
     return Change(ledger.commit("mark", [event]).id, (event.id,), summary)
 
 
@@ -96,9 +96,9 @@ def retract(ledger: Ledger, prefix: str) -> Change:
             return _unmerge(ledger, graph, record)
         ids, what = _extent(graph, record)
         if record.id in batches:
-            summary = f"undid the {batches[record.id].reason} {record.id}"
+            summary = f"Undid the {batches[record.id].reason} {record.id}"
         else:
-            summary = f"retracted {what}"
+            summary = f"Retracted {what}"
         return Change(ledger.commit("retraction", retracts=ids).id, ids, summary)
 
 

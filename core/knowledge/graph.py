@@ -131,20 +131,24 @@ class Graph:
             )
         return found
 
-    def topics(self, concept: Concept) -> set[str]:
-        return {member.domain or "Other" for member in concept.members}
+    def by_topic(self) -> dict[str, list[Concept]]:
+        """Prerequisites first, misconceptions last. A merged node is in each of its topics."""
+        topics: dict[str, list[Concept]] = defaultdict(list)
+        truths = (self.nodes[node_id] for component in self.components for node_id in component)
+        for concept in (*truths, *(c for c in self.nodes.values() if c.kind != "truth")):
+            for topic in {member.domain or "Other" for member in concept.members}:
+                topics[topic].append(concept)
+        return topics
 
     def coverage(self) -> list[Coverage]:
         """How much of each topic is held, largest topic first."""
-        tallies: dict[str, Counter[str]] = defaultdict(Counter)
-        for concept in self.nodes.values():
-            for topic in self.topics(concept) if concept.kind == "truth" else ():
-                tallies[topic][concept.state] += 1
-                tallies[topic]["understood"] += concept.understood
-        rows = (
-            Coverage(topic, n.total() - n["understood"], n["known"], n["understood"], n["not-held"])
-            for topic, n in tallies.items()
-        )
+        rows = []
+        for topic, concepts in self.by_topic().items():
+            states = Counter(concept.state for concept in concepts if concept.kind == "truth")
+            understood = sum(concept.understood for concept in concepts)
+            rows.append(
+                Coverage(topic, states.total(), states["known"], understood, states["not-held"])
+            )
         return sorted(rows, key=lambda row: (-row.total, row.topic))
 
 

@@ -59,4 +59,4 @@ def find_node(graph: Graph, text: str) -> Concept:
         if found:
             some = "".join(f"\n  {short_id(c.id)}  {shorten(c.statement, 60)}" for c in found[:8])
             raise UsageError(f"{text!r} fits {len(found):,} nodes; give the id of one:{some}")
-    raise NotFoundError(f"no node matches {text!r}; `learn-tui graph` lists them")
+    raise NotFoundError(f"no node matches {text!r}; `learn-tui graph --format text` lists them")

@@ -36,6 +36,7 @@ from ..knowledge.schema import (
 )
 from ..learnings.redact import Redactor
 from ..paths import with_tilde
+from ..text import counted
 from .by_rule import extract_by_rule
 from .extraction import ExtractedNode, Extraction, MergeDecision, Origin, to_records
 from .matching import Matcher
@@ -74,6 +75,15 @@ class Ingested:
     superseded: int = 0
     problems: list[str] = field(default_factory=list)
     error: Exception | None = None
+
+    @property
+    def gains(self) -> str:
+        nouns = {"nodes": "node", "edges": "edge", "events": "event", "mappings": "merge"}
+        parts = [
+            counted(self.added[name], noun) for name, noun in nouns.items() if self.added[name]
+        ]
+        parts += [f"{self.superseded:,} withdrawn"] if self.superseded else []
+        return ", ".join(parts) or "nothing new"
 
 
 def find_files(ledger: Ledger, paths: Sequence[str | os.PathLike[str]] = ()) -> list[Path]:

@@ -1,0 +1,92 @@
+"""The words and glyphs for states and evidence, shared by the command line and the app."""
+
+from typing import Literal, NamedTuple
+
+from .graph import Concept
+from .schema import Event, EventKind, Mapping
+
+Tone = Literal["good", "warn", "bad", "plain"]
+
+
+class Badge(NamedTuple):
+    glyph: str
+    word: str
+    tone: Tone
+
+
+UNDERSTOOD = Badge("●", "understood", "good")
+FLUENT = Badge("●", "fluent", "good")
+FLOATING = Badge("◐", "floating", "warn")
+SHAKY = Badge("~", "shaky", "warn")
+NOT_HELD = Badge("✗", "not held", "bad")
+MISCONCEPTION = Badge("≠", "misconception", "bad")
+CLEARED = Badge("✓", "cleared", "plain")
+CANDIDATE = Badge("○", "candidate", "plain")
+
+EVENTS: dict[EventKind, Badge] = {
+    "probe-correct": Badge("✓", "right before teaching", "good"),
+    "probe-miss": Badge("✗", "missed before teaching", "bad"),
+    "check-correct": Badge("✓", "right", "good"),
+    "check-incorrect": Badge("✗", "missed", "bad"),
+    "recall-at-delay": Badge("✓", "recalled", "good"),
+    "recall-incorrect": Badge("✗", "not recalled", "bad"),
+    "dontKnow": Badge("?", "did not know", "warn"),
+    "taught": Badge("·", "taught", "plain"),
+    "misconception-signaled": Badge("≠", "showed a false belief", "bad"),
+    "fluent": Badge("✓", "reasoned soundly", "good"),
+    "doubt": Badge("~", "was unsure", "warn"),
+    "marked-known": Badge("✓", "marked known", "good"),
+    "marked-not-held": Badge("✗", "marked not known", "bad"),
+}
+
+LISTS = {
+    "repairs": ("Repairs", "missed or shaky"),
+    "conversions": ("Conversions", "gaps beneath what you know"),
+    "territory": ("Territory", "new ground"),
+}
+
+
+def badge(concept: Concept) -> Badge:
+    if concept.kind == "misconception":
+        return MISCONCEPTION if concept.knowing else CLEARED
+    if concept.state != "known":
+        return NOT_HELD if concept.state == "not-held" else CANDIDATE
+    if concept.floating:
+        return FLOATING
+    if concept.knowing in ("shakily-known", "misconception"):
+        return SHAKY
+    return FLUENT if concept.knowing == "fluent" else UNDERSTOOD
+
+
+def standing(concept: Concept) -> str:
+    """A node's state in a phrase."""
+    if concept.kind == "misconception":
+        return "a false belief" + ("" if concept.knowing else ", since cleared")
+    if concept.state == "candidate":
+        return "not tried yet" + (", suggested by a model" if concept.depth else "")
+    marked = concept.decided_by and concept.decided_by.kind.startswith("marked")
+    own_word = ", on your own word" if marked else ""
+    if concept.state == "not-held":
+        return "not held" + own_word
+    known = {
+        "shakily-known": "shakily known",
+        "fluent": "fluent",
+        "misconception": "answered rightly, then contradicted",
+    }.get(concept.knowing or "", "known")
+    depth = ", but not understood" if concept.floating else " and understood"
+    return known + (depth if concept.floating or known in ("known", "fluent") else "") + own_word
+
+
+def evidence_lines(event: Event) -> list[str]:
+    found = event.evidence
+    if not found:
+        return []
+    answer = found.answer and f"You: {'; '.join(found.answer)}"
+    note = found.note and f"Note: {found.note}"
+    return [line for line in (found.quiz_question, answer, note, found.text) if line]
+
+
+def decided_by(mapping: Mapping) -> str:
+    if mapping.decided_by == "equal-statement":
+        return "equal statements"
+    return f"judged {mapping.verdict} by {mapping.decided_by or 'a model'}"

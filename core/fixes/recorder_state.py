@@ -42,6 +42,10 @@ class RecorderState:
     def put(self, key: str, value: object) -> None:
         self._query("REPLACE INTO notes VALUES (?,?)", os.fsencode(key), json.dumps(value))
 
+    def clear(self) -> None:
+        self._query("DELETE FROM notes")
+        self._query("DELETE FROM sightings")
+
     def note_sighting(self, path: str, run: Run, duration: float, in_history: bool) -> None:
         """A shell history and a hook share no id, so a failure is also known by its moment."""
         facts = (command_key(run.command), run.exit_code, run.time, run.time + duration, in_history)

@@ -1,0 +1,91 @@
+"""atuin's history database, which has exit codes and no output."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from urllib.parse import quote
+
+from ..errors import LearnError
+from ..learnings.run import HUMAN, Run
+from .call import UNKNOWN, Call
+from .reader import Checkpoint, Reader
+
+NAME = "atuin"
+_AGENT = 2
+# A row is written when its command starts, and gets its exit code when it ends.
+_MOST_UNFINISHED = 200
+_ROWS_BETWEEN_PAUSES = 2000
+
+
+class AtuinReader(Reader):
+    format = NAME
+
+    def __init__(self, path: str) -> None:
+        super().__init__(path)
+        self._reached: Checkpoint | None = None
+
+    def calls(self, checkpoint: Checkpoint | None = None) -> Iterator[Call | None]:
+        address = f"file:{quote(os.fsencode(self.path))}?mode=ro"
+        try:
+            with closing(sqlite3.connect(address, uri=True)) as database:
+                database.text_factory = lambda data: data.decode(errors="replace")
+                database.row_factory = sqlite3.Row
+                database.execute("BEGIN")  # one snapshot, while atuin goes on writing
+                yield from self._calls(database, checkpoint)
+        except sqlite3.Error as error:
+            raise LearnError(f"not a readable atuin history ({error})") from error
+
+    def checkpoint(self) -> Checkpoint | None:
+        return self._reached
+
+    def _calls(
+        self, database: sqlite3.Connection, checkpoint: Checkpoint | None
+    ) -> Iterator[Call | None]:
+        after, unfinished = 0, []
+        if checkpoint and checkpoint["digest"] == _id_at(database, checkpoint["offset"]):
+            after, unfinished, self.resumed = checkpoint["offset"], checkpoint["replay"], True
+        last = database.execute("SELECT max(rowid) FROM history").fetchone()[0] or 0
+        # By rowid, since a row synced from another machine is new though its time is old.
+        rows = database.execute(
+            "SELECT rowid AS position, * FROM history WHERE rowid > ? "
+            f"OR (rowid IN ({','.join('?' * len(unfinished))}) AND exit <> -1) ORDER BY timestamp",
+            (after, *unfinished),
+        )
+        size, waiting = os.path.getsize(self.path), set(unfinished)
+        for number, found in enumerate(rows, 1):
+            row = dict(found)
+            waiting.discard(row["position"])
+            try:
+                if row.get("deleted_at") is None:
+                    yield self._call(row)
+            except (KeyError, TypeError, ValueError):
+                self.skip(f"row {row['position']}", "a record of an unknown shape")
+            if row.get("exit") == UNKNOWN:
+                waiting.add(row["position"])
+            if number % _ROWS_BETWEEN_PAUSES == 0:
+                self.position = min(size * number // max(last - after, 1), size)
+                yield None
+        replay = sorted(waiting)[-_MOST_UNFINISHED:]
+        self._reached = {"offset": last, "digest": _id_at(database, last), "replay": replay}
+
+    def _call(self, row: dict) -> Call:
+        code = int(row["exit"])
+        by_agent = row.get("author_kind") == _AGENT
+        run = Run(
+            str(row["command"]),
+            code,
+            cwd="" if row["cwd"] in (None, "unknown") else str(row["cwd"]),
+            time=max(row["timestamp"], 0) / 1e9,
+            session=str(row["session"]),
+            actor=str(row.get("author") or "agent").removesuffix("-code") if by_agent else HUMAN,
+            transcript=self.path,
+            run_key=f"{NAME}-{row['id']}",
+        )
+        ended = code != UNKNOWN
+        return Call(run, code if ended else None, ended, max(row["duration"], 0) / 1e9)
+
+
+def _id_at(database: sqlite3.Connection, position: int) -> str:
+    row = database.execute("SELECT id FROM history WHERE rowid = ?", (position,)).fetchone()
+    return str(row[0]) if row else ""

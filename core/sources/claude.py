@@ -1,0 +1,74 @@
+"""Claude Code's transcripts."""
+
+import re
+from collections.abc import Iterator
+
+from ..learnings.run import Run
+from .call import UNKNOWN, Call, LineFormat, Record, text, time_of, unknown_type
+from .content import blocks_text
+
+_BOOKKEEPING = {"summary", "file-history-snapshot", "queue-operation", "last-prompt"}
+_BOOKKEEPING |= {"custom-title", "ai-title", "agent-name", "pr-link", "permission-mode"}
+_WITHOUT_CALLS = _BOOKKEEPING | {"progress", "system", "attachment"}
+_EXIT_CODE = re.compile(r"Exit code (\d{1,10})\b\n?")
+_CUT_SHORT = re.compile(r"^(?:\[Request interrupted by user|Command timed out after )", re.M)
+_NOT_RUN = ("The user doesn't want", "<tool_use_error>", "PreToolUse:", "Permission to use")
+
+
+class Claude(LineFormat):
+    name = "claude"
+
+    @staticmethod
+    def recognises(record: Record) -> bool:
+        kind = record.get("type")
+        in_session = "sessionId" in record or "uuid" in record
+        return kind in _BOOKKEEPING or (kind is not None and in_session) or _is_message(record)
+
+    def read(self, record: Record, offset: int) -> Iterator[Call]:
+        kind = record.get("type")
+        if kind in _WITHOUT_CALLS:
+            return
+        if kind not in ("user", "assistant"):
+            raise unknown_type()
+        content = record["message"]["content"]
+        for block in content if isinstance(content, list) else ():
+            if block["type"] == "tool_use" and block["name"] == "Bash":
+                run = Run(
+                    text(block["input"].get("command")),
+                    UNKNOWN,
+                    cwd=text(record.get("cwd")),
+                    time=time_of(record),
+                    session=text(record.get("sessionId")),
+                    actor=self.name,
+                    transcript=self.path,
+                    run_key=text(block["id"]),
+                )
+                yield from self.open(run.run_key, run, offset)
+            elif block["type"] == "tool_result" and block["tool_use_id"] in self.open_calls:
+                call = _answer(self.open_calls.pop(block["tool_use_id"]).run, block, record)
+                yield call._replace(duration=max(time_of(record) - call.run.time, 0))
+
+
+def _is_message(record: Record) -> bool:
+    return record.get("type") in ("user", "assistant") and "message" in record
+
+
+def _answer(run: Run, block: Record, record: Record) -> Call:
+    output = blocks_text(block.get("content"))
+    if not block.get("is_error"):
+        details = record.get("toolUseResult")
+        # Reported as no error, though it is still running or its exit code was 1.
+        doubts = ("backgroundTaskId", "timedOutAfterMs", "interrupted", "returnCodeInterpretation")
+        doubtful = isinstance(details, dict) and any(map(details.get, doubts))
+        doubtful = doubtful or output.startswith("Command running in background")
+        return Call(run._replace(exit_code=UNKNOWN if doubtful else 0, output=output), 0)
+    cut_short = _CUT_SHORT.search(output)
+    if found := _EXIT_CODE.match(output):
+        code = int(found[1])
+        exit_code = UNKNOWN if cut_short else code
+        return Call(run._replace(exit_code=exit_code, output=output[found.end() :]), code)
+    # Release 1.0 gave a failure's output without its exit code.
+    old = str(record.get("version")).startswith(("0.", "1."))
+    failed = old and not cut_short and not output.startswith(_NOT_RUN)
+    failed = failed and not re.match(r"Claude requested permissions|.* requires? approval", output)
+    return Call(run._replace(exit_code=1 if failed else UNKNOWN, output=output), None)

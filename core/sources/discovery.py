@@ -1,0 +1,66 @@
+"""Finding history on disk, and choosing its reader."""
+
+import os
+import stat
+import tomllib
+from collections.abc import Iterator
+
+from .. import paths
+from ..errors import LearnError
+from ..files import read_text
+from .atuin import AtuinReader
+from .reader import LineReader, Reader
+
+_ENDINGS = (".jsonl", ".jsonl.zst", ".ndjson")
+_ATUIN_FILE = "history.db"
+
+
+def usual_places() -> list[str]:
+    """Where Claude Code, Codex, pi and atuin keep their history, whether or not it is there."""
+    codex = _folder("CODEX_HOME", "~/.codex")
+    pi = os.path.join(_folder("PI_CODING_AGENT_DIR", "~/.pi/agent"), "sessions")
+    return [
+        os.path.join(_folder("CLAUDE_CONFIG_DIR", "~/.claude"), "projects"),
+        os.path.join(codex, "sessions"),
+        os.path.join(codex, "archived_sessions"),
+        _folder("PI_CODING_AGENT_SESSION_DIR", pi),
+        _atuin_database(),
+    ]
+
+
+def files_in(place: str, unreadable: list[OSError]) -> Iterator[str]:
+    """The file itself, or the history files anywhere under a folder."""
+    if not os.path.isdir(place):
+        yield place
+        return
+    for folder, subfolders, names in os.walk(place, onerror=unreadable.append):
+        subfolders.sort()
+        for name in sorted(names):
+            if name.lower().endswith(_ENDINGS) or name == _ATUIN_FILE:
+                yield os.path.join(folder, name)
+
+
+def reader_for(path: str) -> Reader:
+    if not stat.S_ISREG(os.stat(path).st_mode):
+        raise LearnError("not a regular file; save it to one first")
+    with open(path, "rb", buffering=0) as file:
+        is_database = file.read(16) == b"SQLite format 3\0"
+    return AtuinReader(path) if is_database else LineReader(path)
+
+
+def _folder(variable: str, default: str) -> str:
+    return os.path.expanduser(os.environ.get(variable) or default)
+
+
+def _atuin_database() -> str:
+    # atuin follows XDG on macOS too.
+    config = os.path.join(_folder("XDG_CONFIG_HOME", "~/.config"), "atuin")
+    config = os.path.join(_folder("ATUIN_CONFIG_DIR", config), "config.toml")
+    try:
+        settings = tomllib.loads(read_text(config, 2**20))
+    except (OSError, ValueError, LearnError):
+        settings = {}
+    data = os.path.join(_folder("XDG_DATA_HOME", "~/.local/share"), "atuin")
+    default = os.path.join(str(settings.get("data_dir", data)), _ATUIN_FILE)
+    chosen = _folder("ATUIN_DB_PATH", os.path.expandvars(str(settings.get("db_path", default))))
+    return os.path.join(paths.home(), chosen)

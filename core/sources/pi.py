@@ -1,0 +1,90 @@
+"""pi's sessions."""
+
+import re
+from collections.abc import Iterator
+
+from ..learnings.run import HUMAN, Run
+from .call import UNKNOWN, Call, LineFormat, Record, text, time_of, unknown_type
+from .content import blocks_text
+
+_WITHOUT_CALLS = {"compaction", "branch_summary", "custom", "custom_message", "label", "usage"}
+_WITHOUT_CALLS |= {"session_info", "model_change", "thinking_level_change", "context_edit"}
+_EXIT_CODE = re.compile(r"\s*Command exited with code (\d{1,10})\s*\Z")
+# Some providers number their calls from 0 in every session.
+_UNIQUE_ID_LENGTH = 20
+
+
+class Pi(LineFormat):
+    name = "pi"
+
+    def __init__(self, path: str) -> None:
+        super().__init__(path)
+        self._session = self._cwd = self._last_entry = ""
+        self._rewound = False
+
+    @staticmethod
+    def recognises(record: Record) -> bool:
+        kind = record.get("type")
+        return (kind == "session" and "cwd" in record) or (
+            kind == "message" and "message" in record
+        )
+
+    def read(self, record: Record, offset: int) -> Iterator[Call]:
+        kind = record.get("type")
+        if kind == "session":
+            self._session, self._cwd = text(record.get("id")), text(record.get("cwd"))
+            self.context_offsets["session"] = offset
+            return
+        if "parentId" in record:
+            self._rewound |= text(record["parentId"]) != self._last_entry
+            self._last_entry = text(record.get("id"))
+            self.context_offsets["leaf"] = offset
+        if kind == "message":
+            for call in self._message(record, offset):
+                yield call._replace(starts_branch=self._rewound)
+                self._rewound = False
+        elif kind not in _WITHOUT_CALLS:
+            raise unknown_type()
+
+    def replayed(self) -> None:
+        self._rewound = False  # the gaps between replayed lines are no branches
+
+    def _message(self, record: Record, offset: int) -> Iterator[Call]:
+        message = record["message"]
+        role = message["role"]
+        if role == "assistant":
+            for block in message["content"]:
+                if block["type"] == "toolCall" and block["name"] == "bash":
+                    run = self._run(block["arguments"].get("command"), text(block["id"]), record)
+                    yield from self.open(block["id"], run, offset)
+        elif role == "toolResult" and message["toolCallId"] in self.open_calls:
+            call = _answer(self.open_calls.pop(message["toolCallId"]).run, message)
+            yield call._replace(duration=max(time_of(record) - call.run.time, 0))
+        elif role == "bashExecution":
+            code = message.get("exitCode")
+            code = code if type(code) is int else None
+            run = self._run(message["command"], text(record.get("id")), record)._replace(
+                exit_code=UNKNOWN if code is None or message.get("cancelled") else code,
+                output=text(message.get("output")),
+                actor=HUMAN,
+            )
+            yield Call(run, code)
+
+    def _run(self, command: object, call_id: str, record: Record) -> Run:
+        time = time_of(record)
+        key = call_id if len(call_id) >= _UNIQUE_ID_LENGTH else f"{call_id}@{time:.3f}"
+        return Run(
+            text(command), UNKNOWN, "", self._cwd, time, self._session, self.name, self.path, key
+        )
+
+
+def _answer(run: Run, message: Record) -> Call:
+    output, code = blocks_text(message.get("content")), 0
+    if message.get("isError"):
+        found = _EXIT_CODE.search(output, max(len(output) - 60, 0))
+        if not found:
+            return Call(run._replace(output=output), None)
+        output, code = output[: found.start()], int(found[1])
+    return Call(
+        run._replace(exit_code=code, output="" if output == "(no output)" else output), code
+    )

@@ -1,0 +1,200 @@
+"""Streaming the Calls of one file, and carrying on later where the reading stopped."""
+
+import hashlib
+import io
+import json
+import os
+from collections.abc import Iterator
+from typing import Any, BinaryIO
+
+from pydantic_core import from_json
+
+from ..errors import LearnError
+from .call import Call, LineFormat, Record, unanswered
+from .claude import Claude
+from .codex import Codex
+from .pi import Pi
+from .run_lines import RunLines
+
+LONGEST_LINE = 16 * 2**20
+_FORMATS: tuple[type[LineFormat], ...] = (Codex, Pi, Claude, RunLines)
+_LINES_TO_RECOGNISE = 100
+_PROBLEMS_KEPT = 5
+_BUFFER = 2**20
+_FINGERPRINT_BYTES = 1024
+_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+_WRONG_SHAPE = (KeyError, TypeError, AttributeError, IndexError, RecursionError, OverflowError)
+
+Checkpoint = dict[str, Any]
+"""JSON holding positions and digests, and none of the file's text."""
+
+
+class Reader:
+    """One source file, read once. `calls` yields None now and then, to let progress be shown."""
+
+    format = ""
+    position = 0
+    """How many of the file's bytes have been dealt with."""
+    resumed = False
+    skipped = 0
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.problems: list[str] = []
+
+    def calls(self, checkpoint: Checkpoint | None = None) -> Iterator[Call | None]:
+        raise NotImplementedError
+
+    def checkpoint(self) -> Checkpoint | None:
+        """Where to carry on. Valid after a None from `calls`, and at its end."""
+        raise NotImplementedError
+
+    def skip(self, place: str, reason: str) -> None:
+        self.skipped += 1
+        if len(self.problems) < _PROBLEMS_KEPT:
+            self.problems.append(f"{place}: {reason}")
+
+
+class LineReader(Reader):
+    def __init__(self, path: str) -> None:
+        super().__init__(path)
+        self._offset = self._line_number = 0
+        self._parser: LineFormat | None = None
+        self._compressed = False
+
+    def calls(self, checkpoint: Checkpoint | None = None) -> Iterator[Call | None]:
+        with open(self.path, "rb", buffering=_BUFFER) as raw:
+            self._compressed = os.pread(raw.fileno(), 4, 0) == _ZSTD_MAGIC
+            parser = self._parser = self._recognise(self._from_start(raw))
+            if parser is None:
+                return
+            self.format = parser.name
+            if checkpoint and checkpoint["digest"] == self._digest(checkpoint["offset"]):
+                self._resume(raw, parser, checkpoint)
+                file = raw
+            else:
+                file = self._from_start(raw)
+            pause_at = self._offset + _BUFFER
+            for line, length in _lines(file):
+                yield from self._read_line(parser, line, length)
+                if self._offset >= pause_at:
+                    self.position, pause_at = raw.tell(), self._offset + _BUFFER
+                    yield None
+        yield from (unanswered(call.run) for call in parser.open_calls.values())
+
+    def checkpoint(self) -> Checkpoint | None:
+        if self._compressed or not self._parser:
+            return None
+        return {
+            "offset": self._offset,
+            "line": self._line_number,
+            "digest": self._digest(self._offset),
+            "replay": self._parser.offsets_to_replay(),
+        }
+
+    def _read_line(self, parser: LineFormat, line: bytes, length: int) -> list[Call]:
+        calls: list[Call] = []
+        record = _record(line)
+        if record is not None:
+            try:
+                calls.extend(parser.read(record, self._offset))
+            except ValueError as error:
+                self._skip_line(str(error))
+            except _WRONG_SHAPE:
+                self._skip_line("a record of an unknown shape")
+        elif length > len(line):
+            self._skip_line(f"longer than the limit of {LONGEST_LINE // 2**20} MB")
+        elif line.strip(b"\xef\xbb\xbf \t\r\n"):
+            self._skip_line("not a whole JSON object")
+            if not line.endswith(b"\n"):
+                return calls  # still being written: read it again next time
+        self._offset += length
+        self._line_number += line.endswith(b"\n") or length > len(line)
+        return calls
+
+    def _skip_line(self, reason: str) -> None:
+        self.skip(f"line {self._line_number + 1}", reason)
+
+    def _from_start(self, raw: BinaryIO) -> BinaryIO:
+        raw.seek(0)
+        return io.BufferedReader(_Decompressed(raw), _BUFFER) if self._compressed else raw
+
+    def _recognise(self, file: BinaryIO) -> LineFormat | None:
+        """The file's format; None while it is empty."""
+        empty = True
+        for _, (line, _length) in zip(range(_LINES_TO_RECOGNISE), _lines(file), strict=False):
+            empty = empty and not line.strip()
+            if line.startswith((b"\xff\xfe", b"\xfe\xff")):
+                raise LearnError("this is UTF-16; save the file as UTF-8")
+            record = _record(line)
+            if record and isinstance(record.get("type", ""), str):
+                for candidate in _FORMATS:
+                    if candidate.recognises(record):
+                        return candidate(self.path)
+        if empty:
+            return None
+        raise LearnError(
+            "not a Claude Code, Codex or pi transcript, an atuin database, or Runs as JSON Lines "
+            '(one object a line, with "command" and "exit_code")'
+        )
+
+    def _resume(self, file: BinaryIO, parser: LineFormat, checkpoint: Checkpoint) -> None:
+        for self._offset in checkpoint["replay"]:
+            file.seek(self._offset)
+            line = file.readline(LONGEST_LINE)
+            self._read_line(parser, line, len(line))
+        parser.replayed()
+        self.skipped, self.problems, self.resumed = 0, [], True
+        self._offset, self._line_number = checkpoint["offset"], checkpoint["line"]
+        file.seek(self._offset)
+
+    def _digest(self, offset: int) -> str:
+        """Changes if what was read has since been rewritten, rather than added to."""
+        length = min(offset, _FINGERPRINT_BYTES)
+        with open(self.path, "rb", buffering=0) as file:
+            ends = [os.pread(file.fileno(), length, at) for at in (0, offset - length)]
+        return hashlib.sha256(b"".join(ends)).hexdigest()[:8]
+
+
+class _Decompressed(io.RawIOBase):
+    """Codex compresses its older rollouts."""
+
+    def __init__(self, raw: BinaryIO) -> None:
+        import zstandard
+
+        self._damage = zstandard.ZstdError
+        decompressor = zstandard.ZstdDecompressor()
+        self._stream = decompressor.stream_reader(raw, read_across_frames=True, closefd=False)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            return self._stream.readinto(buffer)
+        except self._damage as error:
+            raise LearnError(str(error)) from error
+
+
+def _lines(file: BinaryIO) -> Iterator[tuple[bytes, int]]:
+    """Each line and its length. One past the limit comes without its text."""
+    while line := file.readline(LONGEST_LINE):
+        length = len(line)
+        if length == LONGEST_LINE:
+            while line and not line.endswith(b"\n"):
+                line = file.readline(_BUFFER)
+                length += len(line)
+            line = b""
+        yield line, length
+
+
+def _record(line: bytes) -> Record | None:
+    try:
+        record = from_json(line)
+    except ValueError:
+        # The slower parser also takes half a surrogate pair, which agents leave when truncating.
+        try:
+            record = json.loads(line.decode("utf-8-sig", "replace"))
+        except (ValueError, RecursionError):
+            return None
+    return record if isinstance(record, dict) else None

@@ -29,6 +29,8 @@ class Report(NamedTuple):
     verbatim: str = ""
     """A script or an export, printed as it is in place of `lines`."""
     exit_code: int = 0
+    asides: Sequence[str] = ()
+    """Remarks for standard error, where standard output is meant for a pipe."""
 
 
 def print_envelope(report: Report, command: str, started: float) -> None:
@@ -48,7 +50,8 @@ def print_lines(report: Report) -> None:
     sys.stdout.write(report.verbatim)
     write_lines(report.lines, sys.stdout, crop=report.crop)
     sys.stdout.flush()
-    notes: list[Line] = [[("warning: ", "yellow"), text] for text in report.warnings]
+    notes: list[Line] = [(text, "dim") for text in report.asides]
+    notes += ([("warning: ", "yellow"), text] for text in report.warnings)
     notes += ([("error: ", "bold red"), str(error)] for error in report.errors)
     write_lines(notes, sys.stderr)
 

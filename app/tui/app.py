@@ -144,7 +144,7 @@ class LearnApp(App[int]):
             for node in nodes:
                 node._bindings.apply_keymap(self._keymap)
             bindings = [binding for node in nodes for _, binding in node._bindings]
-            self.push_screen(Help(TAB_TITLES[tab.id or ""], tab.HELP, bindings))
+            self.push_screen(Help(TAB_TITLES[tab.id or ""], tab.HELP or "", bindings))
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         """Every key of the front tab and of the app is in the palette too."""

@@ -1,7 +1,7 @@
 """What every tab is, and the table of them."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import TYPE_CHECKING, cast
 
 from textual.widget import Widget
 
@@ -27,7 +27,7 @@ class Tab(Widget):
     from the class `pane`. Below 100 columns the screen has the class `-narrow`.
     """
 
-    HELP: ClassVar[str] = ""
+    HELP = ""
     """A few sentences that open the help screen."""
 
     def __init__(self, workspace: Workspace, name: str) -> None:

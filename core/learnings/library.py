@@ -10,7 +10,7 @@ from ..workspace import Workspace
 from . import decisions, indexing, markdown
 from .decisions import REMOVED, Decision
 from .documents import placed_in, redacted_document, without_home, write_document
-from .learning import LEARNED, USER_CORRECTED, Learning
+from .learning import AUTO_SUGGESTED, LEARNED, USER_CORRECTED, Learning
 from .markdown import FILE_LIMIT, Document
 from .run import HUMAN
 from .scrub import checked_text
@@ -69,6 +69,16 @@ def correct(
     return rewrite(workspace, path, corrected)
 
 
+def accept(workspace: Workspace, path: str) -> Change:
+    """Make a suggestion the person's own correction."""
+
+    def accepted(learning: Learning) -> Learning:
+        suggested = learning.correction_type == AUTO_SUGGESTED
+        return learning._replace(correction_type=USER_CORRECTED) if suggested else learning
+
+    return rewrite(workspace, path, accepted)
+
+
 def rewrite(workspace: Workspace, path: str, change: Callable[[Learning], Learning]) -> Change:
     """Change a learning as it is on disk now. Secrets that its file still held are redacted."""
     store = workspace.store_of(path)
@@ -81,18 +91,19 @@ def rewrite(workspace: Workspace, path: str, change: Callable[[Learning], Learni
     return Change(changed.learning, before, after)
 
 
-def delete(workspace: Workspace, paths: Iterable[str]) -> list[Change]:
-    changes = []
-    for store, own_paths in _by_store(workspace, paths).items():
+def delete(
+    workspace: Workspace, paths: Iterable[str], log: Callable[[Change], object] = lambda _: None
+) -> None:
+    """`log` hears of each file as it goes, so a failure halfway can still be undone."""
+    for store, own_paths in by_store(workspace, paths).items():
         try:
             for path in own_paths:
                 with Lock(store.folder):
                     before, document = _read(store, path)
                     remove_file(store, document.learning)
-                changes.append(Change(document.learning, before, None))
+                log(Change(document.learning, before, None))
         finally:
             reindex(workspace, store, own_paths, wipe=True)
-    return changes
 
 
 def remove_file(store: Store, learning: Learning) -> None:
@@ -157,7 +168,7 @@ def withdraw(workspace: Workspace, store: Store, kind: str, subject: str) -> Non
         reindex(workspace, store, [path])
 
 
-def _by_store(workspace: Workspace, paths: Iterable[str]) -> dict[Store, list[str]]:
+def by_store(workspace: Workspace, paths: Iterable[str]) -> dict[Store, list[str]]:
     grouped: dict[Store, list[str]] = {}
     for path in paths:
         grouped.setdefault(workspace.store_of(path), []).append(path)

@@ -16,7 +16,7 @@ _MOST_PASSES = 8
 class Redactor:
     def __init__(self, custom_patterns: Iterable[str] = (), *, enabled: bool = True) -> None:
         self._custom_patterns = tuple(custom_patterns)
-        self._enabled = enabled
+        self.enabled = enabled
 
     def redact(self, text: str) -> str:
         return self.redact_together(text)[0]
@@ -24,7 +24,7 @@ class Redactor:
     def redact_together(self, *texts: str) -> list[str]:
         """Redact related texts, the command first: a secret in one is masked in all of them."""
         current = list(texts)
-        for _ in range(_MOST_PASSES if self._enabled else 0):
+        for _ in range(_MOST_PASSES if self.enabled else 0):
             spans = [list(self._secrets(text)) for text in current]
             if not any(spans):
                 break

@@ -1,0 +1,328 @@
+"""The Learnings tab: the list, the detail and the correction editor."""
+
+import os
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.widgets import Input
+
+from ....core.errors import LearnError
+from ....core.learnings import catalog
+from ....core.learnings.catalog import Filter, Listed
+from ....core.learnings.learning import AUTO_SUGGESTED, GLOBAL, Learning
+from ....core.text import counted, one_line
+from ....core.workspace import Workspace
+from ....widgets.correction_pane import CommandEditor, CorrectionPane
+from ....widgets.learning_detail import LearningDetail
+from ....widgets.learning_list import PAGE, LearningList
+from ....widgets.row_list import RowList
+from ..tab import Tab
+from ..workers import background, tell
+from .edits import Edits
+from .filters import choices, described
+
+T = TypeVar("T")
+# Marking loads each learning, and each edit of them rewrites a file. `prune` is for more.
+_MOST_MARKED = 5000
+
+
+class _Found(NamedTuple):
+    rows: list[int]
+    loaded: dict[int, Listed]
+    cursor: int
+
+
+def _key(keys: str, action: str, tooltip: str, *, footer: bool = False) -> Binding:
+    return Binding(keys, action, action, footer, tooltip=tooltip, id=f"learnings.{action}")
+
+
+class LearningsTab(Tab):
+    HELP = (
+        "Each learning is a command that failed, with what to run instead. A correction is "
+        "auto-suggested (a guess), learned (seen to work), user-corrected (yours) or imported. "
+        "Nothing here ever runs a command. Keys act on the marked rows, if there are any."
+    )
+    BINDINGS = [
+        _key("e", "edit", "Edit the correction", footer=True),
+        _key("a", "accept", "Accept the suggestion as your own", footer=True),
+        _key("y", "copy", "Copy the correction, or else the command", footer=True),
+        Binding(
+            "c", "app.capture", "capture", tooltip="Capture a failed command", id="app.capture"
+        ),
+        _key("p", "prune", "Prune old learnings", footer=True),
+        _key("slash", "search", "Search", footer=True),
+        _key("f", "filter", "Filter by type, scope or program", footer=True),
+        _key("s", "sort", "Sort by time or by importance"),
+        _key("o", "open_editor", "Edit the correction in $EDITOR"),
+        _key("x", "clear", "Clear the correction"),
+        _key("d", "delete", "Delete"),
+        _key("S", "share", "Move to the project's store"),
+        _key("u", "undo", "Undo the last change"),
+        _key("space", "mark", "Mark or unmark this row"),
+        _key("asterisk", "mark_all", "Mark every row listed"),
+        _key("escape", "back", "Drop the marks, search or filters"),
+    ]
+    DEFAULT_CSS = """
+    LearningsTab {
+        #browser, #reader { width: 1fr; }
+        #search { background: transparent; padding: 0 1 0 2; }
+        #search:focus { background: $primary 20%; }
+        LearningList, LearningDetail { height: 1fr; background: $background; }
+    }
+    """
+
+    def __init__(self, workspace: Workspace, name: str) -> None:
+        super().__init__(workspace, name)
+        self.wanted = Filter()
+        self.list = LearningList()
+        self.edits = Edits(self)
+        self._search = Input(
+            placeholder="/ search", compact=True, id="search", select_on_focus=False
+        )
+        self._browser = Vertical(self._search, self.list, id="browser", classes="pane")
+        self._detail = LearningDetail(classes="pane")
+        self._correction = CorrectionPane(classes="pane")
+        self._shown: Listed | None = None
+        self._being_edited: list[Learning] = []
+        self._reported: set[str] = set()
+
+    def compose(self) -> ComposeResult:
+        with Horizontal(id="panes"):
+            yield self._browser
+            yield Vertical(self._detail, self._correction, id="reader")
+
+    def entered(self) -> None:
+        if self._correction.editing:
+            self.query_one(CommandEditor).focus()
+        else:
+            self.list.focus()
+        self.learnings_changed()
+
+    def learnings_changed(self) -> None:
+        self._find(keep=self.list.current)
+        workspace = self.workspace
+        self.read(
+            lambda: (catalog.count(workspace), catalog.unreadable(workspace)),
+            lambda counts: self._show_counts(*counts),
+            "count",
+        )
+
+    def read(self, job: Callable[[], T], then: Callable[[T], object], name: str) -> None:
+        background(self, lambda: catalog.healing(self.workspace, job), then, latest=name)
+
+    def reveal(self, learning_id: str) -> None:
+        """Put the cursor on one learning, whatever was searched for."""
+
+        def found(row: int) -> None:
+            self._want(Filter(order=self.wanted.order), keep=row)
+
+        self.read(lambda: catalog.row_of(self.workspace, learning_id), found, "reveal")
+
+    def _want(self, wanted: Filter, keep: int | None = None) -> None:
+        self.wanted = wanted
+        if self._search.value != wanted.text:
+            with self.prevent(Input.Changed):
+                self._search.value = wanted.text
+        self._find(keep, start=0)
+
+    def _find(self, keep: int | None, start: int | None = None) -> None:
+        """List what is wanted. The cursor stays on the row `keep`, or else goes to `start`."""
+        workspace, wanted, cursor_then = self.workspace, self.wanted, self.list.cursor
+
+        def job() -> _Found:
+            rows = catalog.find(workspace, wanted)
+            cursor = rows.index(keep) if keep in rows else cursor_then if start is None else start
+            near = rows[max(cursor - PAGE // 2, 0) : cursor + PAGE // 2]
+            return _Found(rows, catalog.load_listed(workspace, near), cursor)
+
+        def show(found: _Found) -> None:
+            cursor = found.cursor
+            if self.list.cursor != cursor_then and self.list.current in found.rows:
+                cursor = found.rows.index(self.list.current or 0)  # It was moved meanwhile.
+            self.list.show_rows(found.rows, found.loaded, cursor, self._why_empty())
+            self._show_frame()
+
+        self.read(job, show, "find")
+
+    def _why_empty(self) -> str:
+        if self.wanted.text.strip() or described(self.wanted):
+            return "Nothing matches. Esc drops the search, then the filters."
+        return (
+            "" if not self.shell.syncer.has_synced else "No learnings yet. Press c to capture one."
+        )
+
+    def _show_counts(self, total: int, unreadable: list[catalog.Unreadable]) -> None:
+        facts = [os.path.basename(self.workspace.root), counted(total, "learning")]
+        facts += [f"{len(unreadable)} unreadable"] * bool(unreadable)
+        if self.shell.front is self:
+            self.shell.show_status(" · ".join(filter(None, facts)))
+        if new := [file for file in unreadable if file.path not in self._reported]:
+            self._reported.update(file.path for file in new)
+            more = f"\n`learn-tui doctor` names {len(new) - 1} more." * (len(new) > 1)
+            tell(self, f"Skipped {os.path.basename(new[0].path)}: {new[0].reason}{more}")
+
+    def _show_frame(self) -> None:
+        order = "most important first" if self.wanted.order == "importance" else "newest first"
+        self._browser.border_title = Content(one_line(" · ".join([*described(self.wanted), order])))
+        facts = [f"{len(self.list.marked):,} marked"] * bool(self.list.marked)
+        facts += [f"{self.list.cursor + 1:,} of {len(self.list.items):,}"] * bool(self.list.items)
+        self._browser.border_subtitle = " · ".join(facts)
+
+    @on(RowList.Highlighted)
+    def _show_current(self) -> None:
+        listed = self.list.current_listed
+        if listed != self._shown and (listed or not self.list.items):
+            self._shown = listed
+            self._detail.show(listed)
+            self._correction.show(listed.learning if listed else None)
+        self._show_frame()
+
+    @on(LearningList.RowsWanted)
+    def _load_rows(self, event: LearningList.RowsWanted) -> None:
+        rows = [*event.rows, self.list.current or 0]
+
+        def show(loaded: dict[int, Listed]) -> None:
+            self.list.add_loaded(loaded)
+            self._show_current()
+
+        self.read(lambda: catalog.load_listed(self.workspace, rows), show, "page")
+
+    @on(RowList.Selected)
+    def _read_detail(self) -> None:
+        self._detail.focus()
+
+    @on(Input.Changed, "#search")
+    def _search_as_typed(self, event: Input.Changed) -> None:
+        self._want(self.wanted._replace(text=self._search.value))
+
+    @on(Input.Submitted, "#search")
+    def _leave_search(self) -> None:
+        self.list.focus()
+
+    def key_down(self) -> None:
+        if self._search.has_focus:
+            self.list.action_move(1)
+
+    def key_up(self) -> None:
+        if self._search.has_focus:
+            self.list.action_move(-1)
+
+    def action_search(self) -> None:
+        self._search.focus()
+
+    def action_back(self) -> None:
+        if self._detail.has_focus:
+            pass
+        elif self.list.marked and not self._search.has_focus:
+            self.drop_marks()
+        elif self.wanted.text:
+            self._want(self.wanted._replace(text=""), keep=self.list.current)
+        elif not self._search.has_focus:
+            self._want(Filter(order=self.wanted.order), keep=self.list.current)
+        self.list.focus()
+
+    def action_sort(self) -> None:
+        self._want(
+            self.wanted._replace(order="importance" if self.wanted.order == "time" else "time")
+        )
+
+    def action_filter(self) -> None:
+        from ..dialogs import Choose
+
+        def ask(options: list[tuple[Filter, str, str]]) -> None:
+            self.app.push_screen(
+                Choose("Filter", options), lambda chosen: chosen and self._want(chosen)
+            )
+
+        self.read(lambda: choices(self.workspace, self.wanted), ask, "filter")
+
+    def action_mark(self) -> None:
+        if listed := self.list.current_listed:
+            if not self.list.marked.pop(listed.learning.path, None):
+                self.list.marked[listed.learning.path] = listed.learning
+            self.list.action_move(1)
+
+    def action_mark_all(self) -> None:
+        rows = self.list.items
+        if len(rows) > _MOST_MARKED:
+            return tell(
+                self, f"At most {_MOST_MARKED:,} rows can be marked; narrow the list first."
+            )
+
+        def mark(loaded: dict[int, Learning]) -> None:
+            self.list.marked = {learning.path: learning for learning in loaded.values()}
+            self.list.refresh()
+            self._show_frame()
+
+        return self.read(lambda: catalog.load(self.workspace, rows), mark, "mark")
+
+    def drop_marks(self) -> None:
+        self.list.marked.clear()
+        self.list.refresh()
+        self._show_frame()
+
+    def _targets(self) -> list[Learning]:
+        current = self.list.current_listed
+        return list(self.list.marked.values()) or ([current.learning] if current else [])
+
+    def action_edit(self) -> None:
+        if targets := self._targets():
+            self._being_edited = targets
+            title = "Correction" + f" for all {len(targets)} marked" * (len(targets) > 1)
+            self._correction.edit(targets[0].correction or targets[0].command, title)
+
+    @on(CommandEditor.Finished)
+    def _save_edit(self, event: CommandEditor.Finished) -> None:
+        self.list.focus()
+        if event.text is not None:
+            self.edits.correct(self._being_edited, event.text)
+
+    def action_open_editor(self) -> None:
+        from ..outside import edit_in_editor
+
+        if targets := self._targets():
+            try:
+                text = edit_in_editor(self.shell, targets[0].correction or targets[0].command)
+            except LearnError as error:
+                tell(self, str(error), error=True)
+            else:
+                self.edits.correct(targets, text)
+
+    def action_accept(self) -> None:
+        if suggested := [t for t in self._targets() if t.correction_type == AUTO_SUGGESTED]:
+            self.edits.accept(suggested)
+        else:
+            tell(self, "There is no suggestion to accept.")
+
+    def action_clear(self) -> None:
+        if corrected := [target for target in self._targets() if target.correction]:
+            self.edits.correct(corrected, "")
+
+    def action_delete(self) -> None:
+        if targets := self._targets():
+            self.edits.delete(targets)
+
+    def action_share(self) -> None:
+        if private := [target for target in self._targets() if target.source == GLOBAL]:
+            self.edits.share(private)
+        else:
+            tell(self, "Only a learning in the global store can be shared.")
+
+    def action_undo(self) -> None:
+        self.edits.undo()
+
+    def action_copy(self) -> None:
+        if targets := self._targets():
+            self.shell.copy("\n".join(target.correction or target.command for target in targets))
+            what = "correction" if targets[0].correction else "command"
+            tell(self, f"Copied {counted(len(targets), 'line') if targets[1:] else f'the {what}'}.")
+
+    def action_prune(self) -> None:
+        from .prune_preview import PrunePreview
+
+        self.app.push_screen(PrunePreview(self.workspace), lambda _: self.learnings_changed())

@@ -1,0 +1,44 @@
+"""How a correction looks: its badge, and its changed words."""
+
+import re
+from difflib import SequenceMatcher
+
+from textual.content import Content
+
+from ..core.learnings.learning import AUTO_SUGGESTED, IMPORTED, LEARNED, USER_CORRECTED
+from ..core.learnings.redact import REDACTED
+from ..core.text import printable
+
+_BADGE_STYLES = {
+    AUTO_SUGGESTED: "$text-warning",
+    USER_CORRECTED: "$text-primary",
+    LEARNED: "$text-success",
+    IMPORTED: "$text-secondary",
+}
+# Comparing is quadratic, and nobody reads the differences of a longer text.
+_MOST_WORDS_COMPARED = 300
+
+
+def badge(correction_type: str) -> Content:
+    return Content.styled(correction_type, _BADGE_STYLES.get(correction_type, ""))
+
+
+def with_redactions_marked(text: str, style: str = "") -> Content:
+    content = Content.styled(printable(text), style)
+    return content.highlight_regex(re.escape(REDACTED), style="$text-warning")
+
+
+def with_changes_marked(command: str, correction: str) -> Content:
+    """`correction`, with the words that `command` lacks standing out."""
+    content = with_redactions_marked(correction)
+    words = list(re.finditer(r"\S+", content.plain))
+    before = printable(command).split()
+    if max(len(words), len(before)) > _MOST_WORDS_COMPARED:
+        return content
+    matcher = SequenceMatcher(None, before, [word[0] for word in words], autojunk=False)
+    for change, _, _, first, last in matcher.get_opcodes():
+        if change != "equal" and last > first:
+            content = content.stylize(
+                "bold $text-success", words[first].start(), words[last - 1].end()
+            )
+    return content

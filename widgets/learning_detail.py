@@ -1,0 +1,63 @@
+"""One learning's command and output."""
+
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.widgets import Static
+
+from ..core import paths
+from ..core.clock import ago
+from ..core.learnings.catalog import Listed
+from ..core.learnings.run import HUMAN
+from ..core.text import one_line
+from .corrections import with_redactions_marked
+from .reading_pane import ReadingPane
+
+# Laying out megabytes would stall the cursor. `show` prints a learning whole.
+_MOST_SHOWN = 20_000
+
+
+def _clipped(text: str) -> str:
+    if len(text) <= _MOST_SHOWN:
+        return text
+    return f"{text[: _MOST_SHOWN // 2]}\n[… `learn-tui show` prints the rest …]\n{text[-_MOST_SHOWN // 2 :]}"
+
+
+class LearningDetail(ReadingPane):
+    def compose(self) -> ComposeResult:
+        yield Static()
+
+    def show(self, listed: Listed | None) -> None:
+        body = self.query_one(Static)
+        if not listed:
+            self.border_title = self.border_subtitle = None
+            body.update("")
+            return
+        learning, seen = listed
+        exit_code = "" if learning.exit_code is None else f"exit {learning.exit_code}"
+        facts = (
+            learning.id[:6],
+            ago(learning.captured_at),
+            learning.category or exit_code,
+            f"seen {seen}×" * (seen > 1),
+        )
+        self.border_title = Content(one_line(" · ".join(filter(None, facts))))
+        folder = paths.with_tilde(learning.working_dir)
+        origin = (
+            learning.source.lower(),
+            learning.actor * (learning.actor != HUMAN),
+            folder * (folder != "."),
+        )
+        self.border_subtitle = Content(one_line(" · ".join(filter(None, origin))))
+        output = _clipped(learning.error_output).rstrip()
+        nothing = Content.styled(
+            "" if learning.category else "No output was recorded.", "italic $text-muted"
+        )
+        body.update(
+            Content.assemble(
+                ("was: " if learning.category else "$ ", "$text-muted"),
+                with_redactions_marked(_clipped(learning.command), "bold"),
+                "\n",
+                with_redactions_marked(output) if output else nothing,
+            )
+        )
+        self.scroll_home(animate=False)

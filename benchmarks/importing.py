@@ -41,8 +41,8 @@ def call_lines(run: dict, number: int) -> bytes:
 
 def write_transcripts(folder: Path, runs: Path, transcript: Path, megabytes: int) -> None:
     calls = itertools.cycle(map(json.loads, runs.read_bytes().splitlines()))
-    lines = transcript.read_bytes().splitlines(keepends=True)
-    filler = itertools.cycle(line for line in lines if b'"Bash"' not in line)
+    lines = transcript.read_bytes().splitlines()
+    filler = itertools.cycle(line + b"\n" for line in lines if b'"Bash"' not in line)
     written = 0
     for number in range(megabytes * 10**6 // CALL_EVERY):
         with (folder / f"{number // CALLS_IN_A_FILE:05}.jsonl").open("ab") as file:

@@ -18,7 +18,7 @@ _MISSING = re.compile(
     r"|no rule to make|not a \w+ repository|unknown revision|invalid reference|enoent"
     r"|undefined reference|not set|unbound variable|keyerror|no \w+ \S+ found|permission denied"
 )
-_WRONG_KIND = re.compile(r"\bnot (?:an? |in \w+ format|empty)|is a directory|does not look like")
+_WRONG_KIND = re.compile(r"\bnot\s+(?:an?\s|in \w+ format|empty)|is a directory|does not look like")
 _TESTS_FAILED = re.compile(
     r"^\s*(?:--- fail|failed |fail:|not ok )|\b[1-9]\d* (?:failed|failing)\b|assertion ?(?:error"
     r"|failed)|test result: failed|^conflict |could not apply|panic(?:ked at|:)"
@@ -77,6 +77,8 @@ class Complaint:
             return False
         if _TESTS_FAILED.search(self.text) or (self._exit_code == 1 and self._steps[-1].question):
             return True
+        if "no module named" in self.text:
+            return False
         if any(step.checks for step in self._steps):
             # A linter's own findings say "missing" and "not found" too.
             lines = self.text.split("\n")
@@ -96,9 +98,15 @@ class Complaint:
                 return bool(re.search(rf"(?:-|-- |['`‘]){re.escape(name)}\b", self.text))
             word = name
         word = word.removeprefix("./").rstrip("/")
-        if len(word) < 2 or word not in self.text:
+        if not word or word not in self.text:
             return False
+        if len(word) == 1:
+            return bool(re.search(rf"['`‘\"]{re.escape(word)}['’\"]", self.text))
         return bool(re.search(rf"(?<!\w){re.escape(word)}(?!\w)", self.text))
+
+    def comes_from(self, step: Step) -> bool:
+        """Whether a line starts with the program's name, as when it objects to its arguments."""
+        return f"\n{step.program}: " in f"\n{self.text}"
 
     def echoed_by(self, output: str) -> bool:
         """Whether a later output, whose exit code was hidden, still looks like trouble."""
@@ -109,5 +117,5 @@ class Complaint:
 
     @staticmethod
     def _blames_command(text: str) -> bool:
-        cues = r"build constraints|relative import|not trusted"
+        cues = r"build constraints|relative import|not trusted|already in use"
         return bool(_USAGE.search(text) or _MISSING.search(text) or re.search(cues, text))

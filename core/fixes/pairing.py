@@ -14,6 +14,7 @@ PATIENCE_RUNS = 12
 # A changed command is taken for a retry only this soon, counting commands that do something.
 _NEAR = 4
 _MOST_PREPARATIONS = 3
+_LONGEST_PREPARATION = 300
 _MOST_SESSIONS = 500
 _LONGEST_COMMAND = 4000
 _MOST_STEPS = 24
@@ -146,7 +147,9 @@ class _Attempt:
             return ""
         if complaint.is_check and not complaint.silent:
             return ""
-        if any(self._prepares(step) for step in leading):
+        # `git add b` where `git add a` stood is the next round of the same work.
+        reworded = {(step.program, step.verb) for step in gone if not step.stages}
+        if any(self._prepares(s) for s in leading if (s.program, s.verb) not in reworded):
             return self.run.command
         for step in gone:
             if step.program == "cd" and (complaint.silent or complaint.missing):
@@ -177,9 +180,11 @@ class _Attempt:
             if any(map(test, steps)) and not any(step.edits for step in steps)
         ]
         named = [line for line in chosen if any(map(self._named, actions[line]))]
-        if len(chosen) > _MOST_PREPARATIONS or (not named and len(actions) > _NEAR):
-            return named if len(named) <= _MOST_PREPARATIONS else []
-        return chosen
+        if len(chosen) > _MOST_PREPARATIONS or len(actions) > _NEAR:
+            chosen = named
+        # A whole script, or many steps, is the work of that day and no fix to offer again.
+        brief = len(chosen) <= _MOST_PREPARATIONS and len("".join(chosen)) <= _LONGEST_PREPARATION
+        return chosen if brief else []
 
     def _prepares(self, step: Step) -> bool:
         complaint = self.complaint
@@ -207,7 +212,7 @@ class _Attempt:
             _stem(part)
             for old in self.failed
             for word in old.words
-            if word != old.verb or not old.has_subcommands or not old.operands[1:]
+            if not (old.has_subcommands and old.operands[1:] and word == old.verb == old.words[1])
             for part in (word, word.rpartition("/")[0])
             if part and not is_option(word)
         }
@@ -229,10 +234,7 @@ class _Attempt:
             return True
         if step.filters and step is not self.failed[-1]:
             return False
-        speakers = [
-            old for old in self.failed if f"\n{old.program}: " in f"\n{self.complaint.text}"
-        ]
-        if speakers:
+        if speakers := list(filter(self.complaint.comes_from, self.failed)):
             return step in speakers
         if step.looks or step.stages:
             return self.complaint.usage or any(map(self.complaint.names, step.words))

@@ -85,7 +85,7 @@ class Recorder:
         return Recorded(None, sum(self._correct(workspace, *fix) for fix in fixes))
 
     def _workspace(self, cwd: str) -> Workspace:
-        folder = os.path.expanduser(valid_unicode(cwd))
+        folder = os.path.expanduser(os.fsdecode(valid_unicode(cwd).encode()))
         # A Windows path is no folder here, least of all one inside the current project.
         return self._workspace_in("/" + folder if folder[1:2] == ":" else folder)
 

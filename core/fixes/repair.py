@@ -10,11 +10,12 @@ from .step import PREPARING_WORDS, Step, is_option
 
 # These change how much is said or attempted, and mend nothing.
 _CHATTER = {"-v", "-vv", "-vvv", "--verbose", "-q", "--quiet", "--silent", "--debug", "--trace"}
-_NARROWING = {"-k", "-run", "-t", "--filter", "--grep", "--ignore", "--deselect", "--exclude"}
+_NARROWING = {"-k", "-run", "-t", "--filter", "--grep", "--ignore", "--deselect", "--skip"}
 _SAME_MEANING = ({"master", "main"},)
 # As a replacement for another subcommand, these prepare for it; they do not stand in for it.
 _DETOURS = {"pull", "fetch", "add", "stash", "commit", "branch", "rm", "remove", "uninstall"}
 _LONG_WORD = 30
+_MOST_ADDED = 6
 
 
 def repairs(failed: Step, passed: Step, complaint: Complaint) -> bool:
@@ -34,13 +35,15 @@ def resembles(old: str, new: str) -> bool:
     old, new = old.lower().rstrip("/"), new.lower().rstrip("/")
     if old == new or {old, new} in _SAME_MEANING:
         return True
+    if re.split(r"==|(?<=.)@", old)[0] == re.split(r"==|(?<=.)@", new)[0]:
+        return True  # another version of one package
     if re.sub(r"\d+", "0", old) == re.sub(r"\d+", "0", new):
         return False  # neighbours in a series
     if " " in old and min(len(old), len(new)) > _LONG_WORD:
         return Indel.normalized_similarity(old, new) > 0.6  # an inline script
     (old_folder, _, old_name), (new_folder, _, new_name) = old.rpartition("/"), new.rpartition("/")
     if old_name == new_name:
-        return True
+        return any(map(str.isalnum, old_name))
     if old.removesuffix(".py").replace("/", ".") == new:
         return True
     if old_folder.removeprefix("./") != new_folder.removeprefix("./"):
@@ -106,6 +109,8 @@ def _program_mended(failed: Step, passed: Step, complaint: Complaint) -> bool:
         return complaint.wrong_kind and not complaint.missing
     if passed.prepares and not failed.prepares:
         return False
+    if complaint.missing and (passed.verb == "run" or (len(kept) > 1 and old[1:] == new[1:])):
+        return True
     return complaint.silent or complaint.wrong_kind or complaint.names(passed.program)
 
 
@@ -119,17 +124,21 @@ def _arguments_mended(failed: Step, passed: Step, complaint: Complaint) -> bool:
     if _CHATTER.issuperset(removed + added) and not any(map(complaint.names, removed)):
         return False
     lost = [word for word in removed if not is_option(word) and not _survives(word, added)]
+    other_verb = failed.has_subcommands and passed.verb in added and failed.verb in removed
+    if other_verb and failed.verb not in lost and not resembles(failed.verb, passed.verb):
+        lost.append(failed.verb)  # the same word inside an argument is no subcommand
     gained = [word for word in added if not is_option(word)]
     if passed.looks and not failed.looks and not complaint.usage and lost == removed:
         return False
     if lost:
         return _operands_replaced(failed, passed, lost, added, complaint)
-    if len(added) > 6:
+    if len(added) > _MOST_ADDED or (
+        complaint.silent and gained and not _NARROWING.isdisjoint(added)
+    ):
         return False
     if any(not is_option(word) for word in removed):
-        return (
-            complaint.silent or complaint.missing or complaint.usage or _blamed(removed, complaint)
-        )
+        objected = complaint.missing or complaint.usage or complaint.comes_from(failed)
+        return complaint.silent or objected or _blamed(removed, complaint)
     if removed and gained and not failed.operands:
         return False  # nothing is left of it but the program
     if removed:
@@ -164,14 +173,13 @@ def _operands_replaced(
     subject = any(word in passed.words for word in failed.operands[has_verb:])
     browsing = passed.looks or passed.handles_files
     if complaint.silent:
-        plain = len(lost) == len(added) == 1 and " " not in lost[0]
-        return subject and plain and not browsing and not complaint.unplaced
+        return False
     if "in use" in complaint.text:
         return len(added) == 1 and lost[0][-1:].isdigit()
     if "already exists" in complaint.text and subject and not browsing:
         return True
     blamed = [word for word in lost if complaint.names(word)]
-    if not blamed:
+    if not blamed or not (complaint.usage or complaint.missing or complaint.comes_from(failed)):
         return False
     before = failed.words[failed.words.index(blamed[0]) - 1]
     if complaint.usage and not complaint.missing and is_option(before) and before in passed.words:
@@ -188,7 +196,8 @@ def _check_mended(failed: Step, passed: Step, removed: list[str], added: list[st
     if failed.question or not _NARROWING.isdisjoint(added):
         return False
     if len(removed) == len(added) == 1:
-        return resembles(removed[0], added[0])
+        narrower = added[0].startswith((removed[0] + ".", removed[0] + ":"))
+        return resembles(removed[0], added[0]) and not narrower
     return not removed and added == [passed.verb] and bool(failed.verb)
 
 

@@ -30,7 +30,7 @@ _STAGING = _words("cd pushd export set unset source .")
 PREPARING_WORDS = _words(
     "install i ci add init sync pull fetch stash update upgrade tidy download generate configure "
     "migrate build compile start up login auth trust allow use activate venv kill pkill config "
-    "clean restore create new"
+    "clean restore create new cmake"
 )
 _CHECKING = re.compile(
     r"(?:^|[^a-z])(?:(?:py|unit|c|vi|doc)?tests?|[a-z]*lint|checks?|typecheck|vet|clippy|build|fmt"

@@ -19,7 +19,8 @@ _MOST_SHOWN = 20_000
 def _clipped(text: str) -> str:
     if len(text) <= _MOST_SHOWN:
         return text
-    return f"{text[: _MOST_SHOWN // 2]}\n[… `learn-tui show` prints the rest …]\n{text[-_MOST_SHOWN // 2 :]}"
+    half = _MOST_SHOWN // 2
+    return f"{text[:half]}\n[… `learn-tui show` prints the rest …]\n{text[-half:]}"
 
 
 class LearningDetail(ReadingPane):

@@ -77,8 +77,9 @@ def _lines(preview: Preview, source: str, arguments: Namespace) -> Iterator[Line
             one_line(old.command),
         ]
     verb = "Deleted" if arguments.yes else "Dry run: would delete"
-    yield f"{verb} {len(preview.going):,} of {counted(preview.scanned, 'file')}, older than {arguments.older_than}."
+    share = f"{len(preview.going):,} of {counted(preview.scanned, 'file')}"
+    yield f"{verb} {share}, older than {arguments.older_than}."
     if preview.kept:
-        yield f"Kept {len(preview.kept):,} for their correction; --include-corrected takes them too."
+        yield f"Kept {len(preview.kept):,} for a correction; --include-corrected takes those too."
     if preview.going and not arguments.yes:
         yield "Add --yes to delete."

@@ -156,6 +156,8 @@ def render(document: Document) -> str:
             _CHECK_KEY: _check(learning.correction),
         }
     entries |= {key: getattr(learning, key) for key in _ORIGIN_KEYS}
+    if learning.actor == HUMAN and not learning.author and "actor" not in front.entries:
+        del entries["actor"]  # Terraphim does not say who ran a command.
     if learning.category:
         entries["session_id"] = entries.pop("session")
     entries["tags"] = list(learning.tags)

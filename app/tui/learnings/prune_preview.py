@@ -151,7 +151,9 @@ class PrunePreview(Dialog[None]):
             f"Delete {counted(len(going), 'learning')} from the {str(self._store.value).lower()} "
             "store? This cannot be undone."
         )
-        self.app.push_screen(Confirm("Prune", question), lambda yes: yes and self._delete(going))
+        self.app.push_screen(
+            Confirm("Prune", question), lambda yes: self._delete(going) if yes else None
+        )
 
     def _delete(self, going: list[Candidate]) -> None:
         app = self.app

@@ -15,9 +15,11 @@ from ...core.knowledge.ledger import Ledger
 from ...core.knowledge.lookup import find_node, short_id
 from ...core.knowledge.what_next import Row, WhatNext, what_next
 from ...core.lessons.ingest import Ingested, find_files, ingest
-from ...core.text import counted, one_line, shorten
+from ...core.lessons.pipeline import Pipeline
+from ...core.text import counted, one_line
 from ...core.workspace import Workspace
 from .commands import arg, command, flag, positive_number
+from .model_use import with_model_use
 from .report import Line, Report, Span, progress_bar
 
 _TONES = {"good": "green", "warn": "yellow", "bad": "red", "plain": ""}
@@ -39,9 +41,13 @@ def run_ingest(args: Namespace) -> Report:
     workspace, ledger = Workspace(), Ledger()
     workspace.require_redaction()
     files = find_files(ledger, args.paths)
+    setting = workspace.settings.model
+    pipeline = None if args.no_model else Pipeline.if_chosen(setting, workspace.redactor)
     results: list[Ingested] = []
     with progress_bar("Ingesting") as advance:
-        for result in ingest(ledger, files, workspace.redactor):
+        for result in ingest(
+            ledger, files, workspace.redactor, pipeline.steps if pipeline else None
+        ):
             results.append(result)
             advance(len(results), len(files))
     statuses = Counter(result.status for result in results)
@@ -52,12 +58,13 @@ def run_ingest(args: Namespace) -> Report:
         "files": [_ingested_json(result) for result in results],
     }
     problems = [problem for result in results for problem in result.problems]
-    return Report(
+    report = Report(
         data,
         _ingest_lines(results, len(files)),
         warnings=_first_few(problems) + _first_few(load_graph(ledger).problems),
         errors=[_failure(result) for result in results if result.status == "failed"],
     )
+    return with_model_use(report, pipeline)
 
 
 def _ingested_json(result: Ingested) -> dict[str, Any]:
@@ -78,7 +85,7 @@ def _ingest_lines(results: list[Ingested], found: int) -> Iterator[Line]:
         return
     for result in results:
         if result.status == "ingested":
-            name = shorten(one_line(result.topic or result.path.name), 50)
+            name = one_line(wording.subject_of(result.topic) or result.path.name)
             yield [("+ ", "green"), name, (f"  {result.gains}", "dim")]
         elif result.status != "failed" and result.reason and (found <= 5 or result.topic):
             yield (f"- {result.path}: {result.reason}", "dim")
@@ -198,10 +205,10 @@ def run_evidence(args: Namespace) -> Report:
             yield ["  In truth: ", *_node(graph.nodes[concept.replaced_by])]
         for event in concept.events:
             glyph, word, tone = wording.EVENTS[event.kind]
-            session = graph.records.sessions.get(event.session)
-            where = [ago(event.timestamp / 1000), session and shorten(session.topic, 32)]
+            where = [ago(event.timestamp / 1000), wording.session_name(graph, event.session)]
             facts = one_line(" · ".join(filter(None, (*where, short_id(event.id)))))
-            yield from ("", [(f"{glyph} {word}", _TONES[tone]), (f"  {facts}", "dim")])
+            yield ""
+            yield [(f"{glyph} {word}", _TONES[tone]), (f"  {facts}", "dim")]
             yield from (f"  {one_line(line)}" for line in wording.evidence_lines(event))
 
     return Report(data, lines(), _first_few(graph.problems))
@@ -222,7 +229,7 @@ def run_merges(_: Namespace) -> Report:
             yield "No nodes have been merged."
         for merge in merges:
             mapping = merge.mapping
-            yield [(short_id(mapping.id), "bold"), (f"  {wording.decided_by(mapping)}", "dim")]
+            yield [(short_id(mapping.id), "bold"), (f"  {one_line(merge.reason)}", "dim")]
             yield f"    {one_line(mapping.session_statement)}"
             yield f"  {'=' if mapping.verdict == 'same' else '→'} {one_line(merge.into.statement)}"
 

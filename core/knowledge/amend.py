@@ -22,6 +22,7 @@ from .schema import (
     node_id,
     now,
 )
+from .wording import why_merged
 
 OWN_WORD = "marks"
 """The session of a mark, which belongs to no lesson."""
@@ -39,12 +40,13 @@ class Change:
 class Merge:
     mapping: Mapping
     into: Concept
+    reason: str
 
 
 def merges(graph: Graph) -> list[Merge]:
     """The decisions that joined or linked two nodes, a model's first: those are worth a look."""
     found = (
-        Merge(mapping, into)
+        Merge(mapping, into, why_merged(graph, mapping))
         for mapping in graph.records.mappings.values()
         if mapping.verdict != "unrelated"
         and (into := graph.concept(mapping.canonical_node))
@@ -72,6 +74,8 @@ def mark(ledger: Ledger, concept: Concept, known: bool) -> Change:
         evidence=Evidence(text="Your own word"),
     )
     summary = f"Marked “{concept.statement}” as {'known' if known else 'not known'}"
+    if concept.decided_by and concept.decided_by.kind not in MARKS:
+        summary += ", but your last answer still decides"
     return Change(ledger.commit("mark", [event]).id, (event.id,), summary)
 
 

@@ -12,7 +12,7 @@ from .. import paths
 from ..errors import LearnError
 from ..files import Lock, make_folder, write_atomic
 from .history import History, Records
-from .schema import FORMAT_VERSION, LEDGERS, Batch, Reading, Record, content_id, now
+from .schema import FORMAT_VERSION, LEDGERS, Batch, Reading, Record, Session, content_id, now
 
 MAX_LEDGER_BYTES = 512 * 2**20
 
@@ -56,6 +56,10 @@ class Ledger:
                     history.add(self._parse(kind, contents.pop(kind), history.problems))
             self._history, self._seen = history, seen
         return self._history
+
+    def session_ids(self) -> set[str]:
+        """The sessions that were ever written, without the cost of reading every ledger."""
+        return {session.id for session in self._parse(Session, self._bytes(Session), [])}
 
     def signature(self) -> object:
         """Changes whenever a ledger does."""

@@ -1,8 +1,10 @@
 """The words and glyphs for states and evidence, shared by the command line and the app."""
 
+import re
 from typing import Literal, NamedTuple
 
-from .graph import Concept
+from ..text import shorten
+from .graph import Concept, Graph
 from .schema import Event, EventKind, Mapping
 
 Tone = Literal["good", "warn", "bad", "plain"]
@@ -41,7 +43,7 @@ EVENTS: dict[EventKind, Badge] = {
 
 LISTS = {
     "repairs": ("Repairs", "missed or shaky"),
-    "conversions": ("Conversions", "gaps beneath what you know"),
+    "conversions": ("Conversions", "gaps underneath"),
     "territory": ("Territory", "new ground"),
 }
 
@@ -81,12 +83,30 @@ def evidence_lines(event: Event) -> list[str]:
     found = event.evidence
     if not found:
         return []
-    answer = found.answer and f"You: {'; '.join(found.answer)}"
+    answer = f"You: {'; '.join(found.answer)}" if found.answer else None
     note = found.note and f"Note: {found.note}"
     return [line for line in (found.quiz_question, answer, note, found.text) if line]
 
 
-def decided_by(mapping: Mapping) -> str:
+def subject_of(topic: str) -> str:
+    """`Git branches` from `Teach me git branches. I keep losing commits.`"""
+    sentence = re.split(r"(?<=\w)[.?!:](?:\s|$)", topic)[0]
+    request = (
+        r"(?i)^(?:(?:please|can you|could you|i want to|i'd like to|help me) )*"
+        r"(?:teach me|teach|explain|learn|understand)(?: about)? "
+    )
+    subject = shorten(re.sub(request, "", sentence), 60)
+    return subject[:1].upper() + subject[1:] if subject.split(" ")[0].isalpha() else subject
+
+
+def session_name(graph: Graph, session_id: str) -> str:
+    session = graph.records.sessions.get(session_id)
+    return subject_of(session.topic) if session else ""
+
+
+def why_merged(graph: Graph, mapping: Mapping) -> str:
+    why = f"judged {mapping.verdict} by {mapping.decided_by or 'a model'}"
     if mapping.decided_by == "equal-statement":
-        return "equal statements"
-    return f"judged {mapping.verdict} by {mapping.decided_by or 'a model'}"
+        why = "equal statements"
+    name = session_name(graph, mapping.session_node_ref.session)
+    return f"{why}; from “{name}”" if name else why

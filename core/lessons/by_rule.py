@@ -5,6 +5,7 @@ import re
 from collections import Counter
 
 from ..knowledge.schema import EventKind, statement_key
+from ..knowledge.wording import subject_of
 from ..text import shorten
 from .extraction import ExtractedEdge, ExtractedEvent, ExtractedNode, Extraction
 from .normalize import Lesson, Quiz, Said
@@ -84,14 +85,7 @@ def quiz_statement(quiz: Quiz) -> str:
 
 
 def topic_of(lesson: Lesson) -> str:
-    """`Git branches` from `Teach me git branches. I keep losing commits.`"""
-    sentence = re.split(r"(?<=\w)[.?!:](?:\s|$)", lesson.topic)[0]
-    request = (
-        r"(?i)^(?:(?:please|can you|could you|i want to|i'd like to|help me) )*"
-        r"(?:teach me|teach|explain|learn|understand)(?: about)? "
-    )
-    subject = shorten(re.sub(request, "", sentence), 60)
-    return subject[:1].upper() + subject[1:] if subject.split(" ")[0].isalpha() else subject
+    return subject_of(lesson.topic)
 
 
 def _standing(plans: list[Plan]) -> list[Plan]:

@@ -1,0 +1,77 @@
+"""What the left pane lists, for each of its views."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ....core.knowledge import amend, wording
+from ....core.knowledge.graph import Concept, Coverage, Graph
+from ....core.knowledge.lookup import search
+from ....core.knowledge.what_next import Row, what_next
+from ....core.text import counted
+from ....widgets.node_list import Heading, Item, More
+
+FIRST_ROWS = 5
+
+
+@dataclass(frozen=True)
+class View:
+    kind: Literal["next", "route", "search", "topics", "topic", "merges"] = "next"
+    about: str = ""
+    """The goal's id, the words sought or the topic."""
+    limit: int = FIRST_ROWS
+
+
+@dataclass(frozen=True)
+class Listing:
+    title: str
+    items: list[Item]
+    empty: str
+
+
+def listing(graph: Graph, view: View) -> Listing:
+    if view.kind == "route" and (goal := graph.concept(view.about)):
+        return _route(graph, goal)
+    if view.kind == "search":
+        found = search(graph, view.about)
+        return Listing(counted(len(found), "match", "matches"), _rows(found), "Nothing matches.")
+    if view.kind == "topics":
+        return Listing("Topics", [*graph.coverage()], "No topics yet.")
+    if view.kind == "topic":
+        return Listing(view.about, _rows(graph.by_topic().get(view.about, [])), "Nothing is left.")
+    if view.kind == "merges":
+        empty = "No merges. When two sessions state the same thing, their nodes are joined."
+        return Listing("Merges", [*amend.merges(graph)], empty)
+    return _next(graph, view.limit)
+
+
+def identity(item: Item | None) -> str | None:
+    """What finds a row again once the graph has changed."""
+    if isinstance(item, Row):
+        return item.node.id
+    if isinstance(item, amend.Merge):
+        return item.mapping.id
+    return item.topic if isinstance(item, Coverage) else None
+
+
+def _rows(concepts: list[Concept]) -> list[Item]:
+    return [Row(concept, "") for concept in concepts]
+
+
+def _next(graph: Graph, limit: int) -> Listing:
+    found = what_next(graph, limit=limit)
+    items: list[Item] = []
+    for name, (title, meaning) in wording.LISTS.items():
+        if rows := getattr(found, name):
+            items += [Heading(title, meaning, gap_above=bool(items)), *rows]
+        if hidden := found.totals[name] - len(rows):
+            items.append(More(hidden))
+    return Listing("What next", items, "You hold everything here. Take a lesson on something new.")
+
+
+def _route(graph: Graph, goal: Concept) -> Listing:
+    found = what_next(graph, goal, limit=None)
+    steps = counted(len(found.route), "step") if found.route else "You hold all of it"
+    items: list[Item] = [Heading(steps, f"to “{goal.statement}”"), *found.route]
+    if shaky := [row for row in found.repairs if not row.node.missing]:
+        items += [Heading("Repairs", "on the way", gap_above=True), *shaky]
+    return Listing("Route", items, "")

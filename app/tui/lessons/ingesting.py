@@ -1,0 +1,68 @@
+"""Ingesting from inside the app, for the Knowledge and Lessons tabs."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from ....core.knowledge.ledger import Ledger
+from ....core.knowledge.wording import subject_of
+from ....core.lessons.ingest import Ingested, find_files, ingest
+from ....core.text import counted
+from ..dialogs import Ask
+from ..tab import Tab
+from ..workers import background, tell
+
+
+def ask_and_ingest(tab: Tab, then: Callable[[], object]) -> None:
+    def chosen(path: str | None) -> None:
+        if path is not None:
+            # A terminal puts quotes round a file that is dropped on it.
+            ingest_paths(tab, [path.strip("'\"")] if path else [], then)
+
+    prompt = (
+        "A lesson (.jsonl), a mermaid plan (.mmd or .md), or a folder.\n"
+        "Leave it empty for the lessons that you took here."
+    )
+    tab.app.push_screen(Ask("Ingest", prompt, placeholder="~/notes/syllabus.md"), chosen)
+
+
+def ingest_paths(
+    tab: Tab, paths: Sequence[str | os.PathLike[str]], then: Callable[[], object]
+) -> None:
+    shell = tab.shell
+
+    def job() -> list[Ingested]:
+        tab.workspace.require_redaction()
+        ledger, results = Ledger(), list[Ingested]()
+        files = find_files(ledger, paths)
+        shell.call_later(shell.top_bar.show_progress, "ingesting", 0, len(files))
+        try:
+            for result in ingest(ledger, files, tab.workspace.redactor):
+                results.append(result)
+                shell.call_later(shell.top_bar.show_progress, "ingesting", len(results), len(files))
+                if not shell.is_running:
+                    break
+        finally:
+            shell.call_later(shell.top_bar.show_progress, "ingesting", 0, 0)
+        return results
+
+    def done(results: list[Ingested]) -> None:
+        troubles = [f"{r.path}: {r.reason}" for r in results if r.status == "failed"]
+        troubles += [problem for result in results for problem in result.problems]
+        if troubles:
+            more = [f"and {len(troubles) - 3:,} more"] if len(troubles) > 3 else []
+            tell(tab, "\n".join([*troubles[:3], *more]), error=True)
+        if len(results) != 1 or results[0].status != "failed":
+            tell(tab, _summary(results))
+        then()
+
+    background(tab, job, done)
+
+
+def _summary(results: list[Ingested]) -> str:
+    if len(results) == 1:
+        (result,) = results
+        return f"{subject_of(result.topic) or result.path.name}: {result.reason or result.gains}"
+    statuses = Counter(result.status for result in results)
+    parts = ", ".join(f"{count:,} {status}" for status, count in statuses.items())
+    return f"{counted(len(results), 'file')}: {parts}" if results else "No lessons or plans found"

@@ -1,0 +1,69 @@
+"""The left pane of Knowledge: what is next, or search results, topics or merges."""
+
+from typing import NamedTuple
+
+from textual.content import Content
+
+from ..core.knowledge.amend import Merge
+from ..core.knowledge.graph import Coverage
+from ..core.knowledge.what_next import Row
+from .card_list import CardList, hang
+from .node_text import TONES, inline, muted, state_glyph
+
+
+class Heading(NamedTuple):
+    title: str
+    note: str = ""
+    gap_above: bool = False
+
+
+class More(NamedTuple):
+    """The rows of a list that are not shown yet."""
+
+    hidden: int
+
+
+Item = Heading | Row | More | Coverage | Merge
+
+
+class NodeList(CardList[Item]):
+    def is_heading(self, item: Item) -> bool:
+        return isinstance(item, Heading)
+
+    def draw(self, item: Item, width: int) -> list[Content]:
+        if isinstance(item, Heading):
+            title = Content.assemble((item.title, "bold"), "  ", muted(item.note))
+            return [Content()] * item.gap_above + hang(title, width)
+        if isinstance(item, Row):
+            lines = hang(inline(item.node.statement), width, state_glyph(item.node))
+            return lines + (hang(muted(item.why), width, "  ") if item.why else [])
+        if isinstance(item, More):
+            return [muted(f"… {item.hidden:,} more")]
+        return _topic(item, width) if isinstance(item, Coverage) else _merge(item, width)
+
+
+def _topic(topic: Coverage, width: int) -> list[Content]:
+    parts = (
+        (topic.understood, "█", "good", "understood"),
+        (topic.known - topic.understood, "▓", "warn", "floating"),
+        (topic.not_held, "▒", "bad", "not held"),
+        (topic.total - topic.known - topic.not_held, "░", "plain", "not tried"),
+    )
+    held = f" {topic.known:,} of {topic.total:,}"
+    cells, bar, so_far = max(min(width - 16, 30), 8), Content(), 0
+    for count, block, tone, _ in parts:
+        so_far += count
+        length = max(round(cells * so_far / max(topic.total, 1)) - len(bar), bool(count))
+        bar += Content.styled(block * length, TONES[tone] or "$text-disabled")
+    details = ", ".join(f"{count:,} {name}" for count, _, _, name in parts if count)
+    title = hang(inline(topic.topic).stylize("bold"), width)
+    return [*title, bar + held, *hang(muted(details), width), Content()]
+
+
+def _merge(merge: Merge, width: int) -> list[Content]:
+    mapping = merge.mapping
+    lines = hang(inline(merge.into.statement), width, state_glyph(merge.into))
+    if mapping.session_statement != merge.into.statement:
+        sign = "= " if mapping.verdict == "same" else "→ "
+        lines += hang(inline(mapping.session_statement), width, sign)
+    return [*lines, *hang(muted(merge.reason), width, "  "), Content()]

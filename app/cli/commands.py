@@ -26,13 +26,16 @@ COMMANDS: dict[str, list[tuple[str, str, str]]] = {
         ("stats", "stats", "Count what is stored, and what came back"),
     ],
     "Fixes": [
+        ("rules", "rules", "List the rules learned from corrections, or switch one off"),
         ("import", "importing", "Learn from your agents' and your shell's history"),
     ],
     "Knowledge": [
+        ("teach", "lessons", "Take a lesson on any topic"),
         ("ingest", "knowledge", "Add lessons or a plan to the graph"),
         ("next", "knowledge", "Say what to learn next, and why"),
         ("graph", "knowledge", "Print the graph of what you know"),
         ("evidence", "knowledge", "Show the answers behind a node's state"),
+        ("expand", "lessons", "Ask the model what comes after a node, or beneath it"),
         ("merges", "knowledge", "List the nodes that were joined"),
         ("unmerge", "knowledge", "Undo a merge"),
         ("retract", "knowledge", "Withdraw a wrong node, edge or answer"),

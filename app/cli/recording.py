@@ -9,8 +9,9 @@ from ...core.learnings.learning import CATEGORIES, TOOL_PREFERENCE, Learning
 from ...core.learnings.redact import REDACTED
 from ...core.learnings.run import Run
 from ...core.learnings.scrub import read_output, scrubbed
+from ...core.learnings.suggest import LAST_TIME
 from ...core.learnings.suggest import suggest as suggest_for
-from ...core.text import one_line
+from ...core.text import one_line, valid_unicode
 from ...core.workspace import Workspace
 from .commands import arg, command, flag
 from .learning_lines import correction_spans
@@ -66,17 +67,26 @@ def _explanation(workspace: Workspace, learning: Learning) -> list[Line]:
     return [(f"{name}: {value}", "dim") for name, value in facts.items()]
 
 
-@command("suggest", _COMMAND, _ERROR, _EXIT_CODE)
+@command(
+    "suggest",
+    _COMMAND,
+    _ERROR,
+    arg("--exit-code", type=_exit_code, default=0, metavar="N", help="if it is known"),
+)
 def suggest(arguments: Namespace) -> Report:
     """The suggestion is the only line on standard output, and is never run."""
     workspace = Workspace()
     run = scrubbed(_run(arguments), workspace.redactor, workspace.settings.learnings)
+    run = run._replace(command=valid_unicode(arguments.command))  # a fix needs its real values
     suggestion = read_learnings(workspace, lambda: suggest_for(workspace, run))
     if not suggestion:
         data = {"suggestion": None, "why": "no rule and no synonym matches"}
         return Report(data, warnings=workspace.problems, asides=["No suggestion."])
-    data = {"suggestion": suggestion.text, "why": suggestion.why}
-    return Report(data, [suggestion.text], workspace.problems, asides=[suggestion.why])
+    text = suggestion.hint if suggestion.source == LAST_TIME else suggestion.text
+    why = suggestion.why + "; it is destructive" * suggestion.destructive
+    data = {"suggestion": text, "why": why, "source": suggestion.source}
+    data |= {"destructive": suggestion.destructive}
+    return Report(data, [text], workspace.problems, asides=[why])
 
 
 @command(

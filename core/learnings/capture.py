@@ -13,7 +13,7 @@ from .origin import author_id, run_key
 from .run import HUMAN, Run
 from .scrub import checked_text, reason_to_ignore, scrubbed
 from .store import Store
-from .suggest import suggest
+from .suggest import LAST_TIME, suggest
 
 
 def reason_not_to_capture(workspace: Workspace, run: Run) -> str:
@@ -41,6 +41,8 @@ def draft(workspace: Workspace, run: Run, store: Store) -> Learning:
     if not run.command:
         raise UsageError("the command is empty")
     suggestion = suggest(workspace, run)
+    if suggestion and suggestion.source == LAST_TIME:
+        suggestion = None  # a reminder, which claims too little to be stored as a correction
     learning = _new_learning(workspace, run)._replace(
         correction=redactor.redact(suggestion.text) if suggestion else "",
         correction_type=AUTO_SUGGESTED if suggestion else "",

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from .. import paths
-from ..files import Lock, make_folder
+from ..files import Lock, LockBusyError, make_folder
 from ..version import VERSION
 from .store import Store
 
@@ -40,6 +40,19 @@ CREATE VIRTUAL TABLE words USING fts5 (text, content='', columnsize=0, tokenize=
 CREATE TABLE decisions (
     row INTEGER PRIMARY KEY, store INTEGER, kind TEXT, subject TEXT, details TEXT);
 CREATE INDEX decisions_by_subject ON decisions (kind, subject);
+CREATE TABLE rule_examples (
+    row INTEGER PRIMARY KEY, rule TEXT, store INTEGER, project TEXT, captured_at REAL,
+    line_key INTEGER, body TEXT);
+CREATE INDEX rule_examples_by_rule ON rule_examples (rule, store, project, captured_at);
+CREATE INDEX rule_examples_by_line ON rule_examples (line_key, captured_at, store, project);
+CREATE TABLE rules (
+    rule TEXT, store INTEGER, project TEXT, row INTEGER, taught_at REAL, line_key INTEGER,
+    program TEXT, word TEXT, pin TEXT, first TEXT, second TEXT, blind INTEGER, examples INTEGER,
+    body TEXT, PRIMARY KEY (rule, store, project));
+CREATE INDEX rules_by_failure ON rules (
+    program, word, store, pin, first, second, blind, line_key, project, taught_at, rule);
+CREATE TABLE rules_unsettled (
+    rule TEXT, store INTEGER, project TEXT, UNIQUE (rule, store, project));
 """
 _STAMP = zlib.crc32(f"{VERSION} {_REVISION} {_SCHEMA}".encode()) >> 1
 
@@ -86,7 +99,7 @@ class Index:
         except sqlite3.Error as error:
             if is_damage(error):
                 self.discard()
-        except OSError:
+        except (OSError, LockBusyError):
             pass
         return otherwise
 

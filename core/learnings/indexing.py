@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ..errors import LearnError, explain
 from ..files import TEMPORARY_PREFIX
+from ..fixes import rule_index
 from ..shell import program_of
 from ..text import valid_unicode
 from ..workspace import Workspace
@@ -60,6 +61,7 @@ def update(workspace: Workspace, store: Store, names: Iterable[str]) -> None:
     with workspace.index.writing() as db:
         number = _store_number(db, store)
         rows = [row for entry in entries if (row := _replace(db, number, entry))]
+        rule_index.settle(db)
         db.execute(
             f"INSERT INTO words (rowid, text) SELECT row, {_SEARCHED_TEXT} FROM details "
             "WHERE row IN (SELECT value FROM json_each(?)) ORDER BY row",
@@ -161,6 +163,7 @@ def _replace(db: sqlite3.Connection, store: int, entry: _Entry) -> int | None:
         db.execute("INSERT INTO decisions VALUES (?,?,?,?,?)", values)
     elif isinstance(content, Learning):
         _insert_learning(db, row, store, content)
+        rule_index.add_example(db, row, store, content)
         return row
     return None
 
@@ -171,6 +174,7 @@ def _remove(db: sqlite3.Connection, row: int) -> None:
         "FROM details WHERE row = ?",
         (row,),
     )
+    rule_index.remove_example(db, row)
     for table in ("files", "learnings", "details", "decisions"):
         db.execute(f"DELETE FROM {table} WHERE row = ?", (row,))
 

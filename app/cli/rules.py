@@ -1,0 +1,57 @@
+"""`rules`: what has been learned from corrections."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+
+from ...core.errors import UsageError
+from ...core.fixes import rule_list
+from ...core.fixes.rule_list import OFF, WORN_OUT, ListedRule
+from ...core.text import counted
+from ...core.workspace import Workspace
+from .commands import arg, command, flag
+from .opening import read_learnings
+from .report import Line, Report
+
+_NONE_YET = "No rules yet. Fix a failed command in a hooked shell, or use `learn-tui correct`."
+
+
+@command(
+    "rules",
+    flag("--project", help="only rules that were taught in this project"),
+    arg("--off", metavar="ID", help="stop a rule from giving advice"),
+    arg("--on", metavar="ID", help="switch a rule back on"),
+)
+def rules(options: Namespace) -> Report:
+    """List the rules learned from corrections, or switch one off or on."""
+    workspace = Workspace()
+    if options.off is not None and options.on is not None:
+        raise UsageError("give either --off or --on")
+    if options.off is not None or options.on is not None:
+        return _switch(workspace, options.off or options.on or "", on=options.on is not None)
+    found = read_learnings(
+        workspace, lambda: rule_list.list_rules(workspace, project_only=options.project)
+    )
+    lines = (line for rule in found for line in _lines(rule)) if found else [_NONE_YET]
+    return Report({"rules": [rule.as_json() for rule in found]}, lines)
+
+
+def _switch(workspace: Workspace, prefix: str, *, on: bool) -> Report:
+    rule_id = read_learnings(workspace, lambda: rule_list.get_rule(workspace, prefix)).id
+    (rule_list.switch_on if on else rule_list.switch_off)(workspace, rule_id)
+    rule = rule_list.get_rule(workspace, rule_id)
+    return Report(rule.as_json(), [f"Switched {'on' if on else 'off'}:", *_lines(rule)])
+
+
+def _lines(rule: ListedRule) -> Iterator[Line]:
+    marks = {
+        "off": rule.state == OFF,
+        "worn out": rule.state == WORN_OUT,
+        "destructive": rule.destructive,
+    }
+    flags = [(f"  [{name}]", "yellow") for name, holds in marks.items() if holds]
+    yield [(rule.id[:8], "cyan"), "  ", (rule.text, "bold"), *flags]
+    facts = [f"when: {rule.error}" if rule.error else "taught with no error text"]
+    facts.append(counted(rule.examples, "example"))
+    if rule.failures:
+        facts.append(f"advice failed {rule.failures}×")
+    yield (" " * 10 + " · ".join([*facts, f"learning {rule.learning_id[:8]}"]), "dim")

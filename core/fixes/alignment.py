@@ -1,0 +1,169 @@
+"""Lining a fix up with the line that failed: which command it mends, and which words."""
+
+import re
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from ..shell import Command, Word, main_command, split_commands
+from .error_text import ErrorText
+from .word_forms import arguments, is_flag, is_near, mentions, shape
+
+_MOST_COMMANDS = 20
+_MOST_WORDS = 200
+# Words that a sentence has and a command line hardly ever does.
+_PROSE = (
+    "a an the this that these it its is are was be you your we i should must need needs needed"
+    " instead because first please forgot don't dont doesn't never always rather when then with"
+    " without before after to of for and or not try using again just"
+)
+_IMPERATIVES = "use run try check ask see add remove prefer avoid ensure remember wait fix ignore"
+
+
+class Mended(NamedTuple):
+    failed: Command
+    fixed: Command
+    before: list[Command]
+    """Steps that the fix puts ahead of it."""
+    after: list[Command]
+
+
+class Change(NamedTuple):
+    """`old`, which starts at word `at` of the failed command, became `new`."""
+
+    at: int
+    old: list[Word]
+    new: list[Word]
+
+
+def is_prose(correction: str, failed: str = "") -> bool:
+    """Whether a correction is advice in words rather than a command to run."""
+    known = {word.raw for command in split_commands(failed) for word in command.words}
+    commands = [command for command in split_commands(correction) if command.words]
+    for command in commands[:_MOST_COMMANDS]:
+        first = command.words[0].raw
+        new = [word.raw for word in command.words if word.raw not in known]
+        if first not in known:
+            capitalised = first[0].isupper() and re.fullmatch(r"[A-Za-z']+[,:.!]?", first)
+            opener = first in _IMPERATIVES.split() or first in _PROSE.split() or first[-1] in ":,"
+            if (capitalised and first != "Rscript") or opener or first[0] in "`-":
+                return True
+            if first[0].isalpha() and not first.isascii():
+                return True
+        if command.program in ("echo", "printf"):
+            continue
+        small = [word for word in new if word.rstrip(".,") in _PROSE.split()]
+        small = [word for word in small if word not in ("i", "a") or len(small) > 1]
+        if small or any(re.match(r"\w+'(?:t|s|re|ll|ve)\b(?!')|[a-z]+[.!]$", w) for w in new):
+            return True
+    return not commands
+
+
+def mended_command(line: str, fix: str, error: ErrorText) -> Mended | None:
+    """The one command that the fix changes or prepares for, if there is just one."""
+    old, new = _without_filters(split_commands(line)), _without_filters(split_commands(fix))
+    if not old or not new or max(len(old), len(new)) > _MOST_COMMANDS:
+        return None
+    if any(len(command.words) > _MOST_WORDS for command in old + new):
+        return None
+    if len(old) > 1 and old[0].program == "cd" and all(each.program != "cd" for each in new):
+        if mentions(error.text, "cd") or _keys(old[1:]) == _keys(new):
+            return None
+        old = old[1:]  # the shell was there already when the fix was typed
+    if len(new) > 1 and new[0].program == "cd" and _keys(new[:1]) == _keys(old[:1]):
+        old, new = old[1:], new[1:]
+    while len(old) > 1 and len(new) > 1 and _keys(old[:1]) == _keys(new[:1]):
+        old, new = old[1:], new[1:]
+    if len(old) > 1 and len(new) > len(old) and _keys(new[-len(old) :]) == _keys(old):
+        blamed = [each for each in old if each.words and mentions(error.text, each.program)]
+        main = main_command(line)
+        subject = blamed[0] if blamed else main if main in old else old[0]
+        return Mended(subject, subject, new[: -len(old)], []) if subject and subject.words else None
+    while len(old) > 1 and len(new) > 1 and _keys(old[-1:]) == _keys(new[-1:]):
+        old, new = old[:-1], new[:-1]
+    if len(old) != 1 or not old[0].words:
+        return None
+    at = max(range(len(new)), key=lambda n: (_likeness(old[0], new[n]), n))
+    piped = at and new[at - 1].joiner in ("|", "|&")
+    if not new[at].words or piped or _files(old[0]) != _files(new[at]):
+        return None
+    return Mended(old[0], new[at], new[:at], new[at + 1 :])
+
+
+def changes(old: list[Word], new: list[Word]) -> list[Change]:
+    before, after = [_key(word) for word in old], [_key(word) for word in new]
+    moved = [at for at, pair in enumerate(zip(before, after, strict=False)) if pair[0] != pair[1]]
+    swapped = len(moved) == 2 and sorted(before) == sorted(after)
+    if swapped and not any(is_flag(before[at]) for at in moved):
+        return [Change(at, [old[at]], [new[at]]) for at in moved]
+    if len(before) == len(after) and sorted(before) == sorted(after):
+        for at, flag in enumerate(before):
+            rest = before[:at] + before[at + 1 :]
+            to = after.index(flag)
+            if is_flag(flag) and to < at and rest == after[:to] + after[to + 1 :]:
+                return [Change(to, [], [new[to]]), Change(at, [old[at]], [])]
+    found = []
+    for tag, i, j, k, m in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+        if tag != "equal":
+            found += _word_by_word(Change(i, old[i:j], new[k:m]))
+    return found
+
+
+def _word_by_word(change: Change) -> list[Change]:
+    """Split a change so that each part replaces one word, or one phrase that gets quoted."""
+    at, old, new = change
+    if len(old) < 2:
+        return [change]
+    for k, word in enumerate(new):
+        for i in range(len(old) - 1 if " " in word.value else 0):
+            for j in range(i + 2, min(len(old), i + word.value.count(" ") + 1) + 1):
+                if " ".join(each.value for each in old[i:j]) == word.value:
+                    left, right = (
+                        Change(at, old[:i], new[:k]),
+                        Change(at + j, old[j:], new[k + 1 :]),
+                    )
+                    parts = [*_word_by_word(left), Change(at + i, old[i:j], [word])]
+                    return [part for part in parts + _word_by_word(right) if part.old or part.new]
+    parts, rest = [], new
+    for i, word in enumerate(old):
+        akin = [k for k, other in enumerate(rest) if _akin(word.value, other.value)]
+        later = any(_akin(other.value, rest[0].value) for other in old[i + 1 :]) if rest else True
+        taken = len(rest) if i == len(old) - 1 else akin[0] + 1 if akin else int(not later)
+        parts.append(Change(at + i, [word], rest[:taken]))
+        rest = rest[taken:]
+    return parts
+
+
+def _akin(first: str, second: str) -> bool:
+    if min(len(first), len(second)) < 3:
+        return is_flag(first) and is_flag(second)
+    return first in second or second in first or is_near(first, second)
+
+
+def _key(word: Word) -> str:
+    """Quoting makes a difference only to a word that the shell would otherwise expand."""
+    expands = shape(word.value) in ("glob", "url") and any(sign in word.value for sign in "*?[")
+    return word.value + " " * (word.raw != word.value and (expands or "$" in word.value))
+
+
+def _keys(commands: list[Command]) -> list[list[str]]:
+    return [[_key(word) for word in each.prefix + arguments(each)] for each in commands]
+
+
+def _files(command: Command) -> list[str]:
+    return [word.value for word in arguments(command)[len(command.words) :]]
+
+
+def _likeness(failed: Command, other: Command) -> float:
+    old, new = ({word.value for word in each.words} for each in (failed, other))
+    return len(old & new) / len(old | new) + (failed.program == other.program) / 2
+
+
+def _without_filters(commands: list[Command]) -> list[Command]:
+    """Without the `| tail` that only trims what is shown."""
+    return [
+        command
+        for at, command in enumerate(commands)
+        if not (
+            at and commands[at - 1].joiner in ("|", "|&") and command.program in ("head", "tail")
+        )
+    ]

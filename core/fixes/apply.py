@@ -1,0 +1,255 @@
+"""Applying a rule to a failure. On the hook path, so lean."""
+
+import shlex
+from typing import NamedTuple
+
+from ..shell import Command, Word, split_commands
+from .binding import Binding, bind
+from .error_text import ErrorText
+from .rule import ErrorLine, Rule, Source, Template, is_habit
+from .word_forms import (
+    arguments,
+    extension,
+    family,
+    is_flag,
+    mentions,
+    reshape,
+    shape,
+    spelling,
+)
+
+_MOST_COMMANDS = 40
+
+
+class Failure:
+    """A failed command line, parsed once for all the rules that are tried on it."""
+
+    def __init__(self, line: str, output: str, exit_code: int | None) -> None:
+        self.line = line
+        self.error = ErrorText(output)
+        self.exit_code = exit_code
+        self.commands = split_commands(line)[:_MOST_COMMANDS]
+        self.typed = {word.value.lower() for each in self.commands for word in arguments(each)}
+
+
+class Answer(NamedTuple):
+    fix: str
+    fit: tuple[int, ...]
+    """Greater for a rule that is more particular to this failure."""
+
+
+class _DoesNotApply(Exception):
+    pass
+
+
+def apply_rule(rule: Rule, failure: Failure, *, presume: bool = False) -> Answer | None:
+    """The fix that `rule` gives, if it holds. `presume` takes the error to be the rule's own."""
+    by_error = bool(rule["error"] and failure.error.lines)
+    lines = same_error(rule["error"], failure) if by_error else []
+    if lines is None or not (by_error or presume or _enough_without_error(rule, failure)):
+        return None
+    evidence = "\n".join([failure.line, failure.error.text])
+    if not all(mentions(evidence, pin) for pin in rule["pins"]):
+        return None
+    fix = _fix(rule, failure, "\n".join(lines) if by_error else None)
+    if not fix or "[REDACTED" in fix or fix == failure.line:
+        return None
+    fixed = sum(need["kind"] in ("word", "letters") for need in rule["needs"][1:])
+    particular = fixed + len(rule["pins"]) + 9 * bool(rule["verbatim"])
+    familiar = sum(value in evidence for value in rule["seen"])
+    return Answer(fix, (by_error, particular, familiar, len(lines)))
+
+
+def same_error(error: list[ErrorLine], failure: Failure) -> list[str] | None:
+    """The failure's lines that show it to be that kind of error, or None if it is another."""
+    main = failure.error.find(error[0], failure.typed)
+    if main is None:
+        return None
+    others = [failure.error.find(line, failure.typed) for line in error[1:]]
+    if others.count(None) > len(error) // 3:
+        return None
+    return [main, *filter(None, others)]
+
+
+def _enough_without_error(rule: Rule, failure: Failure) -> bool:
+    if failure.exit_code is not None and failure.exit_code not in rule["exit_codes"]:
+        # Terraphim records 1 where it does not know, so a plain slip is taken with any code.
+        return rule["self_evident"] and rule["typo"] and rule["exit_codes"] == [1]
+    return rule["self_evident"] or (is_habit(rule) and not failure.error.lines)
+
+
+def _fix(rule: Rule, failure: Failure, error: str | None) -> str:
+    if rule["verbatim"]:
+        line, fix = rule["verbatim"]
+        return fix if spelling(failure.line) == spelling(line) else ""
+    fixes = []
+    for position, command in enumerate(failure.commands):
+        if command.words and rule["program"] in ("", family(command.program)):
+            binding = bind(rule, command, error)
+            try:
+                if binding:
+                    fixes.append(_Writer(rule, failure, binding, error).rewrite(position))
+            except _DoesNotApply:
+                continue
+    # Where it fits two commands of a chain, only a mistake plain in itself can be placed.
+    return fixes[0] if len(fixes) == 1 or (fixes and rule["self_evident"]) else ""
+
+
+class _Writer:
+    def __init__(self, rule: Rule, failure: Failure, binding: Binding, error: str | None) -> None:
+        self._rule, self._failure, self._binding = rule, failure, binding
+        self._has_error = error is not None
+
+    def rewrite(self, position: int) -> str:
+        rule, command = self._rule, self._failure.commands[position]
+        if self._has_error and rule["echo"]:
+            echo = " ".join(map(self._word, rule["echo"]))
+            if not mentions(_unquoted(self._failure.error.text), _unquoted(echo)):
+                raise _DoesNotApply
+        before, after = self._steps_around(position)
+        changes = [before, *self._wrappers(command), *self._edits(command), after]
+        pieces, at = [], 0
+        for start, end, text in sorted(changes, key=lambda change: change[:2]):
+            pieces += [self._failure.line[at:start], text]
+            at = max(at, end)
+        return "".join([*pieces, self._failure.line[at:]]).strip()
+
+    def _steps_around(self, position: int) -> list[tuple[int, int, str]]:
+        commands = self._failure.commands
+        first = last = position
+        while first and commands[first - 1].joiner in ("|", "|&"):
+            first -= 1
+        while last + 1 < len(commands) and commands[last].joiner in ("|", "|&"):
+            last += 1
+        before, after = ("".join(map(self._word, self._rule[side])) for side in ("before", "after"))
+        start, end = commands[first].start, commands[last].end
+        if before:
+            # After `||` or `if`, another step would change what the line means.
+            keywords = [word for word in commands[first].prefix if word.raw in ("if", "!", "while")]
+            done_already = spelling(self._failure.line[:start]).endswith(spelling(before))
+            if done_already or keywords or (first and commands[first - 1].joiner == "||"):
+                raise _DoesNotApply
+            for word in commands[first].prefix:
+                if word.raw in ("do", "then", "else", "{"):
+                    start = word.end + 1
+        return [(start, start, before), (end, end, after)]
+
+    def _wrappers(self, command: Command) -> list[tuple[int, int, str]]:
+        words = [self._word(word) for word in self._rule["wrappers"]]
+        if words and words[0] in [word.raw for word in command.prefix]:
+            raise _DoesNotApply
+        start = command.words[0].start
+        return [(start, start, "".join(f"{word} " for word in words))]
+
+    def _edits(self, command: Command) -> list[tuple[int, int, str]]:
+        changes = []
+        untouched = {word.value for word in command.words}
+        for edit in self._rule["edits"]:
+            if edit["how"] == "replace":
+                untouched -= {word.value for word in self._binding[edit["need"]]}
+        for edit in self._rule["edits"]:
+            words = [self._word(word) for word in edit["words"]]
+            flags = [word for word in words if is_flag(word)]
+            if edit["how"] != "replace" and flags and untouched.issuperset(flags):
+                raise _DoesNotApply
+            text = " ".join(words)
+            bound = self._binding[edit["need"]] or command.words[:1]
+            start, end = bound[0].start, bound[-1].end
+            if edit["how"] == "end":
+                # What follows `--` is for another program, or is not read as an option.
+                values = [word.value for word in command.words]
+                stop = values.index("--", 1) if flags and "--" in values[1:] else len(values)
+                end = command.words[stop - 1].end
+            if edit["how"] == "before":
+                changes.append((start, start, f"{text} "))
+            elif edit["how"] != "replace":
+                changes.append((end, end, f" {text}"))
+            elif text:
+                changes.append((start, end, text))
+            else:
+                earlier = [word.end for word in command.words if word.end <= start]
+                changes.append((earlier[-1], end, "") if earlier else (start, end + 1, ""))
+        return changes
+
+    def _word(self, template: Template) -> str:
+        if isinstance(template, str):
+            return template
+        texts, quotes = [], set()
+        for at, part in enumerate(template):
+            text, quote = (part, "'") if isinstance(part, str) else self._take(part)
+            if not isinstance(part, str):
+                _check_not_done(text, template[:at][-1:], template[at + 1 : at + 2])
+            if quote == "'" and shlex.quote(text) == text:
+                quote = ""
+            texts.append((text, quote))
+            quotes.add(quote)
+        plain = all(quote or shlex.quote(text) == text for text, quote in texts)
+        if plain and len(quotes - {""}) == 1:
+            return _quoted("".join(text for text, _ in texts), max(quotes))
+        return "".join(_quoted(text, quote) for text, quote in texts)
+
+    def _take(self, source: Source) -> tuple[str, str]:
+        """A part's text, and the quote to put around it."""
+        if source["origin"] == "error":
+            text, quote = self._from_error(source["index"]), "'"
+        else:
+            text, quote = _from_command(self._binding[source["index"]], source)
+        if not (text := reshape(text, source["steps"])):
+            raise _DoesNotApply
+        if source["origin"] == "error" and is_flag(text) and not self._rule["typo"]:
+            raise _DoesNotApply  # a name from an error must not turn into an option
+        return text, quote
+
+    def _from_error(self, index: int) -> str:
+        hole = self._rule["holes"][index]
+        if self._has_error:
+            values = map(self._failure.error.value, hole["contexts"])
+        else:
+            known = self._rule["respellings"]
+            values = (known.get(word.value, "") for words in self._binding for word in words)
+        value = next(filter(None, values), hole.get("usual", ""))
+        return value if value.isprintable() else ""
+
+
+def _from_command(words: list[Word], source: Source) -> tuple[str, str]:
+    steps = source["steps"]
+    if len(words) > 1:
+        if all(word.raw == word.value and "`" not in word.raw for word in words):
+            return " ".join(word.raw for word in words), '"'
+        return " ".join(word.value for word in words), "'"
+    word = words[0]
+    if steps and steps[-1][0] == "quote":
+        if word.raw != word.value:
+            raise _DoesNotApply
+        return word.raw, steps[-1][1]
+    if steps and ("$(" in word.raw or "`" in word.raw):
+        raise _DoesNotApply
+    if word.raw == word.value:
+        return word.raw, ""
+    if word.raw == f'"{word.value}"':
+        return word.value, '"'
+    if word.raw == f"'{word.value}'" or not any(sign in word.raw for sign in "$~*`"):
+        return word.value, "'"
+    if steps:
+        raise _DoesNotApply
+    return word.raw, ""
+
+
+def _check_not_done(text: str, left: list[str | Source], right: list[str | Source]) -> None:
+    """Refuse to add what a word already has: `serve.py` does not become `serve.py.py`."""
+    for start in left:
+        if isinstance(start, str) and text.startswith("--" if start == "-" else start):
+            raise _DoesNotApply
+    for end in right:
+        if isinstance(end, str):
+            second_extension = extension(text) and shape(f"a{end}") == end
+            if text.endswith(end) or (second_extension and not left and end.count(".") == 1):
+                raise _DoesNotApply
+
+
+def _quoted(text: str, quote: str) -> str:
+    return shlex.quote(text) if quote == "'" else f"{quote}{text}{quote}"
+
+
+def _unquoted(text: str) -> str:
+    return text.replace("'", "").replace('"', "")

@@ -1,0 +1,145 @@
+"""Finding, in a live command, the words that a rule needs. On the hook path, so lean."""
+
+from ..shell import Command, Word
+from .rule import Need, Rule
+from .word_forms import arguments, extension, is_cluster, is_flag, mentions, shape, sort_of
+
+Binding = list[list[Word]]
+"""For each need its word; several for a phrase, none for a loose subcommand that is absent."""
+
+FIXED = ("word", "subcommand", "letters")
+_MOST_WORDS = 200
+
+
+def bind(rule: Rule, command: Command, error: str | None) -> Binding | None:
+    """`error` holds the lines that showed this to be the rule's kind of error, if any did."""
+    words, needs = arguments(command), rule["needs"]
+    if len(words) > _MOST_WORDS or not _is_program(needs[0], words[0].value, error):
+        return None
+    binding: Binding = [[words[0]], *([] for _ in needs[1:])]
+    free, head = words[1:], words[0]
+    for index, need in enumerate(needs):
+        if index and need["kind"] in FIXED:
+            word = _fixed_word(need, free, head)
+            if word:
+                binding[index] = [word]
+                free.remove(word)
+                head = word if need["kind"] == "subcommand" else head
+            elif not (need.get("loose") and error):
+                return None
+    unclaimed = free
+    for named in (True, False):
+        for index, need in enumerate(needs):
+            if index and need["kind"] not in FIXED and need.get("named", False) == named:
+                if need["kind"] == "phrase":
+                    binding[index] = _phrase(need, free)
+                else:
+                    binding[index] = _variable_word(need, unclaimed, error)
+                if not binding[index]:
+                    return None
+        unclaimed = [word for word in free if [word] not in binding]
+    bound = [word for found in binding for word in found]
+    if len(set(bound)) < len(bound) or _is_right_already(rule, binding, free):
+        return None
+    return binding
+
+
+def possible_words(need: Need, free: list[Word], error: str | None) -> list[Word]:
+    """The words among which a need's `place` counts."""
+    words = [word for word in free if is_flag(word.value) == (need["kind"] == "flag")]
+    if need.get("named") and error is not None:
+        words = [word for word in words if is_named(word.value, error)]
+        # A word that is also part of the message's wording is the less likely one.
+        return [word for word in words if f" {word.value} " not in error] or words
+    wanted = need.get("shape", "name")
+    if wanted in ("name", "path"):
+        return words
+    alike = [word for word in words if shape(word.value) == wanted]
+    return alike or words
+
+
+def is_named(word: str, error: str) -> bool:
+    if is_flag(word):
+        name = word.partition("=")[0]
+        return mentions(error, name) or (len(name) > 3 and mentions(error, name.lstrip("-")))
+    return mentions(error, word)
+
+
+def suits(file: str, program: str) -> bool:
+    """Whether the program is named for that type of file."""
+    ending = extension(file)[1:]
+    return bool(ending) and (program.startswith(ending) or program.endswith(ending))
+
+
+def _is_program(need: Need, program: str, error: str | None) -> bool:
+    if need["kind"] == "word":
+        return need.get("loose", False) or program == need["text"]
+    by_path = need.get("shape") == "path"
+    if ("/" in program) != by_path or not (by_path or extension(program)):
+        return False
+    return error is None or not need.get("named") or mentions(error, program)
+
+
+def _fixed_word(need: Need, free: list[Word], head: Word) -> Word | None:
+    if need["kind"] == "letters":
+        clusters = (word for word in free if is_cluster(word.value))
+        return next((word for word in clusters if set(need["text"]) <= set(word.value)), None)
+    if need["kind"] == "word":
+        return next((word for word in free if word.value == need["text"]), None)
+    after_flag = False
+    for word in free:
+        if word.start > head.start:
+            if word.value == need["text"]:
+                return word
+            if not is_flag(word.value) and not after_flag:
+                break
+            after_flag = is_flag(word.value)
+    return None
+
+
+def _variable_word(need: Need, free: list[Word], error: str | None) -> list[Word]:
+    words, place = possible_words(need, free, error), need.get("place", 0)
+    if not -len(words) <= place < len(words):
+        return []
+    if need.get("strict") and sort_of(shape(words[place].value)) != sort_of(need.get("shape", "")):
+        return []
+    return [words[place]]
+
+
+def _phrase(need: Need, free: list[Word]) -> list[Word]:
+    if option := need["text"]:
+        starts = [
+            at + 1
+            for at, word in enumerate(free)
+            if word.value == option or (is_cluster(word.value) and option == f"-{word.value[-1]}")
+        ]
+    else:
+        starts = [at for at, word in enumerate(free) if not is_flag(word.value)]
+    words: list[Word] = []
+    for start in starts[need.get("place", 0) :][:1]:
+        for word in free[start:]:
+            # A gap wider than a space or two holds a redirection.
+            if is_flag(word.value) or (words and word.start - words[-1].end > 2):
+                break
+            words.append(word)
+    words = words[: max(len(words) - need.get("spare", 0), 0)]
+    return words if len(words) > 1 else []
+
+
+def _is_right_already(rule: Rule, binding: Binding, free: list[Word]) -> bool:
+    """Whether the command lacks the mistake, although the error reads the same."""
+    needs, edits = rule["needs"], rule["edits"]
+    replaced = [edit["need"] for edit in edits if edit["how"] == "replace"]
+    if len(replaced) == 2 and all(needs[index]["kind"] == "operand" for index in replaced):
+        taught = [sort_of(needs[index].get("shape", "")) for index in replaced]
+        live = [sort_of(shape(binding[index][0].value)) for index in replaced]
+        straight = (taught[0] == live[0]) + (taught[1] == live[1])
+        crossed = (taught[0] == live[1]) + (taught[1] == live[0])
+        if crossed > straight:
+            return True  # two operands, already in the order that the fix would give them
+    operands = [word.value for word in free if not is_flag(word.value)]
+    if needs[0].get("strict"):
+        # The fix hands the file to another program, but `x.zip` does suit `unzip`.
+        return any(suits(operand, rule["program"]) for operand in operands[:1])
+    # The fix supplies the operands, and this command has its own.
+    return bool(operands) and any(need.get("strict") for need in needs if need["kind"] in FIXED)

@@ -1,0 +1,154 @@
+"""Turning the words that a fix changed, and the steps that it added, into templates."""
+
+from ..shell import Command, Word
+from .alignment import Change
+from .binding import FIXED
+from .example import SUBCOMMAND, Example
+from .provenance import changed_letters
+from .rule import Edit, Need, Template, sources
+from .word_forms import arguments, is_flag, is_near
+
+# By wide convention these take the next word as their value, so nothing may come between.
+_VALUE_OPTIONS = {"-c", "-C", "-e", "-f", "-m", "-o", "-jar", "-name"}
+_NO_DIGITS = str.maketrans("", "", "0123456789.")
+
+
+def replacement(example: Example, change: Change) -> Edit:
+    at, old, new = change
+    rule, value = example.rule, old[0].value
+    if len(old) > 1:
+        return _phrase(example, change)
+    if len(new) == 1 and (step := changed_letters(value, new[0].value)):
+        need = example.need(at, {"kind": "letters", "text": step[1] or value[1]})
+        rule["self_evident"] |= example.is_named(at)
+        words: list[Template] = [[{"origin": "command", "index": need, "steps": [step]}]]
+        return {"how": "replace", "need": need, "words": words}
+    words = [_in_place_of(example, at, word, alone=len(new) == 1) for word in new]
+    moved = value in [word.value for other in example.changes for word in other.new]
+    if moved and at and (not is_flag(value) or example.is_named(at)):
+        example.variable(at)
+    if at == 0 and rule["needs"][0]["kind"] == "word":
+        rule["needs"][0] = {"kind": "word", "text": value}
+    kind = "subcommand" if at == example.head + 1 and SUBCOMMAND.fullmatch(value) else "word"
+    need = example.need(at, {"kind": kind, "text": value})
+    if rule["needs"][need]["kind"] in FIXED and not moved and len(example.changes) == 1:
+        _judge_wrong_word(example, at, " ".join(word.value for word in new))
+    return {"how": "replace", "need": need, "words": words}
+
+
+def insertion(example: Example, change: Change) -> Edit:
+    """Where new words go decides whether they are still right among other arguments."""
+    at, _, new = change
+    words = [_inserted(example, at, word, is_first=word is new[0]) for word in new]
+    values, head = example.values, example.head
+    after_head = at == head + 1
+    if at == 0:
+        if example.is_script:
+            example.variable(0)
+        return {"how": "before", "need": 0, "words": words}
+    if at == example.length:
+        supplies_operands = sum(not is_flag(word.value) for word in new) > is_flag(new[0].value)
+        if supplies_operands and head and not example.operands:
+            example.rule["needs"][head]["strict"] = True
+        if not (after_head and supplies_operands):
+            return {"how": "end", "need": 0, "words": words}
+    elif not is_flag(values[at]):
+        last = new[-1].value
+        takes_value = is_flag(last) and (head or last in _VALUE_OPTIONS) and not sources(words)
+        if not after_head and is_flag(values[at - 1]) and not is_flag(last):
+            option = example.need(at - 1, {"kind": "word", "text": values[at - 1]})
+            return {"how": "after", "need": option, "words": words}
+        if not after_head or (takes_value and example.is_named(at)):
+            return {"how": "before", "need": example.variable(at), "words": words}
+    elif not after_head and not is_flag(new[0].value):
+        option = example.need(at, {"kind": "word", "text": values[at]})
+        return {"how": "before", "need": option, "words": words}
+    return {"how": "after", "need": head, "words": words}
+
+
+def steps(example: Example, commands: list[Command], fix: str) -> list[Template]:
+    """Whole commands of the fix, with the text between their words as it was typed."""
+    templates: list[Template] = []
+    operands = [example.values[at] for at in example.operands]
+    at = commands[0].start
+    for command in commands:
+        words = arguments(command)[1:] if command.program != "export" else []
+        same_program = command.program == example.mended.failed.program
+        starts_with_verb = words and SUBCOMMAND.fullmatch(words[0].value)
+        if starts_with_verb and (same_program or (words[1:] and words[0].value not in operands)):
+            words = words[1:]
+        for word in words:
+            template = example.origins.new_word(word) if word.start >= at else ""
+            if not isinstance(template, str):
+                templates += [fix[at : word.start], template]
+                at = word.end
+    return [*templates, fix[at : commands[-1].end]]
+
+
+def _phrase(example: Example, change: Change) -> Edit:
+    """Several words that the fix quotes as one."""
+    at, values = change.at, example.values
+    option = values[at - 1] if is_flag(values[at - 1]) else ""
+    following = values[at + len(change.old) : example.length]
+    phrase: Need = {
+        "kind": "phrase",
+        "text": option,
+        "place": 0 if option else sum(other < at for other in example.operands),
+        "spare": next((n for n, word in enumerate(following) if is_flag(word)), len(following)),
+    }
+    return {"how": "replace", "need": example.need(at, phrase), "words": [[example.whole(at)]]}
+
+
+def _inserted(example: Example, at: int, word: Word, *, is_first: bool) -> Template:
+    moved = [n for n, _ in example.needs() if n and example.values[n] == word.value]
+    if moved and is_flag(word.value):
+        return [example.whole(moved[0])]
+    is_verb = is_first and at == example.head + 1 < example.length and word.value.isalpha()
+    return word.raw if at == 0 or is_verb else example.origins.new_word(word)
+
+
+def _in_place_of(example: Example, at: int, word: Word, *, alone: bool) -> Template:
+    old, new, origins = example.values[at], word.value, example.origins
+    named = example.is_named(at)
+    if at == 0 and not example.is_script:
+        return word.raw
+    if alone and at and named and old != new and is_near(old, new):
+        # A misspelling, for which the error gave the right word; it will for others too.
+        source = origins.from_error(new)
+        if source and not source["steps"]:
+            example.variable(at)
+            example.rule["typo"] = example.rule["self_evident"] = True
+            example.rule["respellings"] = {old: new}
+            return [source]
+    name, _, given = old.partition("=")
+    if is_flag(old) and given and (new == given or new.endswith(f"={given}")):
+        source = example.whole(at)
+        source["steps"] = [["without-start", f"{name}="]]
+        return [part for part in (new.removesuffix(given), source) if part]
+    if is_flag(old) == is_flag(new) and (named or not is_flag(old)):
+        if template := origins.changed_word(at, word, alone=alone):
+            return template
+        if new == old:
+            return [example.whole(at)]
+    if others := [n for n in example.operands if n != at and example.values[n] == new]:
+        return [example.whole(others[0])]
+    if not alone:
+        return origins.new_word(word) if new not in example.values[:1] else word.raw
+    is_verb = at == example.head + 1 and SUBCOMMAND.fullmatch(old) and SUBCOMMAND.fullmatch(new)
+    source = None if is_flag(new) or (is_verb and not named) else origins.from_error(new)
+    return [source] if source else word.raw
+
+
+def _judge_wrong_word(example: Example, at: int, new: str) -> None:
+    """Note whether the word replaced is wrong in itself, whatever the circumstances."""
+    rule, old = example.rule, example.values[at]
+    renumbered = old.translate(_NO_DIGITS) == new.translate(_NO_DIGITS)
+    short_option = is_flag(old) and len(old) < 4
+    # `gcc` for `g++` is no slip: a program that ran was spelt rightly.
+    other_program = at == 0 and example.ran
+    unblamed = example.said and not example.is_named(at)
+    if is_near(old, new) and new[1:] and not (renumbered or short_option or other_program):
+        rule["typo"] = True
+        rule["self_evident"] = not unblamed
+    elif at and example.is_named(at):
+        rule["self_evident"] = True

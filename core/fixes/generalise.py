@@ -1,0 +1,102 @@
+"""Learning a rule from one failure and its fix."""
+
+from ..learnings.redact import REDACTED
+from ..shell import program_of
+from . import edits
+from .alignment import changes, is_prose, mended_command
+from .apply import Failure, apply_rule
+from .error_signature import signature, telling_lines
+from .error_text import ErrorText
+from .example import Example
+from .reach import set_reach
+from .rule import Rule, templates_of
+from .word_forms import family, spelling
+
+_LONGEST_VERBATIM = 4000
+_MOST_CHANGES = 8
+# Stands in for a redacted value, and behaves as it did: as one plain word.
+_SECRET = "0redacted0"
+
+
+def learn_rule(command: str, output: str, exit_code: int, fix: str) -> Rule | None:
+    """The most general rule that gives `fix` for this failure. None for prose, or for a fix
+    that holds a secret which the command could not supply."""
+    command, fix = command.strip(), fix.replace("\r\n", "\n").strip()
+    if command == fix or is_prose(fix, command):
+        return None
+    command, output, fix = (text.replace(REDACTED, _SECRET) for text in (command, output, fix))
+    failure = Failure(command, output, exit_code)
+    telling = telling_lines(failure.error)
+    mended = mended_command(failure.line, fix, failure.error)
+    blank = _blank_rule(mended.failed.program) if mended else None
+    rule = _general(Example(blank, mended, failure, telling), fix) if mended and blank else None
+    answer = rule and apply_rule(rule, failure, presume=True)
+    if not answer or not _is_same_fix(answer.fix, fix, failure.error):
+        rule = _verbatim(failure, fix, telling)
+    if rule is None or _SECRET in repr([templates_of(rule), rule["needs"], rule["verbatim"]]):
+        return None
+    rule["exit_codes"] = [exit_code]
+    return rule
+
+
+def _general(example: Example, fix: str) -> Rule | None:
+    rule, (failed, fixed, before, after) = example.rule, example.mended
+    if len(example.changes) > _MOST_CHANGES:
+        return None
+    had = [word.raw for word in failed.prefix]
+    rule["wrappers"] = [word.raw for word in fixed.prefix if word.raw not in had]
+    # Replacements first, since an insertion may lean on a word that one of them made a variable.
+    for change in sorted(example.changes, key=lambda change: not change.old):
+        rule["edits"].append(
+            (edits.replacement if change.old else edits.insertion)(example, change)
+        )
+    if before:
+        joiner = {"\n": "\n", ";": "; "}.get(before[-1].joiner, f" {before[-1].joiner} ")
+        rule["before"] = [*edits.steps(example, before, fix), joiner]
+    if after:
+        rule["after"] = [fix[fixed.end : after[0].start], *edits.steps(example, after, fix)]
+    rule["holes"] = example.origins.holes
+    set_reach(example)
+    return rule if rule["edits"] or templates_of(rule) else None
+
+
+def _is_same_fix(given: str, wanted: str, error: ErrorText) -> bool:
+    """The same but for the `cd` and `| tail` around it."""
+    if spelling(given) == spelling(wanted):
+        return True
+    rest = mended_command(given, wanted, error)
+    if rest is None or rest.before or rest.after:
+        return False
+    return not changes(rest.failed.prefix + rest.failed.words, rest.fixed.prefix + rest.fixed.words)
+
+
+def _blank_rule(program: str) -> Rule:
+    return Rule(
+        program=family(program),
+        needs=[],
+        edits=[],
+        wrappers=[],
+        before=[],
+        after=[],
+        verbatim=[],
+        error=[],
+        holes=[],
+        echo=[],
+        takes_more=False,
+        typo=False,
+        self_evident=False,
+        examples=1,
+        exit_codes=[],
+        pins=[],
+        seen=[],
+        respellings={},
+    )
+
+
+def _verbatim(failure: Failure, fix: str, telling: list[int]) -> Rule | None:
+    if max(len(failure.line), len(fix)) > _LONGEST_VERBATIM or not program_of(failure.line):
+        return None
+    rule = _blank_rule(program_of(failure.line))
+    rule["verbatim"] = [failure.line, fix]
+    rule["error"] = signature(failure.error, telling, set())
+    return rule

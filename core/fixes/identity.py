@@ -1,0 +1,44 @@
+"""When two examples teach the same rule, and what the second adds to it."""
+
+import json
+
+from .rule import Rule
+
+_MOST_KEPT = 24
+
+
+def rule_id(rule: Rule) -> str:
+    """The same for examples that make the same change for the same kind of error."""
+    from hashlib import sha256
+
+    needs = [[need["kind"], need["text"]] for need in rule["needs"]]
+    if rule["needs"] and rule["needs"][0].get("loose"):
+        needs[0] = []  # `python` or `python3`: the family stands for both
+    change = [rule[part] for part in ("edits", "wrappers", "before", "after", "verbatim")]
+    content = json.dumps([rule["program"], needs, change, rule["error"][:1]], sort_keys=True)
+    return sha256(content.encode()).hexdigest()[:12]
+
+
+def sharpened(rule: Rule, other: Rule) -> Rule:
+    """What two versions of one rule teach together: only what both had is a condition."""
+    merged = rule.copy()
+    merged["examples"] = rule["examples"] + other["examples"]
+    merged["exit_codes"] = sorted({*rule["exit_codes"], *other["exit_codes"]})
+    merged["error"] = [line for line in rule["error"] if line in other["error"]]
+    merged["pins"] = [pin for pin in rule["pins"] if pin in other["pins"]]
+    merged["echo"] = rule["echo"] if other["echo"] else []
+    merged["seen"] = list(dict.fromkeys(rule["seen"] + other["seen"]))[:_MOST_KEPT]
+    respellings = [*rule["respellings"].items(), *other["respellings"].items()]
+    merged["respellings"] = dict(respellings[:_MOST_KEPT][::-1])
+    merged["needs"] = [need.copy() for need in rule["needs"]]
+    for need, second in zip(merged["needs"], other["needs"], strict=True):
+        for condition in ("strict", "named"):
+            if need.get(condition) and not second.get(condition):
+                need[condition] = False
+    merged["holes"] = [hole.copy() for hole in rule["holes"]]
+    for hole, second in zip(merged["holes"], other["holes"], strict=False):
+        unseen = [context for context in second["contexts"] if context not in hole["contexts"]]
+        hole["contexts"] = (hole["contexts"] + unseen)[:6]
+        if hole.get("usual") != second.get("usual"):
+            hole.pop("usual", None)
+    return merged

@@ -1,0 +1,126 @@
+"""How far a rule reaches beyond its example: to which other commands, and on what evidence."""
+
+import re
+
+from .binding import FIXED, possible_words, suits
+from .error_signature import quoted_values, signature
+from .example import Example
+from .rule import Template, sources, templates_of
+from .word_forms import extension, is_flag, mentions
+
+
+def set_reach(example: Example) -> None:
+    """Call this once the rule has its edits and steps."""
+    rule, values = example.rule, example.values
+    rule["echo"] = _echo(example)
+    variable = {values[at] for at, need in example.needs() if need["kind"] not in FIXED}
+    variable |= {values[at] for at in (0, *example.operands)}
+    variable |= {example.mended.failed.program, *example.origins.values}
+    rule["error"] = signature(example.error, example.telling, variable)
+    _place_variables(example)
+    _loosen(example)
+    rule["self_evident"] |= _is_self_evident(example)
+    rule["pins"] = sorted({*_tied_values(example), *_tied_files(example), *example.origins.choices})
+    seen = [extension(values[at]) for at in example.operands]
+    seen += quoted_values(example.error, example.telling[:2])
+    rule["seen"] = sorted({value for value in seen if 0 < len(value) < 80})[:8]
+    last_needed = max(at for at, _ in example.needs())
+    has_phrase = any(need["kind"] == "phrase" for need in rule["needs"])
+    rule["takes_more"] = not has_phrase and any(at > last_needed for at in example.operands)
+
+
+def _echo(example: Example) -> list[Template]:
+    """`npm run <name>`, where the error spelled that out: without it, it is only a guess."""
+    at, fixed = example.head + 1, [word.value for word in example.mended.fixed.words]
+    if at not in example.operands or example.values[at] not in fixed[at + 1 :]:
+        return []
+    start = fixed[: fixed.index(example.values[at], at + 1)]
+    spelled_out = mentions(example.error.text, " ".join([*start, example.values[at]]))
+    return [*start, [example.whole(at)]] if spelled_out and not any(map(is_flag, start)) else []
+
+
+def _place_variables(example: Example) -> None:
+    """Say which word of another command each variable stands for."""
+    fixed = {at for at, need in example.needs() if need["kind"] in FIXED}
+    free = [word for at, word in enumerate(example.words) if at and at not in fixed]
+    variables = [each for each in example.needs() if each[1]["kind"] in ("operand", "flag")]
+    for at, need in variables:
+        need["named"] = example.is_named(at) and (
+            example.words[at] in possible_words(need, free, example.said)
+        )
+    claimed = [example.words[at] for at, need in variables if need.get("named")]
+    about_files = re.search(r"file|path|director|folder", example.said, re.IGNORECASE)
+    for at, need in variables:
+        pool = [word for word in free if need.get("named") or word not in claimed]
+        words = possible_words(need, pool, example.said or None)
+        place = words.index(example.words[at])
+        need["place"] = -1 if place and place == len(words) - 1 else place
+        # A file's name where the program expected none is the mistake itself.
+        misplaced = need.get("named") and extension(example.values[at]) and not about_files
+        alone = len(variables) == 1 and not example.rule["typo"]
+        if (misplaced and alone) or need.get("shape") == "glob":
+            need["strict"] = True
+
+
+def _loosen(example: Example) -> None:
+    rule, needs = example.rule, example.rule["needs"]
+    edits_arguments = any(edit["need"] or edit["how"] != "before" for edit in rule["edits"])
+    has_variables = any(need["kind"] not in FIXED for need in needs)
+    # Programs that sign their errors, as `cp: …`, seldom have subcommands: the word is an operand.
+    signs = example.said.startswith(f"{example.mended.failed.program}: ")
+    if example.head == 1 and (signs or not (edits_arguments or has_variables)):
+        needs[1]["loose"] = True
+    other_program = any(change.at == 0 and change.old for change in example.changes)
+    if other_program and example.ran and example.operands:
+        file = example.values[example.operands[0]]
+        needs[0]["strict"] = bool(extension(file)) and not suits(file, rule["program"])
+    redirected = [at >= example.length for at, _ in example.needs()[1 + example.head :]]
+    if redirected and all(redirected) and not rule["edits"] and example.said.startswith("sh: "):
+        rule["program"] = ""  # the shell failed to open the file, before any program ran
+        for need in needs[1 : 1 + example.head]:
+            need["loose"] = True
+
+
+def _is_self_evident(example: Example) -> bool:
+    """The program could not be run at all, or its operand has an ending that it must not have."""
+    if not example.ran:
+        return example.exit_code in (126, 127) and (example.is_named(0) or not example.said)
+    templates = templates_of(example.rule)
+    steps = [step[0] for source in sources(templates) for step in source["steps"]]
+    return steps == ["without-end"] and [len(template) for template in templates] == [1]
+
+
+def _constants(example: Example) -> str:
+    words = ([word] if isinstance(word, str) else word for word in templates_of(example.rule))
+    return " ".join(part for word in words for part in word if isinstance(part, str))
+
+
+def _tied_values(example: Example) -> list[str]:
+    """Values that a constant in the fix probably goes with, as `pyyaml` goes with `yaml`."""
+    constants = _constants(example).lower()
+    arguments = [word.value for step in example.mended.before for word in step.words[2:]]
+    names_something = not sources(example.rule["before"]) and any(
+        w[:1].isalpha() for w in arguments
+    )
+    return [
+        value
+        for value in quoted_values(example.error, example.telling[:1])
+        if value not in example.origins.values
+        and not any(mentions(value, word) for word in example.values)
+        and (names_something or (len(value) > 2 and value.lower() in constants))
+    ]
+
+
+def _tied_files(example: Example) -> list[str]:
+    """That one missing file was in `src/` says nothing about where the next one is."""
+    rule = example.rule
+    steps = [step[0] for source in sources(templates_of(rule)) for step in source["steps"]]
+    if sources(rule["before"]) or "without-start" in steps:
+        return []
+    missing = "no such file" in example.said.lower() or not example.said
+    other_program = any(change.at == 0 for change in example.changes)
+    if not re.search(r"\w/|\bcd ", _constants(example)) or not (missing or other_program):
+        return []
+    used = [at for at, need in example.needs() if need["kind"] in ("operand", "program")]
+    named = [at for at in example.operands if example.is_named(at)]
+    return [example.values[at].removeprefix("./") for at in used or named if missing or named]

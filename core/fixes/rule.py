@@ -1,0 +1,116 @@
+"""What a rule is: plain JSON, so that the hook path loads one with `json.loads` alone."""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+Step = list[Any]
+"""One change to a word, as `word_forms.reshape` knows them: `["parent"]`, `["swap", "/", "."]`."""
+
+ErrorLine = list[str]
+"""The words of a line of error text, with `error_text.ANY` where it varies."""
+
+
+class Source(TypedDict):
+    """Text taken from the live failure."""
+
+    origin: Literal["command", "error"]
+    index: int
+    """Into the rule's `needs` or `holes`."""
+    steps: list[Step]
+
+
+Template = str | list[str | Source]
+"""Shell text as it stands, or one word put together from parts."""
+
+
+class Need(TypedDict):
+    """A word that the failed command must have. The first is always its program."""
+
+    kind: Literal["word", "subcommand", "letters", "program", "operand", "flag", "phrase"]
+    """The first three are fixed by `text`; the others stand for whatever the command has there."""
+    text: str
+    """For a phrase, the option that it follows."""
+    at: NotRequired[int]
+    """Its position in the example."""
+    loose: NotRequired[bool]
+    """Any program of the family will do; or, when the error is the same, another subcommand."""
+    named: NotRequired[bool]
+    """The error mentions it; `place` then counts among the words that it mentions."""
+    place: NotRequired[int]
+    """Which of the possible words; negative counts from the end."""
+    spare: NotRequired[int]
+    """How many operands follow a phrase."""
+    shape: NotRequired[str]
+    """The example's `word_forms.shape`."""
+    strict: NotRequired[bool]
+    """Only a word of that sort will do. On a subcommand: it must have no operands. On the
+    program: its file must not be of the type that the program is named for."""
+
+
+class Edit(TypedDict):
+    how: Literal["replace", "before", "after", "end"]
+    need: int
+    words: list[Template]
+
+
+class Context(TypedDict):
+    """Where a value stands in error text."""
+
+    left: ErrorLine
+    opening: str
+    closing: str
+    right: ErrorLine
+
+
+class Hole(TypedDict):
+    contexts: list[Context]
+    name: str
+    usual: NotRequired[str]
+    """Taken when the error does not give the value."""
+
+
+class Rule(TypedDict):
+    program: str
+    """Its `word_forms.family`; empty where any program will do."""
+    needs: list[Need]
+    edits: list[Edit]
+    wrappers: list[Template]
+    """Put in front of the program: `sudo`, `CI=1`."""
+    before: list[Template]
+    after: list[Template]
+    verbatim: list[str]
+    """A whole line and its fix, where the change could not be generalised."""
+    error: list[ErrorLine]
+    """The telling lines, the main one first; empty when taught with no error text."""
+    holes: list[Hole]
+    echo: list[Template]
+    """The start of the fix, where the program itself spelled it out, as it must again."""
+    takes_more: bool
+    """The example had other operands, which carried over."""
+    typo: bool
+    self_evident: bool
+    """The command and exit code are enough to tell this mistake."""
+
+    # What further examples change:
+    examples: int
+    exit_codes: list[int]
+    pins: list[str]
+    """Values that the fix seems to depend on, which the failure must mention."""
+    seen: list[str]
+    """Incidental values, which only choose between rules that both apply."""
+    respellings: dict[str, str]
+    """What the error gave for a misspelt word, for when there is no error text."""
+
+
+def is_habit(rule: Rule) -> bool:
+    """Three examples show that a command usually fails this way, error text or none."""
+    return rule["examples"] >= 3 and bool(rule["edits"])
+
+
+def sources(templates: list[Template]) -> list[Source]:
+    parts = (part for word in templates if not isinstance(word, str) for part in word)
+    return [part for part in parts if not isinstance(part, str)]
+
+
+def templates_of(rule: Rule) -> list[Template]:
+    edited = [word for edit in rule["edits"] for word in edit["words"]]
+    return [*rule["before"], *rule["wrappers"], *edited, *rule["after"]]

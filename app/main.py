@@ -5,6 +5,14 @@ import sys
 
 def main() -> None:
     arguments = sys.argv[1:]
+    if arguments[:1] == ["shell-hook"]:
+        from .hooks import shell
+
+        sys.exit(shell.main())
+    if arguments[:1] == ["hook"]:
+        from .hooks import agent
+
+        sys.exit(agent.main(arguments[1:]))
     if not arguments and sys.stdin.isatty() and sys.stdout.isatty():
         from .tui.app import run_app
 

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, TypeVar
 from ..errors import NotFoundError, UsageError
 from ..text import valid_unicode
 from ..workspace import Workspace
-from . import indexing
+from . import indexing, spool
 from .index import is_damage
 from .indexing import Progress
 from .learning import Learning, Unreadable
@@ -49,7 +49,12 @@ class Listed(NamedTuple):
 
 def refresh(workspace: Workspace, progress: Progress | None = None) -> bool:
     """Bring the index up to date, as every command does that reads. True if anything changed."""
-    return healing(workspace, lambda: indexing.reconcile(workspace, progress), progress)
+    changed = healing(workspace, lambda: indexing.reconcile(workspace, progress), progress)
+    if spooled := bool(spool.waiting()):
+        from .worker import catch_up
+
+        catch_up(workspace)
+    return changed or spooled
 
 
 def healing(workspace: Workspace, job: Callable[[], T], progress: Progress | None = None) -> T:

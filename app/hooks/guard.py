@@ -1,0 +1,69 @@
+"""What keeps a hook from hurting its host: a deadline, a log for its trouble, and exit 0. Lean."""
+
+import _signal  # pyright: ignore[reportMissingImports] - `signal`, without the enums it builds
+import _thread
+import os
+import sys
+import time
+from collections.abc import Callable
+from typing import NoReturn
+
+from ...core import trouble
+from ...core.learnings import spool
+from ...core.learnings.index import Index
+from ...core.workspace import Workspace
+
+DEADLINE_VARIABLE = "LEARN_TUI_HOOK_DEADLINE"
+_LOCK_WAIT_SECONDS = 0.05
+_GRACE_SECONDS = 0.25
+
+
+def hook_workspace(cwd: str) -> Workspace:
+    """A workspace that does not queue for a busy index."""
+    return Workspace(cwd, Index(wait=_LOCK_WAIT_SECONDS))
+
+
+def run_guarded(hook: str, job: Callable[[], None], seconds: float = 1.0) -> NoReturn:
+    """Run `job` as the hook of that shell or agent, wake the worker, and exit with 0.
+
+    Have `job` spool its Run before it looks for a hint: the deadline then costs only the hint.
+    """
+    seconds = _deadline(seconds)
+
+    def give_up(*_: object) -> None:
+        _thread.start_new_thread(_after, (_GRACE_SECONDS, os._exit, 0))  # the log may hang too
+        trouble.log(hook, f"the hook gave up after {seconds:g} s")
+        _finish(hook)
+
+    # A signal interrupts a regular expression; a thread outlasts SQLite or a stuck disk.
+    _signal.signal(_signal.SIGALRM, give_up)
+    _signal.setitimer(_signal.ITIMER_REAL, seconds)
+    _thread.start_new_thread(_after, (seconds + _GRACE_SECONDS, give_up))
+    try:
+        with trouble.logged(hook):
+            job()
+            sys.stdout.flush()
+    finally:
+        _finish(hook)
+
+
+def _deadline(usual: float) -> float:
+    try:
+        chosen = float(os.environ.get(DEADLINE_VARIABLE, usual))
+    except ValueError:
+        return usual
+    return chosen if 0 < chosen <= 3600 else usual
+
+
+def _after(seconds: float, action: Callable[..., object], *arguments: object) -> None:
+    time.sleep(seconds)
+    action(*arguments)
+
+
+def _finish(hook: str) -> NoReturn:
+    try:
+        with trouble.logged(hook):
+            spool.wake_worker()
+            trouble.note_fired(hook)
+    finally:
+        os._exit(0)

@@ -1,0 +1,125 @@
+"""Draining the spool into the stores: in the detached worker, or before a command reads."""
+
+import contextlib
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from .. import trouble
+from ..errors import LearnError
+from ..files import Lock, LockBusyError
+from ..workspace import Workspace
+from . import catalog, indexing, spool
+from .index import Index
+
+if TYPE_CHECKING:
+    from ..fixes.recorder import LiveRecorder
+
+_SOURCE = "worker"
+_STALLED_SECONDS = 5.0
+_STORE_WAIT_SECONDS = 2.0
+_KEPT_SECONDS = 7 * 86_400
+_this_thread = threading.local()
+
+
+def main() -> None:
+    os.closerange(3, 256)  # a pipe inherited from the hook's host would keep that host waiting
+    os.chdir("/")
+    os.nice(5)
+    with trouble.logged(_SOURCE):
+        drain()
+
+
+def catch_up(workspace: Workspace) -> None:
+    """See the spool drained, by the worker or here. A worker that is stuck is not waited for."""
+    if getattr(_this_thread, "draining", False):
+        return
+    with trouble.logged(_SOURCE):
+        entries, moved = spool.waiting(), time.monotonic()
+        while entries and spool.is_being_drained():
+            time.sleep(0.02)
+            if (now := spool.waiting())[:1] != entries[:1]:
+                entries, moved = now, time.monotonic()
+            elif time.monotonic() - moved > _STALLED_SECONDS:
+                return
+        if entries:
+            store = workspace.unasked_store.folder
+            with contextlib.suppress(FileNotFoundError), Lock(store, _STORE_WAIT_SECONDS):
+                pass
+            drain()
+
+
+def drain() -> None:
+    """Record every entry in order, unless another process is doing so."""
+    tried: set[str] = set()
+    # Looking again with the lock released catches the hook that saw it held and started nobody.
+    while not tried.issuperset(spool.waiting()):
+        with contextlib.ExitStack() as stack:
+            try:
+                stack.enter_context(Lock(spool.folder(), wait=0))
+            except LockBusyError:
+                return
+            _this_thread.draining = True
+            stack.callback(setattr, _this_thread, "draining", False)
+            entries = spool.waiting()
+            tried.update(entries)
+            index = Index()
+            _after_drain(Workspace(folder, index) for folder in _record_all(entries, index))
+
+
+def _after_drain(workspaces: Iterable[Workspace]) -> None:
+    """Work that follows from new Runs, for each folder that they came from. Add more here."""
+    for workspace in workspaces:
+        for job in (_mend_index,):
+            with trouble.logged(_SOURCE):
+                job(workspace)
+
+
+def _record_all(entries: list[str], index: Index) -> set[str]:
+    """Returns the folders of the Runs that were recorded."""
+    from ..fixes.recorder import LiveRecorder
+
+    recorded: set[str] = set()
+    held_up: set[str] = set()
+    with LiveRecorder(index) as recorder:
+        for path in entries:
+            # What cannot be read, or trips the recorder, is logged and dropped.
+            with trouble.logged(_SOURCE):
+                entry = spool.read(path)
+                folder = entry.run.cwd
+                if folder not in held_up and _record(recorder, entry):
+                    recorded.add(folder)
+                else:
+                    held_up.add(folder)
+                    if time.time() - os.path.getmtime(path) < _KEPT_SECONDS:
+                        continue
+            with trouble.logged(_SOURCE):
+                os.unlink(path)
+    return recorded
+
+
+def _record(recorder: "LiveRecorder", entry: spool.Entry) -> bool:
+    """False where the fault lies with the store or the settings, and so may be mended."""
+    try:
+        recorder.record(entry.run, duration=entry.duration)
+        # Entry by entry, so that a kill replays one Run at most, and never out of order.
+        recorder.save()
+    except (LearnError, OSError, sqlite3.Error) as error:
+        trouble.log(_SOURCE, error)
+        return False
+    return True
+
+
+def _mend_index(workspace: Workspace) -> None:
+    """Hooks answer from the index alone, so fill it if it is new, or was found damaged."""
+
+    def fill() -> None:
+        numbers = workspace.index.numbers(workspace.stores)
+        query = f"SELECT count(*) FROM stores WHERE scanned AND store IN ({numbers})"
+        if workspace.index.db.execute(query).fetchone()[0] < len(workspace.stores):
+            indexing.reconcile(workspace)
+
+    catalog.healing(workspace, fill)

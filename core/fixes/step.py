@@ -1,6 +1,7 @@
 """One simple command of a line, and the part it plays when someone is mending a failure."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..shell import split_commands
@@ -124,6 +125,7 @@ def is_option(word: str) -> bool:
     return word.startswith("-") and len(word) > 1
 
 
+@lru_cache(64)  # a waiting failure is looked at again with each later command
 def steps_of(line: str) -> list[Step]:
     steps: list[Step] = []
     for command in split_commands(line):

@@ -113,16 +113,11 @@ def _word_by_word(change: Change) -> list[Change]:
     at, old, new = change
     if len(old) < 2:
         return [change]
-    for k, word in enumerate(new):
-        for i in range(len(old) - 1 if " " in word.value else 0):
-            for j in range(i + 2, min(len(old), i + word.value.count(" ") + 1) + 1):
-                if " ".join(each.value for each in old[i:j]) == word.value:
-                    left, right = (
-                        Change(at, old[:i], new[:k]),
-                        Change(at + j, old[j:], new[k + 1 :]),
-                    )
-                    parts = [*_word_by_word(left), Change(at + i, old[i:j], [word])]
-                    return [part for part in parts + _word_by_word(right) if part.old or part.new]
+    if phrase := _joined(old, new):
+        i, j, k = phrase
+        left, right = Change(at, old[:i], new[:k]), Change(at + j, old[j:], new[k + 1 :])
+        parts = [*_word_by_word(left), Change(at + i, old[i:j], [new[k]]), *_word_by_word(right)]
+        return [part for part in parts if part.old or part.new]
     parts, rest = [], new
     for i, word in enumerate(old):
         akin = [k for k, other in enumerate(rest) if _akin(word.value, other.value)]
@@ -131,6 +126,18 @@ def _word_by_word(change: Change) -> list[Change]:
         parts.append(Change(at + i, [word], rest[:taken]))
         rest = rest[taken:]
     return parts
+
+
+def _joined(old: list[Word], new: list[Word]) -> tuple[int, int, int] | None:
+    """Where `old[i:j]` became the one word `new[k]`."""
+    values = [word.value for word in old]
+    for k, word in enumerate(new):
+        for i in (i for i, value in enumerate(values) if value and word.value.startswith(value)):
+            glue = word.value[len(values[i]) :][:1]
+            for j in range(i + 2, len(old) + 1) if glue in (" ", "-", "_") else ():
+                if glue.join(values[i:j]) == word.value:
+                    return i, j, k
+    return None
 
 
 def _akin(first: str, second: str) -> bool:

@@ -12,6 +12,7 @@ from .word_forms import (
     extension,
     family,
     is_flag,
+    is_path,
     mentions,
     reshape,
     shape,
@@ -45,7 +46,7 @@ class _DoesNotApply(Exception):
 def apply_rule(rule: Rule, failure: Failure, *, presume: bool = False) -> Answer | None:
     """The fix that `rule` gives, if it holds. `presume` takes the error to be the rule's own."""
     by_error = bool(rule["error"] and failure.error.lines)
-    lines = same_error(rule["error"], failure) if by_error else []
+    lines = same_error(rule["error"], failure, rule["gist"]) if by_error else []
     if lines is None or not (by_error or presume or _enough_without_error(rule, failure)):
         return None
     evidence = "\n".join([failure.line, failure.error.text])
@@ -60,14 +61,16 @@ def apply_rule(rule: Rule, failure: Failure, *, presume: bool = False) -> Answer
     return Answer(fix, (by_error, particular, familiar, len(lines)))
 
 
-def same_error(error: list[ErrorLine], failure: Failure) -> list[str] | None:
+def same_error(error: list[ErrorLine], failure: Failure, gist: list[str]) -> list[str] | None:
     """The failure's lines that show it to be that kind of error, or None if it is another."""
     main = failure.error.find(error[0], failure.typed)
     if main is None:
         return None
     others = [failure.error.find(line, failure.typed) for line in error[1:]]
     if others.count(None) > len(error) // 3:
-        return None
+        said = failure.error.text.lower()
+        if not gist or sum(word in said for word in gist) < len(gist) / 2:
+            return None
     return [main, *filter(None, others)]
 
 
@@ -208,14 +211,15 @@ class _Writer:
             known = self._rule["respellings"]
             values = (known.get(word.value, "") for words in self._binding for word in words)
         value = next(filter(None, values), hole.get("usual", ""))
-        return value if value.isprintable() else ""
+        alike = hole["is_path"] or not is_path(value)
+        return value if alike and value.isprintable() and "REDACTED" not in value else ""
 
 
 def _from_command(words: list[Word], source: Source) -> tuple[str, str]:
     steps = source["steps"]
     if len(words) > 1:
         if all(word.raw == word.value and "`" not in word.raw for word in words):
-            return " ".join(word.raw for word in words), '"'
+            return " ".join(word.raw for word in words), "" if steps else '"'
         return " ".join(word.value for word in words), "'"
     word = words[0]
     if steps and steps[-1][0] == "quote":

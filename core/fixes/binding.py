@@ -49,6 +49,11 @@ def possible_words(need: Need, free: list[Word], error: str | None) -> list[Word
     words = [word for word in free if is_flag(word.value) == (need["kind"] == "flag")]
     if need.get("named") and error is not None:
         words = [word for word in words if is_named(word.value, error)]
+        for longer in sorted({word.value for word in words}, key=len, reverse=True)[:8]:
+            # `a.txt` is not named by a mention of `out/a.txt`.
+            rest = error.replace(longer, "")
+            ends = [word for word in words if longer.endswith(f"/{word.value}")]
+            words = [word for word in words if word not in ends or is_named(word.value, rest)]
         # A word that is also part of the message's wording is the less likely one.
         return [word for word in words if f" {word.value} " not in error] or words
     wanted = need.get("shape", "name")
@@ -61,7 +66,8 @@ def possible_words(need: Need, free: list[Word], error: str | None) -> list[Word
 def is_named(word: str, error: str) -> bool:
     if is_flag(word):
         name = word.partition("=")[0]
-        return mentions(error, name) or (len(name) > 3 and mentions(error, name.lstrip("-")))
+        spellings = (name, name.lstrip("-"), f"-{name}") if len(name) > 3 else (name,)
+        return any(mentions(error, spelling) for spelling in spellings)
     return mentions(error, word)
 
 
@@ -139,7 +145,12 @@ def _is_right_already(rule: Rule, binding: Binding, free: list[Word]) -> bool:
             return True  # two operands, already in the order that the fix would give them
     operands = [word.value for word in free if not is_flag(word.value)]
     if needs[0].get("strict"):
-        # The fix hands the file to another program, but `x.zip` does suit `unzip`.
-        return any(suits(operand, rule["program"]) for operand in operands[:1])
+        # The fix hands the file to another program because of its type: `.tgz` is akin to
+        # `.gz`, but `x.zip` does suit `unzip`.
+        taught, endings = needs[0].get("shape", "")[1:], [extension(o)[1:] for o in operands]
+        akin = any(
+            e[0] == taught[0] or e.endswith(taught) or taught.endswith(e) for e in endings if e
+        )
+        return not akin or any(suits(operand, rule["program"]) for operand in operands[:1])
     # The fix supplies the operands, and this command has its own.
     return bool(operands) and any(need.get("strict") for need in needs if need["kind"] in FIXED)

@@ -1,7 +1,6 @@
 """A rule as one line that a person, or an agent, can read."""
 
 from ..text import one_line, shorten
-from .error_text import ANY
 from .rule import Need, Rule, Source, Template
 from .word_forms import reshape
 
@@ -27,8 +26,7 @@ def describe(rule: Rule) -> str:
 
 def describe_error(rule: Rule) -> str:
     """The error that the rule holds for, with … where it varies. This is another program's text."""
-    words = ["…" if word == ANY else word for line in rule["error"][:1] for word in line]
-    text = shorten(one_line(" ".join(words).strip("… ")), 120)
+    text = shorten(one_line(rule["wording"]), 120)
     return f"{text} (about {one_line(', '.join(rule['pins']))})" if rule["pins"] else text
 
 
@@ -42,12 +40,19 @@ class _Sketch:
             self._names.append(f"{name}{taken + 1}" if taken and name else name)
 
     def sides(self) -> tuple[str, str]:
-        rule, wrong, right = self._rule, [], []
+        rule, wrong, right, previous = self._rule, [], [], 0
         for index in sorted(range(len(self._names)), key=lambda n: rule["needs"][n].get("at", 0)):
             need = rule["needs"][index]
-            if need["kind"] == "phrase" and need["text"]:
-                wrong.append(need["text"])
-                right.append(need["text"])
+            option = need["text"] if need["kind"] == "phrase" else ""
+            if lead := option or "…" * (need.get("at", 0) > previous + 1):
+                wrong.append(lead)
+                right.append(lead)
+            previous = need.get("at", 0)
+            if not rule["program"] and need.get("loose"):
+                if not index:
+                    wrong.append("… >")
+                    right.append("… >")
+                continue
             wrong.append(self._needed(index))
             edits = {
                 how: [e["words"] for e in rule["edits"] if (e["need"], e["how"]) == (index, how)]
@@ -66,7 +71,7 @@ class _Sketch:
     def _needed(self, index: int) -> str:
         need = self._rule["needs"][index]
         if not self._names[index]:
-            return "-" * (need["kind"] == "letters") + need["text"]
+            return need.get("shape", "") if need["kind"] == "letters" else need["text"]
         words = [word for edit in self._rule["edits"] for word in edit["words"]]
         for part in (part for word in words if not isinstance(word, str) for part in word):
             if not isinstance(part, str) and (part["origin"], part["index"]) == ("command", index):
@@ -89,12 +94,13 @@ class _Sketch:
             if "usual" in hole:
                 return reshape(hole["usual"], source["steps"])
             name = "suggested" if self._rule["typo"] else hole["name"]
-        elif self._rule["needs"][index]["kind"] == "letters":
+        elif not self._names[index]:
             return reshape(self._needed(index), source["steps"])
         else:
-            name = self._names[index] or self._needed(index)
-            quote = '"' * (self._rule["needs"][index]["kind"] == "phrase")
+            name = self._names[index]
+            quote = '"' * (self._rule["needs"][index]["kind"] == "phrase" and not source["steps"])
         for step, *given in source["steps"]:
+            given = ["space" if each == " " else each for each in given]
             quote = given[0] if step == "quote" else quote
             name = _STEP_NAMES.get(step, "{}").format(name, *given)
         return f"{quote}<{name}>{quote}"

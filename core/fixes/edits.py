@@ -6,7 +6,7 @@ from .binding import FIXED
 from .example import SUBCOMMAND, Example
 from .provenance import changed_letters
 from .rule import Edit, Need, Template, sources
-from .word_forms import arguments, is_flag, is_near
+from .word_forms import arguments, is_cluster, is_flag, is_near, shape
 
 # By wide convention these take the next word as their value, so nothing may come between.
 _VALUE_OPTIONS = {"-c", "-C", "-e", "-f", "-m", "-o", "-jar", "-name"}
@@ -19,17 +19,24 @@ def replacement(example: Example, change: Change) -> Edit:
     if len(old) > 1:
         return _phrase(example, change)
     if len(new) == 1 and (step := changed_letters(value, new[0].value)):
-        need = example.need(at, {"kind": "letters", "text": step[1] or value[1]})
+        need = example.need(at, {"kind": "letters", "text": step[1] or value[1], "shape": value})
         rule["self_evident"] |= example.is_named(at)
         words: list[Template] = [[{"origin": "command", "index": need, "steps": [step]}]]
         return {"how": "replace", "need": need, "words": words}
     words = [_in_place_of(example, at, word, alone=len(new) == 1) for word in new]
+    if at and example.values[at - 1] in _VALUE_OPTIONS and sources(words):
+        option = example.values[at - 1]
+        if option in [word.value for word in example.mended.fixed.words]:
+            example.need(at - 1, {"kind": "word", "text": option})
     moved = value in [word.value for other in example.changes for word in other.new]
     if moved and at and (not is_flag(value) or example.is_named(at)):
         example.variable(at)
     if at == 0 and rule["needs"][0]["kind"] == "word":
         rule["needs"][0] = {"kind": "word", "text": value}
     kind = "subcommand" if at == example.head + 1 and SUBCOMMAND.fullmatch(value) else "word"
+    if is_cluster(value) and example.changes[0].at == 0 and example.changes[0].old:
+        # The old program's options go, however they are combined.
+        example.need(at, {"kind": "letters", "text": value[1], "shape": value})
     need = example.need(at, {"kind": kind, "text": value})
     if rule["needs"][need]["kind"] in FIXED and not moved and len(example.changes) == 1:
         _judge_wrong_word(example, at, " ".join(word.value for word in new))
@@ -58,6 +65,9 @@ def insertion(example: Example, change: Change) -> Edit:
         if not after_head and is_flag(values[at - 1]) and not is_flag(last):
             option = example.need(at - 1, {"kind": "word", "text": values[at - 1]})
             return {"how": "after", "need": option, "words": words}
+        is_whole_option = is_flag(new[0].value) and ("=" in last or not is_flag(last))
+        if is_whole_option and at == min(example.operands, default=0):
+            return {"how": "after", "need": head, "words": words}
         if not after_head or (takes_value and example.is_named(at)):
             return {"how": "before", "need": example.variable(at), "words": words}
     elif not after_head and not is_flag(new[0].value):
@@ -86,7 +96,7 @@ def steps(example: Example, commands: list[Command], fix: str) -> list[Template]
 
 
 def _phrase(example: Example, change: Change) -> Edit:
-    """Several words that the fix quotes as one."""
+    """Several words that the fix joins into one."""
     at, values = change.at, example.values
     option = values[at - 1] if is_flag(values[at - 1]) else ""
     following = values[at + len(change.old) : example.length]
@@ -96,7 +106,10 @@ def _phrase(example: Example, change: Change) -> Edit:
         "place": 0 if option else sum(other < at for other in example.operands),
         "spare": next((n for n, word in enumerate(following) if is_flag(word)), len(following)),
     }
-    return {"how": "replace", "need": example.need(at, phrase), "words": [[example.whole(at)]]}
+    need, source = example.need(at, phrase), example.whole(at)
+    glue = change.new[0].value[len(values[at])]
+    source["steps"] = [["swap", " ", glue]] if glue != " " else []
+    return {"how": "replace", "need": need, "words": [[source]]}
 
 
 def _inserted(example: Example, at: int, word: Word, *, is_first: bool) -> Template:
@@ -150,5 +163,5 @@ def _judge_wrong_word(example: Example, at: int, new: str) -> None:
     if is_near(old, new) and new[1:] and not (renumbered or short_option or other_program):
         rule["typo"] = True
         rule["self_evident"] = not unblamed
-    elif at and example.is_named(at):
+    elif at and example.is_named(at) and shape(old) == "name":
         rule["self_evident"] = True

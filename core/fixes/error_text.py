@@ -137,12 +137,14 @@ def _fits(wanted: ErrorLine, words: list[str], typed: set[str], spare: int) -> b
         return states
 
     states = past_variables({(0, spare)})
-    for word in wanted:
+    for previous, word in zip(["", *wanted], wanted, strict=False):
+        # What could not be done, and the name of an exception, are never incidental.
+        telling = previous in ("cannot", "can't", "not") or word.endswith(("error", "exception"))
         moved = set(states) if word == ANY else set()
         for at, left in states:
             if at < len(words) and word in (ANY, words[at]):
                 moved.add((at + 1, left))
-            elif at < len(words) and left and not word.endswith(("error", "exception")):
+            elif at < len(words) and left and not telling:
                 moved.add((at + 1, left - 1))
         states = past_variables(moved)
     rest = (words[at:] for at, _ in states)

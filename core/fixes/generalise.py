@@ -5,7 +5,7 @@ from ..shell import program_of
 from . import edits
 from .alignment import changes, is_prose, mended_command
 from .apply import Failure, apply_rule
-from .error_signature import signature, telling_lines
+from .error_signature import signature, telling_lines, wording
 from .error_text import ErrorText
 from .example import Example
 from .reach import set_reach
@@ -80,6 +80,8 @@ def _blank_rule(program: str) -> Rule:
         after=[],
         verbatim=[],
         error=[],
+        wording="",
+        gist=[],
         holes=[],
         echo=[],
         takes_more=False,
@@ -99,4 +101,5 @@ def _verbatim(failure: Failure, fix: str, telling: list[int]) -> Rule | None:
     rule = _blank_rule(program_of(failure.line))
     rule["verbatim"] = [failure.line, fix]
     rule["error"] = signature(failure.error, telling, set())
+    rule["wording"] = wording(failure.error, telling, set())
     return rule

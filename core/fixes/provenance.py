@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from ..shell import Word
 from .error_text import ANY, BREAK, ErrorText, unwrap
 from .rule import Context, Hole, Source, Step, Template
-from .word_forms import extension, is_cluster, is_flag, reshape
+from .word_forms import extension, is_cluster, is_flag, is_path, reshape
 
 _LONGEST_WORD = 300
 _MOST_OPERANDS = 12
@@ -163,7 +163,8 @@ class Provenance:
     def _hole(self, value: str, contexts: list[Context], places: list[tuple[int, int]]) -> Hole:
         before = [word for word in contexts[0]["left"][:2] if word not in _NAMELESS]
         named = before and before[0] not in (ANY, BREAK) and places[0][0] in self._telling
-        hole: Hole = {"contexts": contexts, "name": before[0] if named else "name"}
+        name = before[0] if named else "name"
+        hole: Hole = {"contexts": contexts, "name": name, "is_path": is_path(value)}
         mid_advice = all(
             number not in self._telling and at < len(self._error.chunks(number)) - 1
             for number, at in places

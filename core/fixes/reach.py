@@ -3,7 +3,7 @@
 import re
 
 from .binding import FIXED, possible_words, suits
-from .error_signature import quoted_values, signature
+from .error_signature import gist, quoted_values, signature, wording
 from .example import Example
 from .rule import Template, sources, templates_of
 from .word_forms import extension, is_flag, mentions
@@ -14,9 +14,11 @@ def set_reach(example: Example) -> None:
     rule, values = example.rule, example.values
     rule["echo"] = _echo(example)
     variable = {values[at] for at, need in example.needs() if need["kind"] not in FIXED}
-    variable |= {values[at] for at in (0, *example.operands)}
-    variable |= {example.mended.failed.program, *example.origins.values}
+    variable |= {*(values[at] for at in example.operands), *example.origins.values}
+    rule["wording"] = wording(example.error, example.telling, variable)
+    variable |= {values[0], example.mended.failed.program}
     rule["error"] = signature(example.error, example.telling, variable)
+    rule["gist"] = gist(example.error, example.telling) if rule["error"][1:] else []
     _place_variables(example)
     _loosen(example)
     rule["self_evident"] |= _is_self_evident(example)
@@ -58,7 +60,7 @@ def _place_variables(example: Example) -> None:
         # A file's name where the program expected none is the mistake itself.
         misplaced = need.get("named") and extension(example.values[at]) and not about_files
         alone = len(variables) == 1 and not example.rule["typo"]
-        if (misplaced and alone) or need.get("shape") == "glob":
+        if need.get("shape") == "glob" or (alone and (misplaced or need.get("shape") == "number")):
             need["strict"] = True
 
 
@@ -73,7 +75,9 @@ def _loosen(example: Example) -> None:
     other_program = any(change.at == 0 and change.old for change in example.changes)
     if other_program and example.ran and example.operands:
         file = example.values[example.operands[0]]
-        needs[0]["strict"] = bool(extension(file)) and not suits(file, rule["program"])
+        about_folder = re.search(r"is a directory|not empty", example.said, re.IGNORECASE)
+        if extension(file) and not about_folder and not suits(file, rule["program"]):
+            needs[0]["strict"], needs[0]["shape"] = True, extension(file)
     redirected = [at >= example.length for at, _ in example.needs()[1 + example.head :]]
     if redirected and all(redirected) and not rule["edits"] and example.said.startswith("sh: "):
         rule["program"] = ""  # the shell failed to open the file, before any program ran
@@ -87,6 +91,8 @@ def _is_self_evident(example: Example) -> bool:
         return example.exit_code in (126, 127) and (example.is_named(0) or not example.said)
     templates = templates_of(example.rule)
     steps = [step[0] for source in sources(templates) for step in source["steps"]]
+    if any(map(is_flag, example.values)):
+        return False  # the ending may be wrong only after that option
     return steps == ["without-end"] and [len(template) for template in templates] == [1]
 
 
@@ -102,6 +108,8 @@ def _tied_values(example: Example) -> list[str]:
     names_something = not sources(example.rule["before"]) and any(
         w[:1].isalpha() for w in arguments
     )
+    added = [word.value for change in example.changes if not change.old for word in change.new]
+    names_something |= any(extension(word) and word.lower() in constants for word in added)
     return [
         value
         for value in quoted_values(example.error, example.telling[:1])
@@ -115,11 +123,17 @@ def _tied_files(example: Example) -> list[str]:
     """That one missing file was in `src/` says nothing about where the next one is."""
     rule = example.rule
     steps = [step[0] for source in sources(templates_of(rule)) for step in source["steps"]]
+    added = [word.value for change in example.changes for word in change.new]
+    for option, word in zip(["", *added], added, strict=False):
+        is_value = is_flag(option) and option != "--"
+        if "/" in word and word in _constants(example).split() and not is_value and rule["edits"]:
+            return [example.values[at] for at in example.operands]
     if sources(rule["before"]) or "without-start" in steps:
         return []
     missing = "no such file" in example.said.lower() or not example.said
     other_program = any(change.at == 0 for change in example.changes)
-    if not re.search(r"\w/|\bcd ", _constants(example)) or not (missing or other_program):
+    guesses = re.search(r"\w/|\bcd ", _constants(example)) or {"upper", "capital"} & set(steps)
+    if not guesses or not (missing or other_program):
         return []
     used = [at for at, need in example.needs() if need["kind"] in ("operand", "program")]
     named = [at for at in example.operands if example.is_named(at)]

@@ -40,10 +40,10 @@ class Need(TypedDict):
     spare: NotRequired[int]
     """How many operands follow a phrase."""
     shape: NotRequired[str]
-    """The example's `word_forms.shape`."""
+    """The example's `word_forms.shape`; for letters, its whole cluster."""
     strict: NotRequired[bool]
     """Only a word of that sort will do. On a subcommand: it must have no operands. On the
-    program: its file must not be of the type that the program is named for."""
+    program: it must be given a file of a type like `shape`."""
 
 
 class Edit(TypedDict):
@@ -64,6 +64,8 @@ class Context(TypedDict):
 class Hole(TypedDict):
     contexts: list[Context]
     name: str
+    is_path: bool
+    """Starts with `/` or `.`: a missing `./util` is another matter than a missing `express`."""
     usual: NotRequired[str]
     """Taken when the error does not give the value."""
 
@@ -81,6 +83,10 @@ class Rule(TypedDict):
     """A whole line and its fix, where the change could not be generalised."""
     error: list[ErrorLine]
     """The telling lines, the main one first; empty when taught with no error text."""
+    wording: str
+    """The main line, for people."""
+    gist: list[str]
+    """Words from the rest of the output, which can vouch for a reworded lesser line."""
     holes: list[Hole]
     echo: list[Template]
     """The start of the fix, where the program itself spelled it out, as it must again."""

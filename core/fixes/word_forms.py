@@ -21,6 +21,10 @@ def is_cluster(word: str) -> bool:
     return 2 <= len(word) <= 6 and word[0] == "-" and word[1:].isalpha()
 
 
+def is_path(word: str) -> bool:
+    return word.startswith(("/", "./", "../"))
+
+
 def extension(word: str) -> str:
     stem, _, ending = word.rpartition("/")[2].rpartition(".")
     return f".{ending}" if stem and ending[:1].isalpha() and ending.isalnum() else ""

@@ -76,7 +76,7 @@ class _Reader:
             self.blocker = f"{self.path}: {explain(error).removeprefix(self.path + ': ')}"
             self.problems.append(self.blocker)
             return {}
-        return {_spelling(name): value for name, value in table.items()}
+        return _respelled(table, {})
 
     def report(self, key: str, problem: str) -> None:
         self.problems.append(f"{self.path}: {key}: {problem}")
@@ -87,8 +87,7 @@ class _Reader:
         if not isinstance(table, dict):
             self.report(section, f"should be a table, such as [{section}]")
             return base
-        for typed, value in table.items():
-            name = _spelling(typed)
+        for name, value in table.items():
             key = f"{section}.{name}".lstrip(".")
             if name not in base._fields:
                 self.report(key, f"no such setting; the choices are {', '.join(base._fields)}")
@@ -104,8 +103,16 @@ class _Reader:
         return base
 
 
-def _spelling(name: str) -> str:
-    return name.strip().lower().replace("-", "_")
+def _respelled(table: dict[str, Any], into: dict[str, Any]) -> dict[str, Any]:
+    """`Max-Output-KB` is `max_output_kb`, and `[Learnings]` joins `[learnings.ignore]`."""
+    for typed, value in table.items():
+        name = typed.strip().lower().replace("-", "_")
+        known = into.get(name)
+        is_table = isinstance(value, dict)
+        into[name] = (
+            _respelled(value, known if isinstance(known, dict) else {}) if is_table else value
+        )
+    return into
 
 
 def _checked(section: Any, name: str, value: Any) -> Any:
@@ -129,6 +136,6 @@ def _dotted(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     """TOML reads the unquoted id `learnings.edit` as a table inside a table."""
     flat: dict[str, Any] = {}
     for name, value in table.items():
-        key = prefix + _spelling(name)
+        key = prefix + name
         flat |= _dotted(value, key + ".") if isinstance(value, dict) else {key: value}
     return flat

@@ -14,6 +14,7 @@ from .reading_pane import ReadingPane
 
 # Laying out megabytes would stall the cursor. `show` prints a learning whole.
 _MOST_SHOWN = 20_000
+_WIDE_ENOUGH_FOR_COUNT = 46
 
 
 def _clipped(text: str) -> str:
@@ -35,19 +36,18 @@ class LearningDetail(ReadingPane):
             return
         learning, seen = listed
         exit_code = "" if learning.exit_code is None else f"exit {learning.exit_code}"
-        facts = (
-            learning.id[:6],
-            ago(learning.captured_at),
-            learning.category or exit_code,
-            f"seen {seen}×" * (seen > 1),
-        )
-        self.border_title = Content(one_line(" · ".join(filter(None, facts))))
+        facts = [learning.id[:6], ago(learning.captured_at), learning.category or exit_code]
         folder = paths.with_tilde(learning.working_dir)
-        origin = (
+        origin = [
             learning.source.lower(),
             learning.actor * (learning.actor != HUMAN),
             folder * (folder != "."),
-        )
+        ]
+        if seen > 1 and self.size.width >= _WIDE_ENOUGH_FOR_COUNT:
+            facts.append(f"seen {seen:,}×")
+        elif seen > 1:
+            origin.insert(0, f"seen {seen:,}×")
+        self.border_title = Content(one_line(" · ".join(filter(None, facts))))
         self.border_subtitle = Content(one_line(" · ".join(filter(None, origin))))
         output = _clipped(learning.error_output).rstrip()
         nothing = Content.styled(

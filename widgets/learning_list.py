@@ -58,7 +58,10 @@ class LearningList(RowList[int]):
         if width >= _WIDE_ENOUGH_FOR_AGE:
             age = ago(learning.captured_at).removesuffix(" ago").replace("just now", "now")
             right = Content.assemble(right, (f"{age:>7}", "$text-muted"))
-        return spread(Content(one_line(learning.command[: 4 * width])), right, width)
+        text = (
+            f"{learning.command} → {learning.correction}" if learning.category else learning.command
+        )
+        return spread(Content(one_line(text[: 4 * width])), right, width)
 
     def _ask_around(self, row: int) -> None:
         if row not in self._asked:

@@ -73,6 +73,14 @@ class LearnApp(App[int]):
         if remembered.get("theme") in self.available_themes:
             self.theme = remembered["theme"]
 
+    def get_css_variables(self) -> dict[str, str]:
+        """Textual's muted text has an automatic colour, which only a style sheet can resolve."""
+        variables = super().get_css_variables()
+        for shade in ("muted", "disabled"):
+            variables[f"text-{shade}"] = variables.get(f"foreground-{shade}", "ansi_default 50%")
+        self.theme_variables = variables
+        return variables
+
     def compose(self) -> ComposeResult:
         yield self.top_bar
         yield self._area

@@ -8,6 +8,8 @@ written as such. That also lets a rewrite keep unknown keys and comments to the 
 import functools
 import os
 import re
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from ..errors import LearnError
@@ -84,9 +86,13 @@ def split(text: str) -> tuple[FrontMatter, str]:
             if f"\n{key}: {command}\n" in front:
                 front = front.replace(f"\n{key}: {command}\n", f"\n{key}:\n", 1)
                 literal[key] = command
-    if f"\n{FORMAT_KEY}:" not in front and (found := front.find("\ncorrection: ")) >= 0:
-        repeated = body.rpartition(_CORRECTION_IN_BODY)[2]
-        if correction := _repeated_value(front[found + len("\ncorrection: ") :], repeated):
+    before, _, from_correction = front.partition("\ncorrection: ")
+    if from_correction and f"\n{FORMAT_KEY}:" not in before:
+        repeats = (
+            _repeated_value(from_correction, body[at:])
+            for at in _after_each(_CORRECTION_IN_BODY, body)
+        )
+        if correction := next(filter(None, repeats), ""):
             front = front.replace(f"\ncorrection: {correction}\n", "\ncorrection:\n", 1)
             literal["correction"] = correction
     if re.search(r"^(?:<{7}|>{7}) ", front, re.M):
@@ -107,13 +113,9 @@ def _cut(text: str) -> tuple[str, str, dict[str, str]]:
     """Find the front matter's end, though a raw command in it may hold `---` lines."""
     before, _, from_command = text.partition("\ncommand: ")
     if f"\n{FORMAT_KEY}:" not in before and "\n---" not in before:
-        at = -1
-        for _ in range(_MOST_GUESSES):
-            if (at := from_command.find(_COMMAND_IN_BODY, at + 1)) < 0:
-                break
-            repeated = from_command[at + len(_COMMAND_IN_BODY) :]
-            if command := _repeated_value(from_command[: at + 1], repeated):
-                end = len(text) - len(from_command) + at
+        for at in _after_each(_COMMAND_IN_BODY, from_command):
+            if command := _repeated_value(from_command[:at], from_command[at:]):
+                end = len(text) - len(from_command) + at - len(_COMMAND_IN_BODY)
                 return text[: end + 1], text[end + len("\n---\n") :], {"command": command}
     closing = _CLOSING.search(text)
     if closing and "\ncaptured_at" not in text[: closing.start()].lower():
@@ -121,6 +123,10 @@ def _cut(text: str) -> tuple[str, str, dict[str, str]]:
     if not closing:
         raise LearnError("its front matter is not closed by ---")
     return text[: closing.start()], text[closing.end() :], {}
+
+
+def _after_each(marker: str, text: str) -> Iterator[int]:
+    return (found.end() for found in islice(re.finditer(re.escape(marker), text), _MOST_GUESSES))
 
 
 def _repeated_value(front: str, body: str) -> str:

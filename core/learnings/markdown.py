@@ -74,8 +74,9 @@ def _failure(shared: Learning, front: FrontMatter, body_text: str, exact: bool) 
     literal = {name: front.literal[key] for key, name in headings.items() if key in front.literal}
     body = sections.read_body(body_text, sections.LEARNING_SECTIONS, literal, exact=exact)
     found = body.sections
-    if exact and sections.OUTPUT not in found and not (body.notes or body.preamble):
-        raise LearnError(f"it is cut short: it has no {sections.OUTPUT}")
+    ends_midway = not found.get(sections.OUTPUT) and not body_text.endswith(("\n", "```"))
+    if exact and (ends_midway or not found):
+        raise LearnError("it is cut short")
     exit_code = front.word("exit_code")
     if not re.fullmatch(r"(?:[-+]?[0-9]{1,10})?", exit_code):
         raise LearnError(f"exit_code: {exit_code[:40]!r} is not a whole number")

@@ -112,11 +112,13 @@ def _is_secret_name(text: str, start: int, end: int) -> bool:
         if snake == "auth" and before == '"':  # docker's config.json
             return looks_random(text[slice(*_word_at(text, end + 3))], 12)
         return name in ("--pass", "--pwd", "--pw", "PASS") and text[end : end + 1] != ":"
-    if name.isupper() and snake.endswith("_key") and not re.search(_ORDINARY_KEY, name):
-        return text.startswith("=", end) and text[end + 1 : end + 2] not in "/~."
     if name.startswith("-") and snake.endswith("_id"):
         return False
-    return bool(re.search(_SECRET_NAME, snake)) and not re.search(_ABOUT_A_SECRET, snake)
+    if re.search(_SECRET_NAME, snake):
+        return not re.search(_ABOUT_A_SECRET, snake)
+    is_key_variable = name.isupper() and snake.endswith("_key") and text.startswith("=", end)
+    is_path = text[end + 1 : end + 3].lstrip("'\"")[:1] in "/~."
+    return is_key_variable and not is_path and not re.search(_ORDINARY_KEY, name)
 
 
 def _value_after(text: str, start: int, end: int) -> Span | None:
@@ -141,7 +143,8 @@ def _value_after(text: str, start: int, end: int) -> Span | None:
     value, quoted = text[slice(*span)], span[0] > at
     if name.startswith("-") and sign in (None, ","):
         is_value = value[0] not in "-<>[|" and value.rstrip(".,:") not in _PROSE
-        return span if quoted or (is_value and value != name.lstrip("-").upper()) else None
+        is_usage = value.rstrip("],") == name.lstrip("-").upper().replace("-", "_")
+        return span if quoted or (is_value and not is_usage) else None
     if not sign:
         return span if _is_argument(name, value, lead, quoted) else None
     if quoted:

@@ -44,9 +44,14 @@ def read_body(body: str, names: tuple[str, ...], literal: dict[str, str], *, exa
         if name in literal and body.startswith(f"`{literal[name]}`", at):
             sections[name], done = literal[name], at + len(literal[name]) + 2
         elif fence := _FENCE_OPENING.match(body, at):
-            sections[name], done = _fenced(body, fence, exact or len(fence[1]) > 3)
+            known_next = body.rfind(f"\n## {CORRECTION}\n\n`{literal.get(CORRECTION)}`", at)
+            within = body[:known_next] if known_next >= 0 else body
+            sections[name], done = _fenced(within, fence, exact or len(fence[1]) > 3)
+        elif body.startswith("`", at) and name == OUTPUT and exact:
+            raise LearnError(_CUT_SHORT)
         elif body.startswith("`", at) and name != CONTEXT:
-            sections[name], done = _between_backticks(body, at, exact, name == CHAIN)
+            piece = literal.get(COMMAND, "") if name == CHAIN else None
+            sections[name], done = _between_backticks(body, at, exact, piece)
         else:
             following = re.compile(r"^#{2,3} ", re.M).search(body, at)
             done = following.start() if following else len(body)
@@ -74,12 +79,16 @@ def _fenced(body: str, opening: re.Match[str], exact: bool) -> tuple[str, int]:
     return body[start : max(closer.start() - 1, start)], closer.end()
 
 
-def _between_backticks(body: str, at: int, exact: bool, is_chain: bool) -> tuple[str, int]:
+def _between_backticks(body: str, at: int, exact: bool, piece: str | None) -> tuple[str, int]:
+    """A chain is known to hold `piece`, and so cannot end before that does."""
     endings = [r"`[ \t]*(?=\s*\Z|\n\s*\n#{2,3} )", r"`[ \t]*$"][exact:]
-    if is_chain:
+    earliest = at + 1
+    if piece is not None:
         endings.insert(0, rf"`(?=\n\n## {OUTPUT}\n)")
+        if "\n" in piece and (found := body.find(piece, at)) >= 0:
+            earliest = found + len(piece)
     for ending in endings:
-        if closing := re.compile(ending, re.M).search(body, at + 1):
+        if closing := re.compile(ending, re.M).search(body, earliest):
             return body[at + 1 : closing.start()], closing.end()
     raise LearnError(_CUT_SHORT)
 

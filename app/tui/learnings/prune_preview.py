@@ -23,6 +23,14 @@ from ..workers import background, tell
 Row = str | Candidate | Unreadable
 
 
+class Tickbox(Checkbox):
+    """Textual's own shows its state by colour alone."""
+
+    @property
+    def _button(self) -> Content:
+        return Content("[x]" if self.value else "[ ]")
+
+
 class PrunePreview(Dialog[None]):
     AUTO_FOCUS = "#age"
     BINDINGS = [
@@ -47,7 +55,7 @@ class PrunePreview(Dialog[None]):
         sources = [PROJECT, GLOBAL] if workspace.project_store else [GLOBAL]
         self._age = Input("90d", compact=True, id="age")
         self._store = Select([(s.lower(), s) for s in sources], allow_blank=False, compact=True)
-        self._corrected_too = Checkbox("corrected ones too", compact=True)
+        self._corrected_too = Tickbox("corrected ones too", compact=True)
         self._summary = Static(id="summary")
         self._rows = RowList[Row](self._draw, is_heading=lambda row: isinstance(row, str))
         self._preview: Preview | None = None

@@ -212,6 +212,9 @@ class LearningsTab(Tab):
         if self._search.has_focus:
             self.list.action_move(-1)
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "search" or not (self._correction.editing or self._search.has_focus)
+
     def action_search(self) -> None:
         self._search.focus()
 

@@ -1,0 +1,212 @@
+import sys
+
+import pytest
+from fake_secrets import github_token, jwt, noise, password, private_key, provider_tokens
+from hypothesis import given
+from hypothesis import strategies as st
+
+from learn_tui.core.learnings.redact import REDACTED, Redactor
+
+redact = Redactor().redact
+
+# § is where the secret goes. Nothing else in the line may change.
+BY_CONTEXT = [
+    "DB_PASSWORD=§ ./migrate",
+    "export AWS_SECRET_ACCESS_KEY=§; aws s3 ls",
+    "export API_KEY='§' && make",
+    'FOO_TOKEN="§" make',
+    "MYSQL_PWD=§ mysql",
+    "PGPASSWORD=§ psql",
+    "DB_PASS=§| cat",
+    "STRIPE_KEY=§ node pay.js",
+    "SECRET_KEY_BASE=§ rails s",
+    "(TOKEN=§)",
+    'docker run -e "DB_PASSWORD=§" -p 80:80 app',
+    "docker build --build-arg NPM_TOKEN=§ .",
+    "set -x GITHUB_TOKEN §",
+    "set -gx API_KEY '§'; make",
+    "aws configure set aws_secret_access_key §",
+    "npm config set //example.org/:_authToken §",
+    "//example.org/:_authToken=§",
+    "git config user.password §",
+    "tool --password § --verbose",
+    "tool --password=§ --verbose",
+    "tool --token '§'",
+    "tool --api-key \\\n  § --fast",
+    "tool --client-secret §",
+    "keytool -storepass § -list",
+    "java -Dspring.datasource.password=§ -jar app.jar",
+    "helm install db --set auth.rootPassword=§,replicas=2",
+    "Command '['tool', '--password', '§']' returned non-zero exit status 1",
+    "curl -u admin:§ https://example.org",
+    "curl -sSu 'admin:§' https://example.org",
+    'curl -H "Accept: a; b" --user admin:§ example.org',
+    'curl -H "Authorization: Bearer §" example.org',
+    "curl -H 'authorization: Basic §' example.org",
+    "curl -H 'Authorization: §' example.org",
+    "curl -H 'X-Api-Key: §' example.org",
+    'curl -H "PRIVATE-TOKEN: §" example.org',
+    "curl 'https://example.org/?page=2&access_token=§&x=1'",
+    "curl https://example.org/maps?key=§",
+    """curl -d '{"user": "a", "password": "§"}' example.org""",
+    'curl -d "{\\"apiKey\\":\\"§\\"}" example.org',
+    "curl -d 'user=a&password=§&go=1' example.org",
+    "http -a admin:§ example.org",
+    "mysql -uroot -p§ shop",
+    "docker exec db mysqldump -u root -p'§' shop",
+    'ssh host "mysql -p§"',
+    "sshpass -p § ssh -p 22 host",
+    "docker login -u me -p § example.org",
+    "redis-cli -h db -a § ping",
+    "openssl rsa -passin pass:§ -in key.pem",
+    "kubectl create secret generic db --from-literal=url=§",
+    "gh secret set DEPLOY --body §",
+    "echo § | docker login --password-stdin",
+    "printf '%s\\n' '§' | sudo -S ls",
+    "sudo -S ls <<< §",
+    "git clone https://me:§@example.org/a.git",
+    "redis://:§@cache:6379/0",
+    "Server=db;Password=§;Database=shop",
+    "AccountName=a;AccountKey=§;EndpointSuffix=b",
+    "db:\n  password: §\n  port: 5432",
+    "api_key: §",
+    "password = §",
+    "client_secret = '§'",
+    "{'token': '§'}",
+    "<password>§</password>",
+    "machine example.org login me password §",
+    "CREATE USER a IDENTIFIED BY '§';",
+    "ALTER ROLE a WITH PASSWORD '§';",
+    "error: invalid token: §",
+]
+
+HARMLESS = [
+    "git show 9fceb02d0ae598e95dc970b74767f19372d61af8",
+    'git checkout "9fceb02d0ae598e95dc970b74767f19372d61af8"',
+    "docker pull app@sha256:" + "ab12" * 16,
+    "rm 123e4567-e89b-12d3-a456-426614174000.json",
+    "NODE_ENV=test MAX_TOKENS=4096 PWD=/x OLDPWD=/y TOKENIZERS_PARALLELISM=false make",
+    "mkdir -p a && ssh -p 22 host && docker run -u 1000:1000 -p 8080:80 app",
+    "mysql -p shop",
+    "mysql -P3306 --port 3306; mkdir -pv a",
+    "git push -u origin a:b",
+    "curl example.org && docker run -u 1000:1000 app",
+    "docker login --password-stdin example.org",
+    "tool --token-file path --password --verbose",
+    "tool --no-password shop",
+    'FOO_TOKEN=$TOKEN BAR_TOKEN="${TOKEN}" API_KEY=$(cat key.txt) make',
+    'curl -H "Authorization: Bearer $TOKEN" -u "$USER:$PASS" example.org',
+    "echo $AWS_SECRET_ACCESS_KEY",
+    'echo "$TOKEN" | docker login --password-stdin',
+    "psql postgres://shop:$DB_PASSWORD@localhost/shop",
+    "kubectl get secret db-credentials-2024 -o yaml",
+    "aws secretsmanager get-secret-value --secret-id prod/db",
+    "git clone git@host:a/b.git && curl http://host:8080/path@v1",
+    "ssh://git@host:2222/a/b.git",
+    "./multitool.py --task task-0123456789abcdef0123456789abcdef012 disk-0123456789abcdef0123",
+    "pip install sk-video; echo $npm_config_cache; grep hf_hub_download .",
+    "PASSWORD_FILE=/run/secrets/db SSH_KEY=~/.ssh/id_rsa SORT_KEY=name TOKEN_URL=/oauth make",
+    "invalid token: expected ')'",
+    "syntax error near unexpected token `('",
+    "SyntaxError: Unexpected token '<'",
+    "bash: GITHUB_TOKEN: unbound variable",
+    "passwd: user 'x' does not exist",
+    "FATAL: password authentication failed for user",
+    "option --password requires an argument",
+    "usage: tool [--token TOKEN]",
+    "    token = get_token()\n    password: str",
+    "auth/token.go:12:3: undefined: token",
+    "tests/test_password.py::test_token FAILED",
+    "--- PASS: TestLogin (0.00s)",
+    "grep -r password src/ && cat /etc/passwd",
+    "git commit -m 'rotate the secret key'",
+    "-----BEGIN CERTIFICATE-----\nMIIBszCCAVmgAwIBAgIUY\n-----END CERTIFICATE-----",
+    "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIOMqqnkVzrm0SdG6UOoqKLsabgH5C9okWi0dh2l9GKJl",
+]
+
+
+@pytest.mark.parametrize("template", BY_CONTEXT)
+def test_only_the_value_is_masked(template):
+    assert redact(template.replace("§", password())) == template.replace("§", REDACTED)
+
+
+@pytest.mark.parametrize("text", HARMLESS)
+def test_look_alikes_stay(text):
+    assert redact(text) == text
+
+
+def test_provider_tokens_and_jwts_go_whole():
+    for token in [*provider_tokens(), jwt()]:
+        assert redact(f"deploy {token} now") == f"deploy {REDACTED} now", token[:8]
+
+
+@pytest.mark.parametrize(
+    "template, tail",
+    [
+        ("tool --password '§' x", " two words; and|more"),
+        ('docker run -e "DB_PASSWORD=§" x', " two words"),
+        ("psql postgres://me:§@db/shop", "x/y#z@w"),
+        ("DB_PASSWORD=§\nPORT=1", "&x;y)z"),
+        ("  password: §\n", " horse battery"),
+        ("TOKEN=§ make", "=="),
+    ],
+)
+def test_a_value_with_punctuation_goes_whole(template, tail):
+    assert redact(template.replace("§", password() + tail)) == template.replace("§", REDACTED)
+
+
+def test_a_weak_password_is_a_password():
+    assert redact("tool --password letmein") == f"tool --password {REDACTED}"
+
+
+def test_a_cookie_goes_whole():
+    assert redact(f"-H 'Cookie: a=1; sid={noise(20)}' x") == f"-H 'Cookie: {REDACTED}' x"
+
+
+def test_a_private_key_goes_even_without_one_of_its_ends():
+    key = private_key()
+    assert redact(f"a\n{key}\nb") == f"a\n{REDACTED}\nb"
+    assert redact(f"a:\n{key[:200]}") == f"a:\n{REDACTED}"
+    assert redact(f"a:\n{key[120:]}\nb") == f"a:\n{REDACTED}\nb"
+
+
+def test_a_secret_of_the_command_is_masked_where_the_output_echoes_it():
+    secret = password()
+    _, output = Redactor().redact_together(f"mysql -p{secret}", f"denied: '{secret}' is wrong")
+    assert output == f"denied: '{REDACTED}' is wrong"
+
+
+def test_a_password_that_is_a_word_does_not_eat_its_command():
+    command, output = Redactor().redact_together("psql postgres://a:postgres@db", "bad: postgres")
+    assert (command, output) == (f"psql postgres://a:{REDACTED}@db", f"bad: {REDACTED}")
+
+
+def test_custom_patterns_add_to_the_table_and_spare_the_placeholder():
+    redactor = Redactor([r"[A-Z]{8}", "x*"])
+    assert redactor.redact(f"ABCDEFGH {github_token()}") == f"{REDACTED} {REDACTED}"
+
+
+_PIECES = ["password", "TOKEN", "=", ":", " ", "'", '"', "\n", "-p", "mysql ", "curl -u ", "://"]
+_PIECES += ["@", "a1b2c3d4", "$X", REDACTED, "--", "\\", ";", "&", "Bearer ", github_token()]
+
+
+@given(st.lists(st.sampled_from(_PIECES) | st.text(max_size=3), max_size=14).map("".join))
+def test_redacting_twice_changes_nothing_more(text):
+    assert redact(redact(text)) == redact(text)
+
+
+@pytest.mark.parametrize(
+    "unit", ["token=a ", "a", "mysql -pa ", "curl -u a:b ", "x://a:b@ ", "key "]
+)
+def test_the_steps_taken_grow_linearly(unit):
+    def steps(repeats):
+        taken = []
+        sys.setprofile(lambda *_: taken.append(None))
+        try:
+            redact(unit * repeats)
+        finally:
+            sys.setprofile(None)
+        return len(taken)
+
+    steps(2)  # compiles the patterns
+    assert steps(2000) < 12 * steps(200)

@@ -113,6 +113,9 @@ def main_command(line: str) -> Command | None:
 
 
 def program_of(line: str) -> str:
+    first = line.partition(" ")[0]
+    if first.isalnum() and not (first in _STAGING or first in _KEYWORDS or first in _WRAPPERS):
+        return first  # The usual case, and the index asks this of every file.
     command = main_command(line)
     return command.program if command else ""
 

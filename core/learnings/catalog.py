@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sqlite3
 import time
 from collections.abc import Callable, Sequence
@@ -20,6 +21,7 @@ Order = Literal["time", "importance", "relevance"]
 
 _RECENT_SECONDS = 30 * 86_400
 _MOST_SEARCH_WORDS = 32
+_SEARCHED = ("command", "correction", "error_output")
 _SEVERITY = """CASE WHEN exit_code < 0 THEN 1 WHEN exit_code >= 128 THEN 0.8
     WHEN exit_code >= 126 THEN 0.6 WHEN exit_code >= 3 THEN 0.5 WHEN exit_code = 2 THEN 0.4
     WHEN exit_code = 1 THEN 0.3 ELSE 0 END"""
@@ -97,13 +99,9 @@ def find(workspace: Workspace, wanted: Filter, limit: int = -1) -> list[int]:
     # Trigrams cannot find one or two letters, so those are sought in the text itself.
     short = [group for group in groups if group not in indexed]
     for group in short:
-        tests = [
-            f"{column} GLOB ?"
-            for _ in group
-            for column in ("command", "correction", "error_output")
-        ]
-        conditions.append(f"({' OR '.join(tests)})")
-        values += (_glob(phrase) for phrase in group for _ in range(3))
+        tests = [_holds(column, phrase) for phrase in group for column in _SEARCHED]
+        conditions.append(f"({' OR '.join(sql for sql, _ in tests)})")
+        values += (pattern for _, pattern in tests)
     if short or wanted.order == "relevance":
         tables += " CROSS JOIN details USING (row)"
     order, order_values = _order(workspace, wanted, groups)
@@ -138,14 +136,16 @@ def _quoted(phrase: str) -> str:
     return '"' + phrase.replace('"', '""') + '"'
 
 
-def _glob(phrase: str) -> str:
-    """Matches `phrase` anywhere, in any letter case; SQLite's own folding knows ASCII only."""
+def _holds(column: str, phrase: str) -> tuple[str, str]:
+    """SQL and its value for finding `phrase` in any letter case. LIKE folds ASCII only."""
+    if phrase.isascii():
+        return f"{column} LIKE ? ESCAPE '!'", "%" + re.sub("([%_!])", r"!\1", phrase) + "%"
 
     def one(char: str) -> str:
         cases = {case for case in (char, char.lower(), char.upper()) if len(case) == 1}
         return f"[{''.join(sorted(cases))}]" if len(cases) > 1 or char in "*?[" else char
 
-    return f"*{''.join(map(one, phrase[:1000]))}*"
+    return f"{column} GLOB ?", f"*{''.join(map(one, phrase))}*"
 
 
 def _order(

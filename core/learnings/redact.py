@@ -3,14 +3,22 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from .secret_names import Span, named_secrets
-from .secret_shapes import shaped_secrets
+import ahocorasick
+
+from .secret_names import HINTS, Span, named_secrets
+from .secret_shapes import GATES, shaped_secrets
 
 REDACTED = "[REDACTED]"
 # Each echo is a pass over the text, so their number is bounded to keep the time linear.
 _MOST_ECHOES = 64
 # Masking one secret can uncover the start of another; real text settles in two passes.
 _MOST_PASSES = 8
+
+# One pass finds which rules could apply, and most text needs none of them.
+_SIGNS = ahocorasick.Automaton()
+for _sign in GATES | HINTS:
+    _SIGNS.add_word(_sign, _sign)
+_SIGNS.make_automaton()
 
 
 class Redactor:
@@ -43,8 +51,9 @@ class Redactor:
             return
         # Lowering ASCII alone keeps every position where it is.
         lowered = text.encode("ascii", "replace").lower().decode()
-        yield from shaped_secrets(text, lowered)
-        yield from named_secrets(text, lowered)
+        if signs := list(_SIGNS.iter(lowered)):
+            yield from shaped_secrets(text, {sign for _, sign in signs})
+            yield from named_secrets(text, lowered, [at for at, sign in signs if sign in HINTS])
         for pattern in self._custom_patterns:
             yield from (found.span() for found in re.finditer(pattern, text) if found[0])
 

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 Span = tuple[int, int]
 
-_HINTS = ("pass", "secret", "token", "key", "pw", "credential", "auth", "_pat", "sig")
+HINTS = {"pass", "secret", "token", "key", "pw", "credential", "auth", "_pat", "sig"}
 _NAME_CHARS = "abcdefghijklmnopqrstuvwxyz0123456789_.-"
 _LONGEST_NAME = 80
 # The patterns stay strings until needed: compiling them all would slow every hook.
@@ -83,9 +84,10 @@ def _word_at(text: str, at: int) -> Span:
     return found.span() if found else (at, at)
 
 
-def named_secrets(text: str, lowered: str) -> Iterator[Span]:
+def named_secrets(text: str, lowered: str, hints: list[int]) -> Iterator[Span]:
+    """`hints` are positions inside each of the HINTS that the text holds, in order."""
     done = 0
-    for at in sorted(_positions_of_hints(lowered)):
+    for at in hints:
         if at < done:
             continue
         before, after = lowered[max(at - _LONGEST_NAME, 0) : at], lowered[at : at + _LONGEST_NAME]
@@ -96,16 +98,14 @@ def named_secrets(text: str, lowered: str) -> Iterator[Span]:
             done = span[1]
 
 
-def _positions_of_hints(lowered: str) -> Iterator[int]:
-    for hint in _HINTS:
-        at = -1
-        while (at := lowered.find(hint, at + 1)) >= 0:
-            yield at
+@lru_cache(maxsize=4096)
+def _snake_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|[.-]", "_", name.lstrip("-")).lower()
 
 
 def _is_secret_name(text: str, start: int, end: int) -> bool:
     name, before = text[start:end], text[start - 1 : start]
-    snake = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|[.-]", "_", name.lstrip("-")).lower()
+    snake = _snake_case(name)
     if snake in ("key", "sig", "signature", "auth", "pass", "pwd", "pw"):
         if before in ("?", "&", ";"):
             return text.startswith("=", end)

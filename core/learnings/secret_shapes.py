@@ -112,26 +112,29 @@ _OPTIONS = (
     ("secret", r"(?:create|update|put)-secret", r"--secret-string[ =]"),
     ("htpasswd", r"htpasswd(?= -\w{0,5}b)", r"(?<!htpasswd )(?=[^\s-]\S{0,200}\s*$)"),
 )
-_REST_OF_COMMAND = r"""(?s)(?:'[^']{0,8192}'|"[^"]{0,8192}"|\\.|>&|[^\n;|&])*"""
+_REST_OF_COMMAND = r"""(?:'[^']{0,8192}'|"[^"]{0,8192}"|\\.|>&|[^\n;|&])*"""
+_PIPE_GATES = {"sudo", "pass", "--with-token"}
+GATES = {row[0] for row in (*_TOKENS, *_PLACES, *_OPTIONS)} | _PIPE_GATES
 
 
-def shaped_secrets(text: str, lowered: str) -> Iterator[Span]:
+def shaped_secrets(text: str, gates: set[str]) -> Iterator[Span]:
+    """`gates` are those of GATES that the text holds."""
     for gate, pattern in _TOKENS:
-        if gate in lowered:
+        if gate in gates:
             yield from (found.span() for found in re.finditer(_TOKEN_START + pattern, text))
     for gate, pattern in _PLACES:
-        if gate in lowered and (gate != "://" or "@" in text):
+        if gate in gates and (gate != "://" or "@" in text):
             places = re.finditer(pattern, text)
             yield from (found.span(1) for found in places if not is_reference(found[1]))
     for gate, program, option in _OPTIONS:
-        if gate in lowered:
+        if gate in gates:
             yield from _option_values(text, program, option)
-    if ("|" in text or "<<<" in text) and any(hint in lowered for hint in ("sudo", "pass", "-tok")):
+    if gates & _PIPE_GATES and ("|" in text or "<<<" in text):
         yield from _piped_passwords(text)
 
 
 def _option_values(text: str, program: str, option: str) -> Iterator[Span]:
-    commands = rf"(?s)(?<![\w-]){program}(?![\w.:]){_REST_OF_COMMAND.removeprefix('(?s)')}"
+    commands = rf"(?s)(?<![\w-]){program}(?![\w.:]){_REST_OF_COMMAND}"
     for command in re.finditer(commands, text):
         done = 0
         for found in re.compile(rf"(?<=\s){option}").finditer(text, *command.span()):

@@ -26,6 +26,7 @@ COMMANDS: dict[str, list[tuple[str, str, str]]] = {
         ("stats", "stats", "Count what is stored, and what came back"),
     ],
     "Fixes": [
+        ("mistakes", "mistakes", "Group failures by cause, the most repeated first"),
         ("rules", "rules", "List the rules learned from corrections, or switch one off"),
         ("import", "importing", "Learn from your agents' and your shell's history"),
     ],

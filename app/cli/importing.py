@@ -5,10 +5,11 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from ...core.clock import parse_duration
+from ...core.fixes.mistakes import Fix, Group, find_groups, fix_of
 from ...core.paths import with_tilde
 from ...core.sources.discovery import usual_places
 from ...core.sources.importer import Summary, import_history
-from ...core.text import counted
+from ...core.text import counted, one_line, shorten
 from ...core.workspace import Workspace
 from .commands import arg, command, flag
 from .opening import read_learnings
@@ -17,6 +18,11 @@ from .report import Line, Report, progress_bar
 _FORMAT_NAMES = {"claude": "Claude Code", "codex": "Codex", "runs": "Runs"}
 _COUNTS = ("runs", "failures", "added", "fixes", "no_exit_code", "no_result", "skipped_lines")
 _WARNINGS_SHOWN = 5
+_MISTAKES_SHOWN = 5
+_CHECKS_SHOWN = 3
+_WIDTH = 90
+
+Repeats = list[tuple[Group, Fix | None]]
 
 
 @command(
@@ -51,7 +57,32 @@ def import_(options: Namespace) -> Report:
     warnings = [f"{it.path}: {it.reason}" for it in summary.unreadable if not it.error]
     warnings = (warnings + summary.problems)[:_WARNINGS_SHOWN]
     errors = [it.error for it in summary.unreadable if it.error]
-    return Report(data, _lines(summary, options), [*workspace.problems, *warnings], errors)
+    changed = (summary.added or summary.fixes) and not options.dry_run
+    repeats = read_learnings(workspace, lambda: _repeats(workspace)) if changed else []
+    data["repeated"] = [group.as_json() | {"fix": fix and fix.as_json()} for group, fix in repeats]
+    lines = [*_lines(summary, options), *_repeat_lines(repeats)]
+    return Report(data, lines, [*workspace.problems, *warnings], errors)
+
+
+def _repeats(workspace: Workspace) -> Repeats:
+    groups = find_groups(workspace)
+    mistakes = [group for group in groups.mistakes if group.count > 1][:_MISTAKES_SHOWN]
+    checks = [group for group in groups.checks if group.count > 1][:_CHECKS_SHOWN]
+    fixes = (fix_of(workspace, group) for group in mistakes)
+    known = [fix if fix and fix.is_known else None for fix in fixes]
+    return [*zip(mistakes, known, strict=True), *((group, None) for group in checks)]
+
+
+def _repeat_lines(repeats: Repeats) -> Iterator[Line]:
+    if not repeats:
+        return
+    yield from ("", ("What came back most", "bold"))
+    for group, fix in repeats:
+        sessions = (f"  in {counted(group.sessions, 'session')}", "dim")
+        yield [f"{group.count:>5}× {shorten(one_line(group.label), _WIDTH)}", sessions]
+        if fix:
+            yield (f"       fix: {shorten(one_line(fix.text), _WIDTH)}", "green")
+    yield from ("", ("`learn-tui mistakes` lists them all.", "dim"))
 
 
 def _lines(summary: Summary, options: Namespace) -> Iterator[Line]:

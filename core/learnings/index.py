@@ -53,6 +53,19 @@ CREATE INDEX rules_by_failure ON rules (
     program, word, store, pin, first, second, blind, line_key, project, taught_at, rule);
 CREATE TABLE rules_unsettled (
     rule TEXT, store INTEGER, project TEXT, UNIQUE (rule, store, project));
+CREATE TABLE causes (
+    row INTEGER, cause TEXT, store INTEGER, project TEXT, person TEXT, session TEXT,
+    captured_at REAL, fixed INTEGER, kind TEXT, label TEXT, language TEXT, message TEXT,
+    detail TEXT, shape TEXT, UNIQUE (row, cause));
+CREATE INDEX causes_grouped ON causes (cause, captured_at, store, project, session, fixed, kind);
+CREATE TABLE digests (project TEXT, store INTEGER, folder TEXT, text TEXT, UNIQUE (project, store));
+CREATE TRIGGER learning_added AFTER INSERT ON learnings BEGIN
+    UPDATE digests SET text = NULL WHERE project = new.project OR store = new.store; END;
+CREATE TRIGGER learning_removed AFTER DELETE ON learnings BEGIN
+    DELETE FROM causes WHERE row = old.row;
+    UPDATE digests SET text = NULL WHERE project = old.project OR store = old.store; END;
+CREATE TRIGGER decision_added AFTER INSERT ON decisions BEGIN UPDATE digests SET text = NULL; END;
+CREATE TRIGGER decision_removed AFTER DELETE ON decisions BEGIN UPDATE digests SET text = NULL; END;
 """
 _STAMP = zlib.crc32(f"{VERSION} {_REVISION} {_SCHEMA}".encode()) >> 1
 

@@ -13,6 +13,7 @@ from textual.strip import Strip
 from textual.visual import Visual
 from textual.widget import Widget
 
+from .node_text import MUTED
 from .row_list import RowList
 
 T = TypeVar("T")
@@ -87,7 +88,7 @@ class CardList(Widget, Generic[T], can_focus=True):
     ) -> None:
         """`empty` says what to do to fill the list."""
         self.items = items
-        self._empty = Content.styled(empty, "$text-muted")
+        self._empty = Content.styled(empty, MUTED)
         self._drawn = lru_cache(256)(self._draw_at)
         self._top = (min(self._top[0], max(len(items) - 1, 0)) if keep_view else 0, 0)
         self._place_cursor(cursor, 1)

@@ -10,10 +10,10 @@ from ..core.knowledge.wording import Badge
 from ..core.lessons.library import LessonSummary
 from ..core.lessons.mermaid import Flowchart, parse_flowchart
 from ..core.lessons.normalize import Entry, Lesson, Question, Quiz
-from ..core.lessons.plan import statements
+from ..core.lessons.outline import steps_of
 from ..core.text import printable
 from .card_list import CardList, hang
-from .node_text import CODE, glyph, inline, muted, word
+from .node_text import CODE, FAINT, MUTED, glyph, inline, muted, word
 
 _MOST_COLUMNS = 100
 _RIGHT, _WRONG = Badge("✓", "right", "good"), Badge("✗", "wrong", "bad")
@@ -52,26 +52,30 @@ class LessonReader(CardList[Entry]):
         return not entry_id or entry_id in places
 
     def draw(self, item: Entry, width: int) -> list[Content]:
-        width = min(width, _MOST_COLUMNS)
-        if isinstance(item, Quiz):
-            lines = _quiz(item, width)
-        elif isinstance(item, Question):
-            lines = [*_prose(item.question, width), *_yours("; ".join(item.answer), width)]
-        else:
-            lines = (_yours if item.role == "user" else _prose)(item.text, width)
-        return [*lines, Content()]
+        return entry_lines(item, width)
+
+
+def entry_lines(item: Entry, width: int) -> list[Content]:
+    width = min(width, _MOST_COLUMNS)
+    if isinstance(item, Quiz):
+        lines = _quiz(item, width)
+    elif isinstance(item, Question):
+        lines = [*prose_lines(item.question, width), *_yours("; ".join(item.answer), width)]
+    else:
+        lines = (_yours if item.role == "user" else prose_lines)(item.text, width)
+    return [*lines, Content()]
 
 
 def _yours(text: str, width: int) -> list[Content]:
     lead = Content.styled("You ", "bold $text-accent")
-    lines = _prose(text, width - lead.cell_length)
+    lines = prose_lines(text, width - lead.cell_length)
     return [(Content("    ") if at else lead) + line for at, line in enumerate(lines)]
 
 
 def _quiz(quiz: Quiz, width: int) -> list[Content]:
     inner, outcome = width - 2, _OUTCOMES[quiz.outcome]
-    lines = [line.stylize("bold") for line in _prose(quiz.question, inner)]
-    lines += _prose(quiz.context, inner)
+    lines = [line.stylize("bold") for line in prose_lines(quiz.question, inner)]
+    lines += prose_lines(quiz.context, inner)
     for option in dict.fromkeys((*quiz.options, *quiz.answer)):
         is_key = option in quiz.key and outcome.tone != "plain"
         picked = option in quiz.answer
@@ -81,15 +85,15 @@ def _quiz(quiz: Quiz, width: int) -> list[Content]:
     if quiz.note:
         lines += hang(inline(quiz.note).stylize("italic"), inner, muted("Note:") + " ")
     if quiz.outcome != "unanswered":
-        lines += [line.stylize_before("$text-muted") for line in _prose(quiz.explanation, inner)]
+        lines += [line.stylize_before(MUTED) for line in prose_lines(quiz.explanation, inner)]
     disputed = Content.styled(" · disputed, so it does not count" * quiz.disputed, "$text-warning")
-    head = Content.assemble(("╭ ", "$text-disabled"), "Quiz · ", word(outcome), disputed)
+    head = Content.assemble(("╭ ", FAINT), "Quiz · ", word(outcome), disputed)
     rails = ["│ "] * (len(lines) - 1) + ["╰ "]
     body = zip(rails, lines, strict=False)
-    return [head, *(Content.styled(rail, "$text-disabled") + line for rail, line in body)]
+    return [head, *(Content.styled(rail, FAINT) + line for rail, line in body)]
 
 
-def _prose(markdown: str, width: int) -> list[Content]:
+def prose_lines(markdown: str, width: int) -> list[Content]:
     lines: list[Content] = []
     parts = re.split(r"(?m)^[ \t]*(?:```|~~~)[^`\n]*\n?", printable(markdown))
     for at, part in enumerate(parts):
@@ -112,15 +116,11 @@ def _prose(markdown: str, width: int) -> list[Content]:
 
 def _outline(chart: Flowchart, width: int) -> list[Content]:
     """A diagram as a list, each step with the steps that point at it."""
-    short = max(map(len, chart.labels)) <= 4
-    names = {name: name if short else f"{at}." for at, name in enumerate(chart.labels, 1)}
-    needs: dict[str, list[str]] = {name: [] for name in names}
-    for source, target, _ in chart.arrows:
-        needs[target].append(names[source].rstrip("."))
-    column = max(map(len, names.values()))
+    steps = steps_of(chart, {})
+    column = max(len(step.name) for step in steps)
     lines: list[Content] = []
-    for name, statement in statements(chart).items():
-        after = " ← " + ", ".join(needs[name]) if needs[name] else ""
-        text = inline(statement) + Content.styled(after.replace("← ", "←\xa0"), "$text-muted")
-        lines += hang(text, width, Content.styled(f"  {names[name]:<{column}} ", "$text-accent"))
+    for step in steps:
+        after = " ←\xa0" + ", ".join(step.rests_on) if step.rests_on else ""
+        text = inline(step.statement) + Content.styled(after, MUTED)
+        lines += hang(text, width, Content.styled(f"  {step.name:<{column}} ", "$text-accent"))
     return lines

@@ -13,6 +13,7 @@ from ...core.knowledge.export import event_json, graph_json, graph_mermaid, node
 from ...core.knowledge.graph import Concept, Graph, load_graph
 from ...core.knowledge.ledger import Ledger
 from ...core.knowledge.lookup import find_node, short_id
+from ...core.knowledge.schema import as_json
 from ...core.knowledge.what_next import Row, WhatNext, what_next
 from ...core.lessons.ingest import Ingested, find_files, ingest
 from ...core.lessons.pipeline import Pipeline
@@ -220,8 +221,7 @@ def run_merges(_: Namespace) -> Report:
     graph = load_graph(Ledger())
     merges = amend.merges(graph)
     data = [
-        {**merge.mapping.model_dump(exclude={"v"}), "canonicalStatement": merge.into.statement}
-        for merge in merges
+        {**as_json(merge.mapping), "canonicalStatement": merge.into.statement} for merge in merges
     ]
 
     def lines() -> Iterator[Line]:

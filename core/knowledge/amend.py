@@ -1,7 +1,7 @@
 """The learner's own changes to the graph. Each is one more batch, and can itself be retracted."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..errors import NotFoundError, UsageError
 from .graph import Concept, Graph, derive
@@ -169,13 +169,13 @@ def _split_off(graph: Graph, mapping: Mapping) -> tuple[list[Record], list[str]]
         return [], []
     statement = mapping.session_statement or old.statement
     new = node_id(session, statement, old.kind)
-    origin = {"id": new, "statement": statement, "provenance": Provenance(session=session)}
-    records: list[Record] = [old.model_copy(update=origin)]
+    origin = Provenance(session=session)
+    records: list[Record] = [replace(old, id=new, statement=statement, provenance=origin)]
     moved = []
     for record in _of_session(graph, session):
         ends = ("node",) if isinstance(record, Event) else ("source", "target")
         if changes := {end: new for end in ends if getattr(record, end) == old.id}:
             copy_id = content_id(type(record).__name__.lower(), record.id, new)
-            records.append(record.model_copy(update={**changes, "id": copy_id}))
+            records.append(replace(record, id=copy_id, **changes))
             moved.append(record.id)
     return records, moved

@@ -6,7 +6,7 @@ from typing import Any
 from ..clock import iso
 from ..text import one_line
 from .graph import Concept, Graph
-from .schema import Event
+from .schema import Event, as_json
 
 _STYLES = {
     "known": "fill:#d5f0d5,stroke:#2e7d32,color:#000",
@@ -33,11 +33,8 @@ def node_json(concept: Concept) -> dict[str, Any]:
 
 
 def event_json(event: Event) -> dict[str, Any]:
-    return {
-        **event.model_dump(exclude={"v"}),
-        "time": iso(event.timestamp / 1000),
-        "evidence": event.evidence and event.evidence.model_dump(mode="json", exclude_none=True),
-    }
+    always = {"entryId": None, "evidence": None}
+    return {**always, **as_json(event), "time": iso(event.timestamp / 1000)}
 
 
 def graph_json(graph: Graph) -> dict[str, Any]:

@@ -152,12 +152,14 @@ class History:
         retracted: dict[str, Batch],
     ) -> None:
         """A superseded node stays while a mark, a review or another session's edge needs it."""
+        gone = [node for node in self.every(Node) if node.id not in nodes]
+        if not gone:
+            return
         used = {event.node for event in events.values()}
         used.update(end for edge in edges.values() for end in (edge.source, edge.target))
-        missing = used - nodes.keys() - retracted.keys()
-        for node in self.every(Node) if missing else ():
+        for node in gone:
             session = node.provenance.session if node.provenance else None
-            if node.id in missing and node.batch not in retracted and session not in retracted:
+            if node.id in used and not retracted.keys() & {node.id, node.batch, session}:
                 nodes[node.id] = node
 
 

@@ -4,6 +4,8 @@ import gc
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import astuple, replace
+from io import BytesIO
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -12,7 +14,17 @@ from .. import paths
 from ..errors import LearnError
 from ..files import Lock, make_folder, write_atomic
 from .history import History, Records
-from .schema import FORMAT_VERSION, LEDGERS, Batch, Reading, Record, Session, content_id, now
+from .schema import (
+    FORMAT_VERSION,
+    LEDGERS,
+    Batch,
+    Reading,
+    Record,
+    Session,
+    adapter,
+    content_id,
+    now,
+)
 
 MAX_LEDGER_BYTES = 512 * 2**20
 
@@ -98,7 +110,7 @@ class Ledger:
                 supersedes,
                 # Retracting again what was restored is a new act, not a repeat.
                 (retracts, timestamp) if retracts else None,
-                reading.model_dump() if reading else None,
+                astuple(reading) if reading else None,
             )
             if batch_id in history.batches:
                 return history.batches[batch_id]
@@ -110,7 +122,7 @@ class Ledger:
                 supersedes=supersedes,
                 retracts=retracts,
             )
-            written = [record.model_copy(update={"batch": batch_id}) for record in records]
+            written = [replace(record, batch=batch_id) for record in records]
             written.append(batch)
             if not history.batches and not (self.folder / ".gitattributes").exists():
                 write_atomic(self.folder / ".gitattributes", "*.jsonl merge=union\n")
@@ -146,8 +158,8 @@ class Ledger:
         return path.read_bytes().removeprefix(b"\xef\xbb\xbf")
 
     def _parse(self, kind: type[Record], content: bytes, problems: list[str]) -> Iterator[Record]:
-        validate = kind.__pydantic_validator__.validate_json
-        for number, line in enumerate(content.splitlines(), 1):
+        validate = adapter(kind).validator.validate_json
+        for number, line in enumerate(BytesIO(content), 1):
             try:
                 yield validate(line)
             except ValidationError as error:
@@ -167,7 +179,7 @@ class Ledger:
 
 
 def _line(record: Record) -> str:
-    return record.model_dump_json(exclude_none=True)
+    return adapter(type(record)).dump_json(record, exclude_none=True).decode()
 
 
 def _fault(error: ValidationError) -> str:

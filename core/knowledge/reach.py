@@ -28,9 +28,10 @@ class _Counters:
             power += 1
 
     def values(self) -> list[int]:
-        powers = range(max(self._planes, default=0), -1, -1)
+        lowest = min(self._planes, default=0)
+        powers = range(max(self._planes, default=0), lowest - 1, -1)
         rows = (f"{self._planes[power]:0{self._size}b}"[::-1] for power in powers)
-        return [int("".join(digits), 2) for digits in zip(*rows, strict=True)]
+        return [int("".join(digits), 2) << lowest for digits in zip(*rows, strict=True)]
 
 
 def count_dependants(
@@ -122,7 +123,7 @@ def unlock_ranks(graph: Graph, sources: Sequence[str], wanted: int) -> dict[str,
                 concept = nodes[node]
                 if concept.state != "known":
                     counters.add(new, max(_HORIZON - distance - concept.depth, 0))
-        if front and distance % 4 == 0 and len(nodes) < 4 << distance:
+        if front and distance > 2 and len(front) > 50:
             slack = len(nodes) << max(_HORIZON - distance - 1, 0)
             undecided = _undecided(counters.values(), wanted, slack)
             front = {node: kept for node, bits in front.items() if (kept := bits & undecided)}

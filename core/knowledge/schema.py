@@ -4,12 +4,15 @@ import hashlib
 import json
 import time
 import unicodedata
-from typing import Annotated, Any, Literal
+from functools import cache
+from typing import Annotated, Any, Literal, TypeVar, cast, dataclass_transform
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, model_validator
 from pydantic.alias_generators import to_camel
+from pydantic.dataclasses import dataclass
 
 FORMAT_VERSION = 1
+T = TypeVar("T")
 
 NodeKind = Literal["truth", "misconception"]
 EdgeType = Literal["requires", "supports"]
@@ -66,16 +69,33 @@ def node_id(session: str, statement: str, kind: NodeKind = "truth") -> str:
     return content_id("node", session, kind, statement_key(statement))
 
 
+_JSON_NAMES = ConfigDict(
+    alias_generator=lambda name: {"source": "from", "target": "to"}.get(name, to_camel(name)),
+    validate_by_name=True,
+    serialize_by_alias=True,
+)
+
+
 class Shape(BaseModel):
-    model_config = ConfigDict(
-        frozen=True,
-        alias_generator=lambda name: {"source": "from", "target": "to"}.get(name, to_camel(name)),
-        validate_by_name=True,
-        serialize_by_alias=True,
-    )
+    """The base of what a model is asked for, spelled as the ledgers are."""
+
+    model_config = _JSON_NAMES | ConfigDict(frozen=True)
 
 
-class Provenance(Shape):
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+def _stored(cls: type[T]) -> type[T]:
+    """Checked as a `Shape` is, in a third of the memory: ledgers hold very many records."""
+    checked = dataclass(frozen=True, slots=True, kw_only=True, config=_JSON_NAMES)(cls)
+    return cast(type[T], checked)
+
+
+@cache
+def adapter(kind: type[T]) -> TypeAdapter[T]:
+    return TypeAdapter(kind)
+
+
+@_stored
+class Provenance:
     session: str = ""
     entry_id: str | None = None
     model: str | None = None
@@ -83,7 +103,8 @@ class Provenance(Shape):
     expanded_from: str | None = None
 
 
-class Evidence(Shape):
+@_stored
+class Evidence:
     quiz_question: str | None = None
     answer: tuple[str, ...] | None = None
     note: str | None = None
@@ -91,12 +112,14 @@ class Evidence(Shape):
     """What happened, for evidence that is no quiz. It outlives what it points at."""
 
 
-class Record(Shape):
+@_stored
+class Record:
     id: Id
     batch: str | None = None
-    v: int = Field(default=FORMAT_VERSION, le=FORMAT_VERSION)
+    v: Annotated[int, Field(le=FORMAT_VERSION)] = FORMAT_VERSION
 
 
+@_stored
 class Session(Record):
     started_at: str = ""
     topic: str = ""
@@ -104,6 +127,7 @@ class Session(Record):
     kind: str = "lesson"
 
 
+@_stored
 class Node(Record):
     statement: Id
     kind: NodeKind = "truth"
@@ -114,10 +138,11 @@ class Node(Record):
     """Its name in the plan or extraction that it came from."""
     replaced_by: str | None = None
     """For a misconception, the truth that replaces it."""
-    depth: int = Field(default=0, ge=0)
+    depth: Annotated[int, Field(ge=0)] = 0
     """Steps into model-generated territory."""
 
 
+@_stored
 class Edge(Record):
     source: str
     """The prerequisite; `from` in the file."""
@@ -126,6 +151,7 @@ class Edge(Record):
     provenance: Provenance | None = None
 
 
+@_stored
 class Event(Record):
     node: str
     kind: EventKind
@@ -137,11 +163,13 @@ class Event(Record):
     """The learning that this points at, in place of a lesson entry."""
 
 
-class SessionNodeRef(Shape):
+@_stored
+class SessionNodeRef:
     session: str
     local_id: str
 
 
+@_stored
 class Mapping(Record):
     session_node_ref: SessionNodeRef
     canonical_node: str
@@ -162,7 +190,8 @@ class Mapping(Record):
         return fields
 
 
-class Reading(Shape):
+@_stored
+class Reading:
     """Which state of a session an ingest read, and with what."""
 
     session: str
@@ -175,6 +204,7 @@ class Reading(Shape):
     """How many records the session has with this batch, to notice a lost line."""
 
 
+@_stored
 class Batch(Record):
     """A commit line. The records that name it count from the moment it is written."""
 
@@ -185,6 +215,10 @@ class Batch(Record):
     """Records whose earlier lines no longer count; a later batch may bring them back."""
     retracts: tuple[str, ...] = ()
     """Records and batches that never count, however often they are written."""
+
+
+def as_json(record: Record) -> dict[str, Any]:
+    return adapter(type(record)).dump_python(record, mode="json", exclude_none=True)
 
 
 LEDGERS: dict[type[Record], str] = {

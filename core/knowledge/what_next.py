@@ -12,6 +12,9 @@ from .ledger import collector_paused
 from .reach import by_missing_ancestors, count_dependants, unlock_ranks
 from .schema import MISSED
 
+RANKED_ROWS = 500
+"""Further down a list, nodes that are equally ready stand in alphabetical order."""
+
 
 class Row(NamedTuple):
     node: Concept
@@ -39,14 +42,16 @@ def what_next(graph: Graph, goal: Concept | None = None, limit: int | None = 10)
     with collector_paused():
         repairs = _repairs(graph, concepts)
         conversions = _conversions(graph, concepts)
+        route = _in_learning_order(graph, scope, scope, None, goal) if goal else []
+        territory = route if goal else _in_learning_order(graph, scope, candidates, limit, goal)
         return WhatNext(
-            territory=_in_learning_order(graph, scope, candidates, limit, goal),
+            territory=[row for row in territory if row.node.id in candidates][:limit],
             repairs=[Row(c, _why_repair(graph, c, n)) for c, n in repairs[:limit]],
             conversions=[
                 Row(c, f"missing beneath {counted(n, 'thing')} that you know")
                 for c, n in conversions[:limit]
             ],
-            route=_in_learning_order(graph, scope, scope, None, goal) if goal else [],
+            route=route,
             totals={
                 "territory": len(candidates),
                 "repairs": len(repairs),
@@ -66,7 +71,8 @@ def _in_learning_order(
     for missing, tier in groupby(by_missing_ancestors(graph, scope), key=itemgetter(0)):
         ids = [node for _, node in tier if node in listed]
         wanted = len(ids) if limit is None else limit - len(rows)
-        ranks = unlock_ranks(graph, ids, wanted) if len(ids) > 1 else dict.fromkeys(ids, 0)
+        is_ranked = len(ids) > 1 and len(rows) < RANKED_ROWS
+        ranks = unlock_ranks(graph, ids, wanted) if is_ranked else dict.fromkeys(ids, 0)
         ids.sort(key=lambda node: (-ranks[node], graph.nodes[node].statement, node))
         for node in ids[:wanted]:
             concept = graph.nodes[node]
@@ -121,13 +127,15 @@ def _why_learn(
     if missing:
         parts.append(f"{counted(missing, 'step')} to learn first")
     else:
-        parts.append("ready: you know all it needs" if graph.parents[concept.id] else "ready")
+        parts.append(
+            "you know all it needs" if graph.parents[concept.id] else "needs nothing first"
+        )
     children = (graph.nodes[child] for child in graph.children[concept.id] if child in scope)
     opened = [child for child in children if child.missing]
-    if len(opened) == 1:
-        parts.append(f"leads to “{shorten(opened[0].statement, 40)}”")
+    if len(opened) == 1 and len(opened[0].statement) <= 40:
+        parts.append(f"leads to “{opened[0].statement}”")
     elif opened:
-        parts.append(f"leads to {counted(len(opened), 'more step')}")
+        parts.append(f"leads to {counted(len(opened), 'step')}")
     if concept.depth:
         parts.append("suggested by a model")
     return "; ".join(parts)

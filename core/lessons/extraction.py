@@ -1,7 +1,7 @@
 """What an extractor finds in a lesson, and the ledger records that it becomes."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ..knowledge.schema import (
@@ -113,7 +113,7 @@ def to_records(
     for edge in extraction.edges:
         source, target = ids.get(edge.source, edge.source), ids.get(edge.target, edge.target)
         if source != target:
-            drawn_at = provenance.model_copy(update={"entry_id": edge.entry_id})
+            drawn_at = replace(provenance, entry_id=edge.entry_id)
             records.append(_edge(source, target, edge.type, drawn_at))
     for event in extraction.events:
         node = ids.get(event.node, event.node)

@@ -4,7 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -78,7 +78,7 @@ class Ingested:
 
     @property
     def gains(self) -> str:
-        nouns = {"nodes": "node", "edges": "edge", "events": "event", "mappings": "merge"}
+        nouns = {"nodes": "node", "edges": "edge", "events": "event", "mappings": "merge decision"}
         parts = [
             counted(self.added[name], noun) for name, noun in nouns.items() if self.added[name]
         ]
@@ -224,6 +224,7 @@ class _Ingestion:
             _, unmatched = self._matcher.equal(lesson.id, unjudged)
             others = self._matcher.others(lesson.id)
             judged = steps.merge(unmatched, others) if unmatched and others else ()
+            judged = _not_yet_decided(judged, extraction, history)
 
         session = Session(
             id=lesson.id, started_at=iso(lesson.started_at / 1000), topic=lesson.topic, file=kept_as
@@ -274,7 +275,7 @@ class _Ingestion:
         if not (new or gone or reading.model):
             return
         follows = before.chain[-1].id if before.chain else None
-        reading = reading.model_copy(update={"follows": follows, "holds": len(wanted)})
+        reading = replace(reading, follows=follows, holds=len(wanted))
         history = self._ledger.history()
         batch = self._ledger.commit("ingest", new, supersedes=gone, reading=reading)
         if undone := history.retracted().get(batch.id):
@@ -302,12 +303,21 @@ def _how_to_restore(retraction: Batch) -> str:
 
 
 def _is_same(record: Record, held: Record | None) -> bool:
-    return held is not None and {**vars(record), "batch": held.batch} == vars(held)
+    return held is not None and replace(record, batch=held.batch) == held
 
 
 def _new(extraction: Extraction, held: Container[str]) -> list[ExtractedNode]:
     by_id = {node_id(extraction.session, n.statement, n.kind): n for n in extraction.nodes[::-1]}
     return [node for own_id, node in reversed(by_id.items()) if own_id not in held]
+
+
+def _not_yet_decided(
+    decisions: Sequence[MergeDecision], extraction: Extraction, history: History
+) -> list[MergeDecision]:
+    """Two sessions that a model reads again would each be mapped to the other."""
+    ids = {n.local_id: node_id(extraction.session, n.statement, n.kind) for n in extraction.nodes}
+    decided = {(m.canonical_node, m.node) for m in history.every(Mapping)} if decisions else ()
+    return [d for d in decisions if (ids[d.local_id], d.canonical_node) not in decided]
 
 
 def _beside_earlier_reading(

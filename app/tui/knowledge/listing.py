@@ -1,6 +1,6 @@
 """What the left pane lists, for each of its views."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from ....core.knowledge import amend, wording
@@ -10,15 +10,14 @@ from ....core.knowledge.what_next import Row, what_next
 from ....core.text import counted
 from ....widgets.node_list import Heading, Item, More
 
-FIRST_ROWS = 5
-
 
 @dataclass(frozen=True)
 class View:
     kind: Literal["next", "route", "search", "topics", "topic", "merges"] = "next"
     about: str = ""
     """The goal's id, the words sought or the topic."""
-    limit: int = FIRST_ROWS
+    grown: tuple[str, ...] = field(default=(), compare=False)
+    """A list's name for each time that more of it was asked for."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,8 @@ class Listing:
     empty: str
 
 
-def listing(graph: Graph, view: View) -> Listing:
+def listing(graph: Graph, view: View, room: int) -> Listing:
+    """`room` is the number of rows that the three lists of what is next share at first."""
     if view.kind == "route" and (goal := graph.concept(view.about)):
         return _route(graph, goal)
     if view.kind == "search":
@@ -41,7 +41,7 @@ def listing(graph: Graph, view: View) -> Listing:
     if view.kind == "merges":
         empty = "No merges. When two sessions state the same thing, their nodes are joined."
         return Listing("Merges", [*amend.merges(graph)], empty)
-    return _next(graph, view.limit)
+    return _next(graph, view.grown, room)
 
 
 def identity(item: Item | None) -> str | None:
@@ -57,14 +57,16 @@ def _rows(concepts: list[Concept]) -> list[Item]:
     return [Row(concept, "") for concept in concepts]
 
 
-def _next(graph: Graph, limit: int) -> Listing:
-    found = what_next(graph, limit=limit)
+def _next(graph: Graph, grown: tuple[str, ...], room: int) -> Listing:
+    factors = {name: 5 ** grown.count(name) for name in wording.LISTS}
+    found = what_next(graph, limit=room * max(factors.values()))
+    share = max(2, room // max(sum(map(bool, found.totals.values())), 1))
     items: list[Item] = []
     for name, (title, meaning) in wording.LISTS.items():
-        if rows := getattr(found, name):
+        if rows := getattr(found, name)[: share * factors[name]]:
             items += [Heading(title, meaning, gap_above=bool(items)), *rows]
         if hidden := found.totals[name] - len(rows):
-            items.append(More(hidden))
+            items.append(More(name, hidden))
     return Listing("What next", items, "You hold everything here. Take a lesson on something new.")
 
 

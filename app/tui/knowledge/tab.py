@@ -18,6 +18,7 @@ from ....core.knowledge.history import Records
 from ....core.knowledge.ledger import Ledger
 from ....core.knowledge.neighbourhood import neighbourhood
 from ....core.knowledge.what_next import Row
+from ....core.lessons.briefing import lesson_on
 from ....core.text import counted, one_line, shorten
 from ....core.workspace import Workspace
 from ....widgets.card_list import CardList
@@ -26,6 +27,7 @@ from ....widgets.graph_view import GraphView
 from ....widgets.node_list import More, NodeList
 from ..dialogs import Confirm
 from ..lessons.ingesting import ask_and_ingest
+from ..lessons.teaching import ask_and_expand, teach
 from ..tab import Tab
 from ..workers import background, tell
 from .listing import Listing, View, identity, listing
@@ -34,7 +36,7 @@ _POLL_SECONDS = 2
 _WELCOME = (
     "[b]Nothing in the graph yet.[/b]\n\n"
     "It shows what you know, from the answers that you give in lessons, and what to learn next.\n\n"
-    "[$text-accent]4[/]  Take a lesson\n"
+    "[$text-accent]t[/]  Take a lesson\n"
     "[$text-accent]i[/]  Ingest old lessons, or your own syllabus as a mermaid plan"
 )
 
@@ -53,6 +55,8 @@ class KnowledgeTab(Tab):
         "✗ not held    ○ candidate: not tried yet    ≠ misconception"
     )
     BINDINGS = [
+        _key("t", "teach", "teach", "Take a lesson on this node", show=True),
+        _key("e", "expand", "expand", "Ask the model what comes next, or beneath"),
         _key("slash", "search", "search", "Search the graph", show=True),
         _key("a", "aim", "aim", "Make this node the goal, and see the route", show=True),
         _key("y", "mark('known')", "known", "Mark this node as known", show=True),
@@ -60,24 +64,27 @@ class KnowledgeTab(Tab):
         _key("o", "view('topics')", "topics", "See how much of each topic is held", show=True),
         _key("m", "view('merges')", "merges", "Review the merges"),
         _key("x", "retract", "retract", "Retract this evidence, edge, node or merge", show=True),
-        _key("u", "undo", "undo", "Undo the last mark, retraction or unmerge", show=True),
+        _key("u", "undo", "undo", "Undo the last change to the graph", show=True),
         _key("i", "ingest", "ingest", "Ingest lessons or a plan"),
         _key("right,l", "pane('next')", "next pane", "Go to the next pane"),
         _key("left,h", "pane('previous')", "previous pane", "Go to the previous pane"),
         _key("backspace", "back", "back", "Walk back to the node before"),
         _key("escape", "leave", "back", "Return to what is next", show=True),
     ]
+    SCOPED_CSS = False
     DEFAULT_CSS = """
     KnowledgeTab {
         #left { width: 9fr; max-width: 72; }
         #right { width: 11fr; }
         #search { display: none; margin: 0 1; background: $primary 20%; }
-        EvidenceList { height: auto; max-height: 35%; }
+        #right CardList:blur > .card-list--cursor { background: transparent; }
+        EvidenceList { height: auto; max-height: 50%; }
         EvidenceList:focus { max-height: 65%; }
         #welcome { display: none; height: 1fr; padding: 1 2; }
         &.-empty #welcome { display: block; }
         &.-empty #panes { display: none; }
     }
+    .-narrow KnowledgeTab EvidenceList:blur { max-height: 30%; }
     """
 
     def __init__(self, workspace: Workspace, name: str) -> None:
@@ -149,12 +156,12 @@ class KnowledgeTab(Tab):
     def _list(self) -> None:
         view = self._views[-1]
         self._search.display = view.kind == "search"
-        job = partial(listing, self.graph, view)
+        job = partial(listing, self.graph, view, room=max(self.app.size.height // 3, 6))
         background(self, job, partial(self._take_listing, view), latest="listing")
 
     def _take_listing(self, view: View, found: Listing) -> None:
         before, cursor = identity(self.nodes.current), self.nodes.cursor
-        stays = self._shown is not None and replace(self._shown, limit=view.limit) == view
+        stays = self._shown == view
         self._shown = view
         # A node may be in two lists, so take its row nearest to the cursor.
         rows = [at for at, item in enumerate(found.items) if before and identity(item) == before]
@@ -203,7 +210,7 @@ class KnowledgeTab(Tab):
     def _open_row(self) -> None:
         item, view = self.nodes.current, self._views[-1]
         if isinstance(item, More):
-            self._views[-1] = replace(view, limit=view.limit * 4)
+            self._views[-1] = replace(view, grown=(*view.grown, item.name))
             self._list()
         elif isinstance(item, Coverage):
             self._open(View("topic", item.topic), on_top=True)
@@ -334,6 +341,17 @@ class KnowledgeTab(Tab):
         self.app.clear_notifications()
         tell(self, summary)
         self.reload()
+
+    def action_teach(self) -> None:
+        teach(self, self.subject and lesson_on(self.graph, self.subject), self.reload)
+
+    def action_expand(self) -> None:
+        def grown(change: amend.Change) -> None:
+            self._changes.append(change)
+            self._changed(change.summary)
+
+        if self.subject:
+            ask_and_expand(self, self.subject, grown)
 
     def action_ingest(self) -> None:
         ask_and_ingest(self, self.reload)

@@ -7,7 +7,9 @@ from collections.abc import Callable, Sequence
 from ....core.knowledge.ledger import Ledger
 from ....core.knowledge.wording import subject_of
 from ....core.lessons.ingest import Ingested, find_files, ingest
-from ....core.text import counted
+from ....core.lessons.pipeline import Pipeline
+from ....core.lessons.providers import chosen_model
+from ....core.text import counted, shorten
 from ..dialogs import Ask
 from ..tab import Tab
 from ..workers import background, tell
@@ -31,32 +33,50 @@ def ingest_paths(
 ) -> None:
     shell = tab.shell
 
-    def job() -> list[Ingested]:
+    def job() -> tuple[list[Ingested], list[str]]:
         tab.workspace.require_redaction()
         ledger, results = Ledger(), list[Ingested]()
-        files = find_files(ledger, paths)
+        files, redactor = find_files(ledger, paths), tab.workspace.redactor
+        pipeline = Pipeline.if_chosen(chosen_model(), redactor, lambda: shell.is_running)
         shell.call_later(shell.top_bar.show_progress, "ingesting", 0, len(files))
         try:
-            for result in ingest(ledger, files, tab.workspace.redactor):
+            for result in ingest(ledger, files, redactor, pipeline.steps if pipeline else None):
                 results.append(result)
                 shell.call_later(shell.top_bar.show_progress, "ingesting", len(results), len(files))
                 if not shell.is_running:
                     break
         finally:
             shell.call_later(shell.top_bar.show_progress, "ingesting", 0, 0)
-        return results
+        return results, model_use(pipeline) if pipeline else []
 
-    def done(results: list[Ingested]) -> None:
-        troubles = [f"{r.path}: {r.reason}" for r in results if r.status == "failed"]
+    def done(results: list[Ingested], used: list[str]) -> None:
+        troubles = [_failure(result) for result in results if result.status == "failed"]
         troubles += [problem for result in results for problem in result.problems]
         if troubles:
             more = [f"and {len(troubles) - 3:,} more"] if len(troubles) > 3 else []
             tell(tab, "\n".join([*troubles[:3], *more]), error=True)
         if len(results) != 1 or results[0].status != "failed":
-            tell(tab, _summary(results))
+            tell(tab, "\n".join([_summary(results), *used]))
         then()
 
-    background(tab, job, done)
+    background(tab, job, lambda outcome: done(*outcome))
+
+
+def model_use(pipeline: Pipeline) -> list[str]:
+    """The tokens used, and the first of what did not pass."""
+    lines = [str(pipeline.tokens)] if pipeline.tokens.input else []
+    if dropped := pipeline.dropped:
+        lines.append(
+            f"Dropped {counted(len(dropped), 'claim')}, first that {shorten(dropped[0], 160)}"
+        )
+    return [*lines, *pipeline.notices]
+
+
+def _failure(result: Ingested) -> str:
+    if not result.topic:
+        return f"{result.path}: {result.reason}"
+    subject = subject_of(result.topic)
+    return f"{subject} is not in the graph yet: {result.reason}. Press i to try again."
 
 
 def _summary(results: list[Ingested]) -> str:

@@ -18,8 +18,11 @@ from ....widgets.lesson_reader import LessonList, LessonReader
 from ..tab import Tab
 from ..workers import background, tell
 from .ingesting import ask_and_ingest
+from .teaching import resume, teach
 
-_EMPTY = "No lessons yet.\n\nPress i to ingest lessons that you took elsewhere."
+_EMPTY = (
+    "No lessons yet.\n\nPress t to learn a topic, or i to ingest lessons that you took elsewhere."
+)
 
 
 class LessonsTab(Tab):
@@ -28,6 +31,8 @@ class LessonsTab(Tab):
         "Knowledge opens its lesson here at that very answer, and Escape takes you back."
     )
     BINDINGS = [
+        Binding("t", "teach", "new lesson", tooltip="Start a new lesson", id="lessons.teach"),
+        Binding("r", "resume", "resume", tooltip="Go on with this lesson", id="lessons.resume"),
         Binding("i", "ingest", "ingest", tooltip="Ingest lessons or a plan", id="lessons.ingest"),
         Binding(
             "right,l", "read", "read", tooltip="Read this lesson", show=False, id="lessons.read"
@@ -39,6 +44,7 @@ class LessonsTab(Tab):
     LessonsTab {
         LessonList { width: 34%; max-width: 44; }
         LessonList.-alone { width: 1fr; max-width: 100%; }
+        LessonReader:blur > .card-list--cursor { background: transparent; }
         LessonReader { width: 1fr; }
     }
     """
@@ -125,9 +131,19 @@ class LessonsTab(Tab):
             self.lessons.focus()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action == "read":
+        if action in ("read", "resume"):
             return bool(self.lessons.items)
         return action != "leave" or self._came_from_evidence or self.reader.has_focus
+
+    def action_teach(self) -> None:
+        teach(self, None, self.reload)
+
+    def action_resume(self) -> None:
+        summary = self.lessons.current
+        if summary and summary.kind == "lesson":
+            resume(self, summary.path, self.reload)
+        else:
+            tell(self, "Only a lesson can be resumed.")
 
     def action_ingest(self) -> None:
         ask_and_ingest(self, self.reload)

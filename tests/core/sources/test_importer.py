@@ -169,6 +169,16 @@ def test_the_command_reports_a_bad_path_and_imports_the_rest(home):
     assert learn("import", "--since", "soon").returncode == 2
 
 
+def test_the_command_closes_with_what_came_back_and_its_fix(home):
+    again = claude_run("c", "gti log", 127, "gti: command not found", at=60)
+    path = write(home / "t", *TYPO, *MENDED, *again, *claude_run("d", "make", 2, at=90))
+    closing = learn("import", path).stdout.partition("What came back most\n")[2].splitlines()
+    assert "2× gti" in closing[0]
+    assert "fix: " in closing[1]
+    assert "git" in closing[1]
+    assert closing[2] == ""
+
+
 def test_the_command_says_where_it_looked():
     done = learn("import")
     assert (done.returncode, "~/.codex/sessions" in done.stdout) == (0, True)

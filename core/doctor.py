@@ -24,11 +24,17 @@ class Check(NamedTuple):
 
 
 def examine(workspace: Workspace, progress: Progress | None = None) -> Iterator[Check]:
+    from .lessons.checks import lesson_examiners
+    from .shell_doctor import shell_hooks, spool_and_log
+
     examiners: dict[str, Callable[[], Iterator[Check]]] = {
         "settings": lambda: _settings(workspace),
         "stores": lambda: _stores(workspace),
         "index": lambda: _index(workspace, progress),
         "thesaurus": lambda: _thesaurus(workspace),
+        "shell hook": lambda: shell_hooks(workspace),
+        "spool": spool_and_log,
+        **lesson_examiners(workspace),
     }
     for name, examiner in examiners.items():
         try:

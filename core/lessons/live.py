@@ -52,8 +52,8 @@ class LiveLesson:
     def read(self) -> Lesson:
         return normalize(self.log.file)
 
-    def say(self, text: str) -> None:
-        self.log.user(_sayable(text))
+    def say(self, text: str) -> Line:
+        return self.log.user(_sayable(text))
 
     def keep_interrupted(self, text: str) -> None:
         """The learner stopped a reply, having read this much of it."""

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import pydantic_ai
 from pydantic import BaseModel
@@ -44,9 +44,12 @@ _OWN_SERVER_MAX_TOKENS = 8192
 class Client:
     """Use it in `async with`, on one event loop. Every fault leaves as a LearnError."""
 
-    def __init__(self, endpoint: Endpoint, redactor: Redactor) -> None:
+    def __init__(
+        self, endpoint: Endpoint, redactor: Redactor, tokens: Tokens | None = None
+    ) -> None:
         self.endpoint = endpoint
-        self.tokens = Tokens()
+        self.tokens = tokens or Tokens()
+        """What `ask` has used, failed calls included."""
         self._redactor = redactor
         self._key = endpoint.key()
         with self._explained():
@@ -85,7 +88,7 @@ class Client:
                 return stream.get()
 
     async def ask(self, task: PromptName, text: str, shape: type[Answer]) -> Answer:
-        """One structured call. An answer of the wrong shape is sent back with the reason."""
+        """One structured call, redacted both ways. A misshapen answer is sent back to be mended."""
         agent = pydantic_ai.Agent(
             self._model, output_type=shape, instructions=prompt(task), retries=_OUTPUT_RETRIES
         )
@@ -98,7 +101,7 @@ class Client:
         finally:
             self.tokens.input += usage.input_tokens
             self.tokens.output += usage.output_tokens
-        return done.output
+        return shape.model_validate(self._redacted(done.output.model_dump()))
 
     async def ping(self) -> None:
         """The smallest request that proves the address, the key and the model's name."""
@@ -107,6 +110,13 @@ class Client:
         request = ModelRequest.user_text_prompt("Reply with OK.")
         with self._explained():
             await model_request(self._model, [request], model_settings=settings)
+
+    def _redacted(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {name: self._redacted(item) for name, item in value.items()}
+        if isinstance(value, list):
+            return [self._redacted(item) for item in value]
+        return self._redactor.redact(value) if isinstance(value, str) else value
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from .. import paths
 from ..errors import CredentialsError, UsageError
 from ..settings import Model
-from ..settings_files import save_user_settings
+from ..settings_files import load_settings, save_user_settings
 
 
 @dataclass(frozen=True)
@@ -115,6 +115,11 @@ def endpoint(setting: Model) -> Endpoint:
     return Endpoint(
         provider, model, _address(url or provider.url, provider), setting.timeout_seconds
     )
+
+
+def chosen_model() -> Model:
+    """Read afresh, since it can change while the app runs. No project can set it."""
+    return load_settings(None).settings.model
 
 
 def choose_model(setting: Model) -> None:

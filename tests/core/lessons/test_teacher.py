@@ -15,7 +15,7 @@ from learn_tui.core.lessons.providers import endpoint
 from learn_tui.core.lessons.session_log import SessionLog
 from learn_tui.core.lessons.teacher import take_turn
 
-pytest_plugins = ["teaching"]
+pytest_plugins = ["model_fixtures"]
 
 SUM = quiz("1/2 + 1/3?", "5/6", "2/5", "1/6", text="Let us see where you are.")
 

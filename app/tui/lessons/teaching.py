@@ -1,0 +1,114 @@
+"""The ways into a model from any tab: a new lesson, a resumed one, and an expansion."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from ....core.errors import LearnError
+from ....core.knowledge.amend import Change
+from ....core.knowledge.graph import Concept
+from ....core.knowledge.ledger import Ledger
+from ....core.lessons.expand import Direction, Expansion, expand
+from ....core.lessons.live import LessonRequest, LiveLesson
+from ....core.lessons.pipeline import Pipeline
+from ....core.lessons.providers import chosen_model, endpoint
+from ....core.lessons.session_log import SessionLog
+from ....core.settings import Model
+from ....core.text import shorten
+from ..dialogs import Ask, Choose
+from ..tab import Tab
+from ..workers import background, tell
+from .ingesting import ingest_paths, model_use
+from .lesson_screen import LessonScreen
+from .model_choice import ModelChoice
+
+Then = Callable[[], object]
+
+
+def teach(tab: Tab, request: LessonRequest | None, then: Then) -> None:
+    """Without a request, the topic is asked for. `then` runs once the lesson is in the graph."""
+
+    def start(setting: Model, request: LessonRequest) -> None:
+        folder, redactor = Ledger().sessions_dir, tab.workspace.redactor
+        _open(tab, partial(LiveLesson.start, request, folder, redactor), setting, then)
+
+    def ask_topic(setting: Model) -> None:
+        question = Ask(
+            "New lesson",
+            "What do you want to understand?",
+            placeholder="why a git rebase changes commit ids",
+        )
+        tab.app.push_screen(
+            question, lambda topic: start(setting, LessonRequest(topic)) if topic else None
+        )
+
+    _with_model(tab, partial(start, request=request) if request else ask_topic)
+
+
+def resume(tab: Tab, path: Path, then: Then) -> None:
+    def reopen() -> LiveLesson:
+        return LiveLesson(SessionLog(path, tab.workspace.redactor))
+
+    _with_model(tab, lambda setting: _open(tab, reopen, setting, then))
+
+
+def _open(tab: Tab, make: Callable[[], LiveLesson], setting: Model, then: Then) -> None:
+    def show(lesson: LiveLesson) -> None:
+        def left(_: None) -> None:
+            ingest_paths(tab, [lesson.log.path], then)
+
+        tab.app.push_screen(LessonScreen(lesson, setting), left)
+
+    background(tab, make, show)
+
+
+def ask_and_expand(tab: Tab, concept: Concept, then: Callable[[Change], object]) -> None:
+    """`then` is given the change, if there was one, so that it can be undone."""
+    shell = tab.shell
+
+    def grow(setting: Model, direction: Direction | None) -> None:
+        if direction is None:
+            return
+        pipeline = Pipeline(setting, tab.workspace.redactor, lambda: shell.is_running)
+
+        def job() -> Expansion:
+            shell.call_later(shell.top_bar.show_progress, "expanding", 0, 1)
+            try:
+                return expand(Ledger(), concept.id, direction, pipeline)
+            finally:
+                shell.call_later(shell.top_bar.show_progress, "expanding", 0, 0)
+
+        def done(grown: Expansion) -> None:
+            if grown.batch:
+                then(Change(grown.batch, (), grown.summary))
+            tell(tab, "\n".join([grown.summary] * (not grown.batch) + model_use(pipeline)))
+
+        background(tab, job, done)
+
+    def ask_direction(setting: Model) -> None:
+        options: list[tuple[Direction, str, str]] = [
+            ("next", "What comes next", "what it makes possible"),
+            ("beneath", "What lies beneath", "what it rests on"),
+        ]
+        title = f"Expand “{shorten(concept.statement, 50)}”"
+        tab.app.push_screen(Choose(title, options), partial(grow, setting))
+
+    _with_model(tab, ask_direction)
+
+
+def _with_model(tab: Tab, use: Callable[[Model], None]) -> None:
+    """Asks for a model first if there is none that could work."""
+
+    def read() -> Model:
+        tab.workspace.require_redaction()
+        return chosen_model()
+
+    def check(setting: Model) -> None:
+        try:
+            endpoint(setting).key()
+        except LearnError:
+            tab.app.push_screen(ModelChoice(setting), lambda new: use(new) if new else None)
+        else:
+            use(setting)
+
+    background(tab, read, check, latest="model")

@@ -27,7 +27,7 @@ def make_folder(folder: str | os.PathLike[str], *, private: bool = True) -> None
 
 
 def write_atomic(
-    path: str | os.PathLike[str], text: str, *, private: bool = True, durable: bool = True
+    path: str | os.PathLike[str], text: str | bytes, *, private: bool = True, durable: bool = True
 ) -> None:
     """Replace `path`, so that a kill or a full disk leaves the old file whole.
 
@@ -42,7 +42,7 @@ def write_atomic(
         with open(os.open(temporary, flags, 0o600 if private else 0o666), "wb") as file:
             if os.path.exists(path):
                 os.fchmod(file.fileno(), stat.S_IMODE(os.stat(path).st_mode))
-            file.write(text.encode())
+            file.write(text.encode() if isinstance(text, str) else text)
             file.flush()
             if durable:
                 os.fsync(file.fileno())

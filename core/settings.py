@@ -27,6 +27,8 @@ class Shell(NamedTuple):
     hints: bool = True
     read_screen: bool = True
     """Take a failure's error text from the tmux pane."""
+    key: str = "alt-i"
+    """What puts the fix on the command line: `alt-` or `ctrl-` and a letter, or `none`."""
 
 
 class Model(NamedTuple):

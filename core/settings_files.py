@@ -123,6 +123,11 @@ def _checked(section: Any, name: str, value: Any) -> Any:
     value = TypeAdapter(type(section).__annotations__[name]).validate_python(value)
     if name == "max_output_kb" and value not in _OUTPUT_KB_RANGE:
         raise ValueError(f"should be from 1 to {_OUTPUT_KB_RANGE[-1]}")
+    if name == "key":
+        value = re.sub(r"\s*[-+ ]\s*", "-", value.strip().lower()) or "none"
+        # Ctrl with the other letters is Enter, Tab, Backspace, or taken by the terminal.
+        if not re.fullmatch(r"alt-[a-z]|ctrl-[abefgklnoprtuwxy]|none", value):
+            raise ValueError("should be like alt-i or ctrl-g, and not the terminal's own; or none")
     if name == "custom_patterns":
         for number, pattern in enumerate(value, 1):
             try:

@@ -26,6 +26,8 @@ COMMANDS: dict[str, list[tuple[str, str, str]]] = {
         ("stats", "stats", "Count what is stored, and what came back"),
     ],
     "Fixes": [
+        ("fix", "shell", "Print the fix for this shell's last failure"),
+        ("run", "shell", "Run a command, and learn from its error text too"),
         ("mistakes", "mistakes", "Group failures by cause, the most repeated first"),
         ("rules", "rules", "List the rules learned from corrections, or switch one off"),
         ("import", "importing", "Learn from your agents' and your shell's history"),
@@ -43,6 +45,7 @@ COMMANDS: dict[str, list[tuple[str, str, str]]] = {
     ],
     "Set-up": [
         ("init", "setup", "Give this project a store and a starter thesaurus"),
+        ("shell-init", "shell", "Hook bash, zsh or fish, or print the script that does"),
         ("demo", "setup", "Open the app on sample data"),
         ("doctor", "doctor", "Check the set-up, and name what is wrong"),
         ("completion", "completion", "Print the completion script for a shell"),

@@ -17,11 +17,15 @@ def is_failure(run: Run) -> bool:
     if run.exit_code <= 0 or run.exit_code in _STOPPED:
         return False
     commands = split_commands(run.command)
-    if not commands or any(command.program == _OWN_PROGRAM for command in commands):
+    if not commands or is_own(commands):
         return False
     if run.exit_code == 1 and not run.output.strip():
         return not is_question(_deciding(commands))
     return True
+
+
+def is_own(commands: list[Command]) -> bool:
+    return any(command.program == _OWN_PROGRAM for command in commands)
 
 
 def is_question(command: Command) -> bool:

@@ -15,6 +15,8 @@ from . import indexing, spool
 from .index import is_damage
 from .indexing import Progress
 from .learning import Learning, Unreadable
+from .origin import author_id
+from .run import HUMAN
 
 T = TypeVar("T")
 Order = Literal["time", "importance", "relevance"]
@@ -232,6 +234,19 @@ def row_of(workspace: Workspace, id_or_prefix: str) -> int:
 def get(workspace: Workspace, id_or_prefix: str) -> Learning:
     row = row_of(workspace, id_or_prefix)
     return load(workspace, [row])[row]
+
+
+def last_failure(workspace: Workspace, session: str = "") -> Learning | None:
+    """The latest of that session; with none, the user's own latest."""
+    mine = (session,) if session else (HUMAN, author_id())
+    found = workspace.index.db.execute(
+        "SELECT row FROM learnings INDEXED BY learnings_by_time CROSS JOIN details USING (row) "
+        f"WHERE {visible(workspace)} AND category = '' "
+        f"AND {'session = ?' if session else 'actor = ? AND author = ?'} "
+        "ORDER BY captured_at DESC LIMIT 1",
+        mine,
+    ).fetchone()
+    return load(workspace, found)[found[0]] if found else None
 
 
 def count(workspace: Workspace) -> int:

@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from .. import trouble
+from .. import shell_session, trouble
 from ..errors import LearnError
 from ..files import Lock, LockBusyError
 from ..workspace import Workspace
@@ -76,6 +76,7 @@ def _after_drain(workspaces: Iterable[Workspace]) -> None:
         for job in (_mend_index,):
             with trouble.logged(_SOURCE):
                 job(workspace)
+    shell_session.forget_old()
 
 
 def _record_all(entries: list[str], index: Index) -> set[str]:
@@ -84,6 +85,7 @@ def _record_all(entries: list[str], index: Index) -> set[str]:
 
     recorded: set[str] = set()
     held_up: set[str] = set()
+    sessions: set[str] = set()
     with LiveRecorder(index) as recorder:
         for path in entries:
             # What cannot be read, or trips the recorder, is logged and dropped.
@@ -92,12 +94,17 @@ def _record_all(entries: list[str], index: Index) -> set[str]:
                 folder = entry.run.cwd
                 if folder not in held_up and _record(recorder, entry):
                     recorded.add(folder)
+                    sessions.add(entry.run.session)
                 else:
                     held_up.add(folder)
                     if time.time() - os.path.getmtime(path) < _KEPT_SECONDS:
                         continue
             with trouble.logged(_SOURCE):
                 os.unlink(path)
+        for session in sessions:
+            # An entry that has come since may be that session's next failure.
+            if not recorder.pairer.awaits_fix(session) and not spool.waiting():
+                shell_session.stop_awaiting(session)
     return recorded
 
 
@@ -105,6 +112,10 @@ def _record(recorder: "LiveRecorder", entry: spool.Entry) -> bool:
     """False where the fault lies with the store or the settings, and so may be mended."""
     try:
         recorder.record(entry.run, duration=entry.duration)
+        if entry.followed and entry.run.exit_code:
+            from ..fixes.rule_list import advice_failed
+
+            advice_failed(Workspace(entry.run.cwd, recorder.index), entry.followed, entry.run)
         # Entry by entry, so that a kill replays one Run at most, and never out of order.
         recorder.save()
     except (LearnError, OSError, sqlite3.Error) as error:

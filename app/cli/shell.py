@@ -1,0 +1,139 @@
+"""`shell-init`, `run` and `fix`."""
+
+import os
+import sys
+import time
+from argparse import REMAINDER, Namespace
+
+from ...core import paths, shell_session, shell_setup, trouble
+from ...core.errors import NotFoundError, UsageError
+from ...core.fixes.failure import is_failure
+from ...core.learnings import catalog, spool
+from ...core.learnings.live_hint import live_hint
+from ...core.learnings.run import Run
+from ...core.learnings.scrub import reason_to_ignore
+from ...core.learnings.suggest import Suggestion
+from ...core.text import one_line, shorten
+from ...core.workspace import Workspace
+from ...core.wrapping import run_and_listen
+from ..hooks.guard import hook_workspace
+from ..hooks.shell_hint import hint_line
+from .commands import arg, command, flag
+from .opening import read_learnings
+from .report import Line, Report
+
+
+@command(
+    "shell-init",
+    arg(
+        "shell",
+        type=str.lower,
+        choices=shell_setup.SHELLS,
+        metavar="SHELL",
+        help="bash, zsh or fish",
+    ),
+    flag("--install", help="save the script, and load it from the shell's rc file"),
+    flag("--uninstall", help="remove both again"),
+)
+def shell_init(arguments: Namespace) -> Report:
+    """With no option it prints the script. Installing is safe to repeat, and is how a new
+    release or a change of the `shell.key` setting reaches the shell.
+    """
+    workspace, shell = Workspace(), arguments.shell
+    if arguments.install and arguments.uninstall:
+        raise UsageError("give either --install or --uninstall")
+    if not arguments.install and not arguments.uninstall:
+        script = shell_setup.script(workspace, shell)
+        return Report({"script": script}, verbatim=script, warnings=workspace.problems)
+    done = (
+        shell_setup.install(workspace, shell) if arguments.install else shell_setup.uninstall(shell)
+    )
+    rc_file = (paths.with_tilde(done.rc_file), "cyan")
+    lines: list[Line]
+    if arguments.uninstall and done.changed:
+        lines = [["Removed the hook from ", rc_file, ". Open shells keep it until they close."]]
+    elif arguments.uninstall:
+        lines = [["There is no hook in ", rc_file, "."]]
+    else:
+        key = shell_setup.key_name(workspace)
+        state = "Installed the hook in " if done.changed else "The hook is already in "
+        lines = [
+            [state, rc_file, f". Open a new shell, or run `exec {shell}`."],
+            "Fix a failed command by hand once, and next time the fix is offered"
+            + (f": {key} puts it on the command line." if key else "."),
+        ]
+    return Report(done._asdict(), lines, workspace.problems)
+
+
+@command(
+    "run", arg("words", nargs=REMAINDER, metavar="-- COMMAND…", help="a program and its arguments")
+)
+def run(arguments: Namespace) -> Report:
+    """For shells outside tmux, whose hook cannot see error text. The command runs once, its
+    standard error stays a terminal, and its exit code is passed on. With --json its standard
+    output goes to standard error.
+    """
+    words = arguments.words[arguments.words[:1] == ["--"] :]
+    if not words:
+        raise UsageError("there is no command to run; write it as `learn-tui run -- COMMAND…`")
+    ran = run_and_listen(words, sys.stderr.fileno() if arguments.json else None)
+    ran = ran._replace(session=shell_session.current() or f"run-{os.getppid()}")
+    suggestion = None
+    # Trouble of ours must not change what the command's caller sees.
+    with trouble.logged("run"):
+        suggestion = _record(ran, may_hint=not arguments.json)
+    with trouble.logged("run"):
+        spool.wake_worker()
+    data = {"exit_code": ran.exit_code, "suggestion": suggestion.text if suggestion else None}
+    return Report(data, exit_code=ran.exit_code)
+
+
+def _record(ran: Run, *, may_hint: bool) -> Suggestion | None:
+    workspace = hook_workspace("")
+    failed = is_failure(ran) and not reason_to_ignore(workspace.settings.learnings, ran.command)
+    if ran.exit_code and not failed:
+        return None
+    kept = spool.submit(workspace, ran, time.time() - ran.time)
+    if not kept or not failed:
+        return None
+    if shell_session.is_child_of_shell():
+        shell_session.hand_over(kept)
+        may_hint = False  # the hook does, and has a key for it
+    suggestion = live_hint(workspace, ran)
+    if (
+        suggestion
+        and may_hint
+        and (hint := hint_line(workspace, suggestion, "", dim=sys.stderr.isatty()))
+    ):
+        print(hint, file=sys.stderr)
+    return suggestion
+
+
+@command("fix")
+def fix(_: Namespace) -> Report:
+    """It is the only line on standard output, and is never run. Outside a hooked shell, the
+    failure is your latest anywhere. The exit code is 4 if no fix is known.
+    """
+    workspace = Workspace()
+    failure = read_learnings(
+        workspace, lambda: catalog.last_failure(workspace, shell_session.current())
+    )
+    if not failure:
+        where = (
+            " in this shell" if shell_session.current() else "; `learn-tui doctor` checks the hooks"
+        )
+        raise NotFoundError(f"no failure has been recorded{where}")
+    failed = Run(failure.command, failure.exit_code or 0, failure.error_output, failure.working_dir)
+    suggestion = live_hint(workspace, failed)
+    if not suggestion:
+        raise NotFoundError(f"no fix is known for `{shorten(one_line(failure.command), 80)}`")
+    data = {
+        "command": failure.command,
+        "suggestion": suggestion.text,
+        "why": suggestion.why,
+        "destructive": suggestion.destructive,
+    }
+    why = suggestion.why + "; it is destructive" * suggestion.destructive
+    if not suggestion.is_command:  # `eval "$(learn-tui fix)"` must not meet a sentence
+        return Report(data, asides=[suggestion.text, why])
+    return Report(data, [suggestion.text], asides=[why])

@@ -1,6 +1,6 @@
 """How well one example generalises: teach every family in one store, then ask.
 
-    python benchmarks/rules.py benchmarks/cases/*.jsonl [--misses]
+    python benchmarks/rules.py benchmarks/cases/fixes-*.jsonl [--misses]
 
 A case file holds JSON Lines with `family`, `role` (teach, ask or negative), `command`, `output`,
 `exit_code` and `fix`. Each file gets a store of its own; a folder stands for its `fixes.jsonl`.

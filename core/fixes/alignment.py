@@ -2,21 +2,23 @@
 
 import re
 from difflib import SequenceMatcher
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..shell import Command, Word, main_command, split_commands
 from .error_text import ErrorText
-from .word_forms import arguments, is_flag, is_near, mentions, shape
+from .word_forms import arguments, is_flag, is_near, is_trimming, mentions, shape
 
 _MOST_COMMANDS = 20
 _MOST_WORDS = 200
 # Words that a sentence has and a command line hardly ever does.
-_PROSE = (
+_SMALL_WORDS = (
     "a an the this that these it its is are was be you your we i should must need needs needed"
     " instead because first please forgot don't dont doesn't never always rather when then with"
     " without before after to of for and or not try using again just"
 )
-_IMPERATIVES = "use run try check ask see add remove prefer avoid ensure remember wait fix ignore"
+_VERBS = "use run try check ask see add remove prefer avoid ensure remember fix ignore"
+_PROSE, _IMPERATIVES = set(_SMALL_WORDS.split()), set(_VERBS.split())
 
 
 class Mended(NamedTuple):
@@ -44,14 +46,14 @@ def is_prose(correction: str, failed: str = "") -> bool:
         new = [word.raw for word in command.words if word.raw not in known]
         if first not in known:
             capitalised = first[0].isupper() and re.fullmatch(r"[A-Za-z']+[,:.!]?", first)
-            opener = first in _IMPERATIVES.split() or first in _PROSE.split() or first[-1] in ":,"
+            opener = first in _IMPERATIVES or first in _PROSE or first[-1] in ":,"
             if (capitalised and first != "Rscript") or opener or first[0] in "`-":
                 return True
             if first[0].isalpha() and not first.isascii():
                 return True
         if command.program in ("echo", "printf"):
             continue
-        small = [word for word in new if word.rstrip(".,") in _PROSE.split()]
+        small = [word for word in new if word.rstrip(".,") in _PROSE]
         small = [word for word in small if word not in ("i", "a") or len(small) > 1]
         if small or any(re.match(r"\w+'(?:t|s|re|ll|ve)\b(?!')|[a-z]+[.!]$", w) for w in new):
             return True
@@ -166,11 +168,4 @@ def _likeness(failed: Command, other: Command) -> float:
 
 
 def _without_filters(commands: list[Command]) -> list[Command]:
-    """Without the `| tail` that only trims what is shown."""
-    return [
-        command
-        for at, command in enumerate(commands)
-        if not (
-            at and commands[at - 1].joiner in ("|", "|&") and command.program in ("head", "tail")
-        )
-    ]
+    return commands[:1] + [each for last, each in pairwise(commands) if not is_trimming(last, each)]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..shell import Command, Word, split_commands
 from .binding import Binding, bind
-from .error_text import ErrorText
+from .error_text import ANY, ErrorText
 from .rule import ErrorLine, Rule, Source, Template, is_habit
 from .word_forms import (
     arguments,
@@ -30,7 +30,9 @@ class Failure:
         self.error = ErrorText(output)
         self.exit_code = exit_code
         self.commands = split_commands(line)[:_MOST_COMMANDS]
-        self.typed = {word.value.lower() for each in self.commands for word in arguments(each)}
+        self.typed = {
+            word.value.lower() for each in self.commands for word in arguments(each)[:200]
+        }
 
 
 class Answer(NamedTuple):
@@ -57,8 +59,13 @@ def apply_rule(rule: Rule, failure: Failure, *, presume: bool = False) -> Answer
         return None
     fixed = sum(need["kind"] in ("word", "letters") for need in rule["needs"][1:])
     particular = fixed + len(rule["pins"]) + 9 * bool(rule["verbatim"])
-    familiar = sum(value in evidence for value in rule["seen"])
-    return Answer(fix, (by_error, particular, familiar, len(lines)))
+    endings = {extension(word) for word in failure.typed}
+    familiar = sum(
+        value in endings or mentions("".join(lines[:1]), value) for value in rule["seen"]
+    )
+    main = "".join(lines[:1]).lower()
+    reworded = any(word not in main for line in rule["error"][:1] for word in line if word != ANY)
+    return Answer(fix, (by_error, not reworded, particular, familiar, len(lines)))
 
 
 def same_error(error: list[ErrorLine], failure: Failure, gist: list[str]) -> list[str] | None:

@@ -1,6 +1,9 @@
 """Finding, in a live command, the words that a rule needs. On the hook path, so lean."""
 
+from itertools import pairwise
+
 from ..shell import Command, Word
+from .error_text import PUNCTUATION, QUOTES
 from .rule import Need, Rule
 from .word_forms import arguments, extension, is_cluster, is_flag, mentions, shape, sort_of
 
@@ -21,6 +24,8 @@ def bind(rule: Rule, command: Command, error: str | None) -> Binding | None:
     for index, need in enumerate(needs):
         if index and need["kind"] in FIXED:
             word = _fixed_word(need, free, head)
+            if not word and need.get("loose") and error:
+                word = _other_subcommand(free, error)
             if word:
                 binding[index] = [word]
                 free.remove(word)
@@ -38,6 +43,10 @@ def bind(rule: Rule, command: Command, error: str | None) -> Binding | None:
                 if not binding[index]:
                     return None
         unclaimed = [word for word in free if [word] not in binding]
+    if error and rule["about_other"]:
+        operands = {word.value for word in free if shape(word.value) != "name"}
+        if blames_operand(error.partition("\n")[0], operands):
+            return None
     bound = [word for found in binding for word in found]
     if len(set(bound)) < len(bound) or _is_right_already(rule, binding, free):
         return None
@@ -47,6 +56,9 @@ def bind(rule: Rule, command: Command, error: str | None) -> Binding | None:
 def possible_words(need: Need, free: list[Word], error: str | None) -> list[Word]:
     """The words among which a need's `place` counts."""
     words = [word for word in free if is_flag(word.value) == (need["kind"] == "flag")]
+    if option := need["text"]:
+        following = {b for a, b in pairwise(free) if _is_option(a.value, option)}
+        words = [word for word in words if word in following]
     if need.get("named") and error is not None:
         words = [word for word in words if is_named(word.value, error)]
         for longer in sorted({word.value for word in words}, key=len, reverse=True)[:8]:
@@ -68,7 +80,13 @@ def is_named(word: str, error: str) -> bool:
         name = word.partition("=")[0]
         spellings = (name, name.lstrip("-"), f"-{name}") if len(name) > 3 else (name,)
         return any(mentions(error, spelling) for spelling in spellings)
-    return mentions(error, word)
+    return mentions(error, word) or ("/" in word[1:] and mentions(error, word.replace("/", ".")))
+
+
+def blames_operand(line: str, operands: set[str]) -> bool:
+    """Whether a line of an error sets one of the operands apart, in quotes or before a colon."""
+    marked = (chunk for chunk in line.split()[1:] if chunk[-1] == ":" or chunk[0] in QUOTES)
+    return any(chunk.strip(PUNCTUATION) in operands for chunk in marked)
 
 
 def suits(file: str, program: str) -> bool:
@@ -103,6 +121,12 @@ def _fixed_word(need: Need, free: list[Word], head: Word) -> Word | None:
     return None
 
 
+def _other_subcommand(free: list[Word], error: str) -> Word | None:
+    if free and free[0].value[:1].isalpha() and shape(free[0].value) == "name":
+        return None if blames_operand(error, {free[0].value}) else free[0]
+    return None
+
+
 def _variable_word(need: Need, free: list[Word], error: str | None) -> list[Word]:
     words, place = possible_words(need, free, error), need.get("place", 0)
     if not -len(words) <= place < len(words):
@@ -112,13 +136,13 @@ def _variable_word(need: Need, free: list[Word], error: str | None) -> list[Word
     return [words[place]]
 
 
+def _is_option(word: str, option: str) -> bool:
+    return word == option or (is_cluster(word) and option == f"-{word[-1]}")
+
+
 def _phrase(need: Need, free: list[Word]) -> list[Word]:
     if option := need["text"]:
-        starts = [
-            at + 1
-            for at, word in enumerate(free)
-            if word.value == option or (is_cluster(word.value) and option == f"-{word.value[-1]}")
-        ]
+        starts = [at + 1 for at, word in enumerate(free) if _is_option(word.value, option)]
     else:
         starts = [at for at, word in enumerate(free) if not is_flag(word.value)]
     words: list[Word] = []

@@ -43,7 +43,7 @@ class _Sketch:
         rule, wrong, right, previous = self._rule, [], [], 0
         for index in sorted(range(len(self._names)), key=lambda n: rule["needs"][n].get("at", 0)):
             need = rule["needs"][index]
-            option = need["text"] if need["kind"] == "phrase" else ""
+            option = need["text"] if need["kind"] in ("phrase", "operand") else ""
             if lead := option or "…" * (need.get("at", 0) > previous + 1):
                 wrong.append(lead)
                 right.append(lead)

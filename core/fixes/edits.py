@@ -3,13 +3,11 @@
 from ..shell import Command, Word
 from .alignment import Change
 from .binding import FIXED
-from .example import SUBCOMMAND, Example
+from .example import SUBCOMMAND, VALUE_OPTIONS, Example
 from .provenance import changed_letters
 from .rule import Edit, Need, Template, sources
 from .word_forms import arguments, is_cluster, is_flag, is_near, shape
 
-# By wide convention these take the next word as their value, so nothing may come between.
-_VALUE_OPTIONS = {"-c", "-C", "-e", "-f", "-m", "-o", "-jar", "-name"}
 _NO_DIGITS = str.maketrans("", "", "0123456789.")
 
 
@@ -24,10 +22,6 @@ def replacement(example: Example, change: Change) -> Edit:
         words: list[Template] = [[{"origin": "command", "index": need, "steps": [step]}]]
         return {"how": "replace", "need": need, "words": words}
     words = [_in_place_of(example, at, word, alone=len(new) == 1) for word in new]
-    if at and example.values[at - 1] in _VALUE_OPTIONS and sources(words):
-        option = example.values[at - 1]
-        if option in [word.value for word in example.mended.fixed.words]:
-            example.need(at - 1, {"kind": "word", "text": option})
     moved = value in [word.value for other in example.changes for word in other.new]
     if moved and at and (not is_flag(value) or example.is_named(at)):
         example.variable(at)
@@ -61,7 +55,8 @@ def insertion(example: Example, change: Change) -> Edit:
             return {"how": "end", "need": 0, "words": words}
     elif not is_flag(values[at]):
         last = new[-1].value
-        takes_value = is_flag(last) and (head or last in _VALUE_OPTIONS) and not sources(words)
+        is_value = head or last in VALUE_OPTIONS or shape(values[at]) == "number"
+        takes_value = is_flag(last) and is_value and not sources(words)
         if not after_head and is_flag(values[at - 1]) and not is_flag(last):
             option = example.need(at - 1, {"kind": "word", "text": values[at - 1]})
             return {"how": "after", "need": option, "words": words}
@@ -70,6 +65,8 @@ def insertion(example: Example, change: Change) -> Edit:
             return {"how": "after", "need": head, "words": words}
         if not after_head or (takes_value and example.is_named(at)):
             return {"how": "before", "need": example.variable(at), "words": words}
+    elif new[-1].value == "--" and example.is_named(at):
+        return {"how": "before", "need": example.variable(at), "words": words}
     elif not after_head and not is_flag(new[0].value):
         option = example.need(at, {"kind": "word", "text": values[at]})
         return {"how": "before", "need": option, "words": words}
@@ -149,6 +146,8 @@ def _in_place_of(example: Example, at: int, word: Word, *, alone: bool) -> Templ
         return origins.new_word(word) if new not in example.values[:1] else word.raw
     is_verb = at == example.head + 1 and SUBCOMMAND.fullmatch(old) and SUBCOMMAND.fullmatch(new)
     source = None if is_flag(new) or (is_verb and not named) else origins.from_error(new)
+    if source and named and not is_flag(old):
+        example.variable(at)  # the error names both the wrong word and the right one
     return [source] if source else word.raw
 
 

@@ -22,7 +22,8 @@ _ASIDE = re.compile(
 # Said after any failure, so no sign of which.
 _CLOSING_WORDS = re.compile(
     r"exit(?:ed with)? (?:status|code)|log of this run|aborting due|not recoverable|exiting with"
-    r"|previous errors?|for more information|\*\*\* \[|compilation terminated|^fail(?:ed)?(?:\t|\W*$)|\d+ errors?\b"
+    r"|previous errors?|for more information|\*\*\* \[|compilation terminated"
+    r"|^fail(?:ed)?(?:\t|\W*$)|\d+ errors?\b"
 )
 
 

@@ -12,6 +12,8 @@ from .rule import Need, Rule, Source
 from .word_forms import arguments, extension, is_flag, mentions, shape
 
 SUBCOMMAND = re.compile(r"[a-z][a-z-]*")
+# By wide convention these take the next word as their value, so nothing may come between.
+VALUE_OPTIONS = {"-c", "-C", "-e", "-f", "-m", "-o", "-jar", "-name"}
 _CANNOT_RUN = (126, 127)
 
 
@@ -56,7 +58,10 @@ class Example:
             self.rule["needs"][0] = {"kind": "program", "text": "", "named": named, "shape": where}
             self.rule["program"] = ""
         kind = "flag" if is_flag(value) else "operand"
-        return self.need(at, {"kind": kind, "text": "", "named": named, "shape": shape(value)})
+        option = self.values[at - 1] if at and kind == "operand" else ""
+        kept = option in [word.value for word in self.mended.fixed.words]
+        text = option if kept and option in VALUE_OPTIONS and at < self.length else ""
+        return self.need(at, {"kind": kind, "text": text, "named": named, "shape": shape(value)})
 
     def whole(self, at: int) -> Source:
         """Whatever a command has in place of the word at `at`."""

@@ -3,17 +3,17 @@
 from ..learnings.redact import REDACTED
 from ..shell import program_of
 from . import edits
-from .alignment import changes, is_prose, mended_command
+from .alignment import is_prose, mended_command
 from .apply import Failure, apply_rule
 from .error_signature import signature, telling_lines, wording
-from .error_text import ErrorText
 from .example import Example
 from .reach import set_reach
 from .rule import Rule, templates_of
-from .word_forms import family, spelling
+from .word_forms import essence, family
 
 _LONGEST_VERBATIM = 4000
 _MOST_CHANGES = 8
+_MOST_WORDS = 4000
 # Stands in for a redacted value, and behaves as it did: as one plain word.
 _SECRET = "0redacted0"
 
@@ -22,7 +22,8 @@ def learn_rule(command: str, output: str, exit_code: int, fix: str) -> Rule | No
     """The most general rule that gives `fix` for this failure. None for prose, or for a fix
     that holds a secret which the command could not supply."""
     command, fix = command.strip(), fix.replace("\r\n", "\n").strip()
-    if command == fix or is_prose(fix, command):
+    words = max(len(text.split()) + text.count(";") for text in (command, fix))
+    if command == fix or words > _MOST_WORDS or is_prose(fix, command):
         return None
     command, output, fix = (text.replace(REDACTED, _SECRET) for text in (command, output, fix))
     failure = Failure(command, output, exit_code)
@@ -31,7 +32,7 @@ def learn_rule(command: str, output: str, exit_code: int, fix: str) -> Rule | No
     blank = _blank_rule(mended.failed.program) if mended else None
     rule = _general(Example(blank, mended, failure, telling), fix) if mended and blank else None
     answer = rule and apply_rule(rule, failure, presume=True)
-    if not answer or not _is_same_fix(answer.fix, fix, failure.error):
+    if not answer or essence(answer.fix) != essence(fix):
         rule = _verbatim(failure, fix, telling)
     if rule is None or _SECRET in repr([templates_of(rule), rule["needs"], rule["verbatim"]]):
         return None
@@ -60,16 +61,6 @@ def _general(example: Example, fix: str) -> Rule | None:
     return rule if rule["edits"] or templates_of(rule) else None
 
 
-def _is_same_fix(given: str, wanted: str, error: ErrorText) -> bool:
-    """The same but for the `cd` and `| tail` around it."""
-    if spelling(given) == spelling(wanted):
-        return True
-    rest = mended_command(given, wanted, error)
-    if rest is None or rest.before or rest.after:
-        return False
-    return not changes(rest.failed.prefix + rest.failed.words, rest.fixed.prefix + rest.fixed.words)
-
-
 def _blank_rule(program: str) -> Rule:
     return Rule(
         program=family(program),
@@ -81,6 +72,7 @@ def _blank_rule(program: str) -> Rule:
         verbatim=[],
         error=[],
         wording="",
+        about_other=False,
         gist=[],
         holes=[],
         echo=[],

@@ -26,6 +26,7 @@ def sharpened(rule: Rule, other: Rule) -> Rule:
     merged["exit_codes"] = sorted({*rule["exit_codes"], *other["exit_codes"]})
     merged["error"] = [line for line in rule["error"] if line in other["error"]]
     merged["pins"] = [pin for pin in rule["pins"] if pin in other["pins"]]
+    merged["about_other"] = rule["about_other"] and other["about_other"]
     merged["echo"] = rule["echo"] if other["echo"] else []
     merged["seen"] = list(dict.fromkeys(rule["seen"] + other["seen"]))[:_MOST_KEPT]
     respellings = [*rule["respellings"].items(), *other["respellings"].items()]

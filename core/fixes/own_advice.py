@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from ..shell import Command, split_commands
 from .apply import Failure
+from .binding import is_named
 from .error_text import ErrorText, unwrap
-from .word_forms import distance, is_flag, is_near, mentions
+from .word_forms import distance, is_flag, is_near
 
 _CUES = ("you mean", "similar", "the best match", "closest match")
 _REFERENCES = {"help", "--help", "-h", "-?"}
@@ -57,11 +58,16 @@ def _whole_commands(command: Command, error: ErrorText) -> set[tuple[int, int, s
             word.raw
             for word in command.words[1:]
             if word.value not in operands
-            and not any(is_flag(other) and is_near(word.value, other) for other in words)
+            and not any(_is_same_option(word.value, other) for other in words)
         ]
         text = " ".join([command.words[0].raw, *map(shlex.quote, words), *rest])
         found.add((command.words[0].start, command.words[-1].end, text))
     return found
+
+
+def _is_same_option(typed: str, advised: str) -> bool:
+    respelt = len(typed) > 3 and is_near(typed, advised)
+    return is_flag(advised) and (respelt or typed.lower() == advised.lower())
 
 
 def _command_texts(program: str, error: ErrorText) -> list[str]:
@@ -94,7 +100,7 @@ def _respellings(command: Command, error: ErrorText) -> set[tuple[int, int, str]
     if len(offered) != 1:
         return set()
     right = offered.pop()
-    named = [word for word in command.words if mentions(complaint, word.value.lstrip("-"))]
+    named = [word for word in command.words if is_named(word.value, complaint)]
     wrong = min(named, key=lambda word: distance(word.value, right), default=None)
     if not wrong or distance(wrong.value, right) > max(len(right) // 3, 2) or " " in right:
         return set()

@@ -216,6 +216,8 @@ def _reshapings(old: str, new: str) -> Iterator[list[Step]]:
         for respelling in _RESPELLINGS:
             if reshape(old, cut + respelling) != reshape(old, cut) or not cut + respelling:
                 yield cut + respelling
+    if reshape(old, [["parent"]]) == new.rstrip("/"):
+        yield [["parent"]]
     start = _shared_start(old, new)
     end = _shared_start(old[len(start) :][::-1], new[len(start) :][::-1])[::-1]
     dropped, added = (word[len(start) : len(word) - len(end)] for word in (old, new))

@@ -2,8 +2,9 @@
 
 import re
 
-from .binding import FIXED, possible_words, suits
+from .binding import FIXED, blames_operand, possible_words, suits
 from .error_signature import gist, quoted_values, signature, wording
+from .error_text import PUNCTUATION
 from .example import Example
 from .rule import Template, sources, templates_of
 from .word_forms import extension, is_flag, mentions
@@ -19,16 +20,23 @@ def set_reach(example: Example) -> None:
     variable |= {values[0], example.mended.failed.program}
     rule["error"] = signature(example.error, example.telling, variable)
     rule["gist"] = gist(example.error, example.telling) if rule["error"][1:] else []
+    rule["about_other"] = _blames_other_file(example)
     _place_variables(example)
     _loosen(example)
     rule["self_evident"] |= _is_self_evident(example)
     rule["pins"] = sorted({*_tied_values(example), *_tied_files(example), *example.origins.choices})
     seen = [extension(values[at]) for at in example.operands]
-    seen += quoted_values(example.error, example.telling[:2])
+    seen += quoted_values(example.error, example.telling[:1])
     rule["seen"] = sorted({value for value in seen if 0 < len(value) < 80})[:8]
     last_needed = max(at for at, _ in example.needs())
     has_phrase = any(need["kind"] == "phrase" for need in rule["needs"])
     rule["takes_more"] = not has_phrase and any(at > last_needed for at in example.operands)
+
+
+def _blames_other_file(example: Example) -> bool:
+    line = example.said.partition("\n")[0]
+    files = {name for chunk in line.split() if extension(name := chunk.strip(PUNCTUATION))}
+    return blames_operand(line, files) and not blames_operand(line, set(example.values))
 
 
 def _echo(example: Example) -> list[Template]:
@@ -55,7 +63,8 @@ def _place_variables(example: Example) -> None:
     for at, need in variables:
         pool = [word for word in free if need.get("named") or word not in claimed]
         words = possible_words(need, pool, example.said or None)
-        place = words.index(example.words[at])
+        # Where it is not among them, the rule fails its own example and is dropped.
+        place = words.index(example.words[at]) if example.words[at] in words else len(words)
         need["place"] = -1 if place and place == len(words) - 1 else place
         # A file's name where the program expected none is the mistake itself.
         misplaced = need.get("named") and extension(example.values[at]) and not about_files
@@ -70,7 +79,9 @@ def _loosen(example: Example) -> None:
     has_variables = any(need["kind"] not in FIXED for need in needs)
     # Programs that sign their errors, as `cp: …`, seldom have subcommands: the word is an operand.
     signs = example.said.startswith(f"{example.mended.failed.program}: ")
-    if example.head == 1 and (signs or not (edits_arguments or has_variables)):
+    # A fix that brings no word of its own brings none that only this subcommand knows.
+    only_rearranges = has_variables and not _constants(example) and bool(example.said)
+    if example.head == 1 and (signs or only_rearranges or not (edits_arguments or has_variables)):
         needs[1]["loose"] = True
     other_program = any(change.at == 0 and change.old for change in example.changes)
     if other_program and example.ran and example.operands:

@@ -28,7 +28,7 @@ class Need(TypedDict):
     kind: Literal["word", "subcommand", "letters", "program", "operand", "flag", "phrase"]
     """The first three are fixed by `text`; the others stand for whatever the command has there."""
     text: str
-    """For a phrase, the option that it follows."""
+    """For an operand or a phrase, the option that it must follow, if any."""
     at: NotRequired[int]
     """Its position in the example."""
     loose: NotRequired[bool]
@@ -85,6 +85,8 @@ class Rule(TypedDict):
     """The telling lines, the main one first; empty when taught with no error text."""
     wording: str
     """The main line, for people."""
+    about_other: bool
+    """The main line blames a file that is not in the command, such as a missing header."""
     gist: list[str]
     """Words from the rest of the output, which can vouch for a reworded lesser line."""
     holes: list[Hole]

@@ -7,13 +7,13 @@ import zlib
 from functools import reduce
 
 from ..learnings.learning import Learning
-from ..shell import split_commands
 from .identity import rule_id, sharpened
 from .rule import Rule, is_habit
-from .word_forms import spelling
+from .word_forms import essence
 
 # A rule is sharpened by its latest examples only, so that one more costs the same at any size.
 _SHARPENED_BY = 12
+_LONGEST_PARSED = 8000
 
 
 def add_example(db: sqlite3.Connection, row: int, store: int, learning: Learning) -> None:
@@ -64,9 +64,7 @@ def settle(db: sqlite3.Connection) -> None:
 
 def line_key(line: str) -> int:
     """Equal for one command however it is quoted, and behind any `cd` or before any `| tail`."""
-    commands = split_commands(line)
-    kept = [each for each in commands if each.program not in ("cd", "head", "tail")] or commands
-    text = spelling(line[kept[0].start : kept[-1].end] if kept else line).encode(errors="replace")
+    text = (line if len(line) > _LONGEST_PARSED else essence(line)).encode(errors="replace")
     return zlib.crc32(text) << 31 ^ zlib.adler32(text)
 
 
@@ -82,7 +80,9 @@ def _keys(rule: Rule) -> tuple[str, str, str, str, str, bool]:
     word = f"#{line_key(rule['verbatim'][0])}" if rule["verbatim"] else "".join(words[-1:])
     pin = max(clues(" ".join(rule["pins"])), key=len, default="")
     said = [max(clues(each), key=len, default="") for line in rule["error"][:1] for each in line]
-    first, second, *_ = [*sorted(dict.fromkeys(said), key=len, reverse=True), "", ""]
+    first = max(said, key=len, default="")
+    others = [each for each in said if each and each != first]
+    second = "".join(([each for each in others if len(each) > 2] or others)[-1:])
     return (
         rule["program"],
         word,

@@ -4,7 +4,6 @@ import json
 from functools import reduce
 from typing import NamedTuple
 
-from ..learnings.indexing import command_key
 from ..workspace import Workspace
 from .apply import Failure, apply_rule, same_error
 from .identity import sharpened
@@ -15,7 +14,7 @@ from .word_forms import family, spelling
 # Kinds of decision. The subject is a rule's id; for a failure, a space and the run's key follow.
 SWITCHED_OFF = "rule-off"
 ADVICE_FAILED = "rule-failed"
-_MOST_TRIED = 24
+_MOST_TRIED = 16
 _MOST_WORDS = 4000
 _REPEATED = 2
 
@@ -77,6 +76,8 @@ class Rulebook:
 
     def before_running(self, command: str) -> tuple[Found, int] | None:
         """The known fix for a command that keeps failing in this project, and how often it has."""
+        from ..learnings.indexing import command_key
+
         project, failure = self._workspace.project, Failure(command, "", None)
         here = f"project = ? AND {self._visible}"
         counts = self._db.execute(

@@ -68,6 +68,21 @@ def spelling(line: str) -> str:
     )
 
 
+def essence(line: str) -> str:
+    """Its `spelling`, without a `cd` in front or a `| tail` behind."""
+    commands = split_commands(line)
+    while commands[1:] and commands[0].program == "cd":
+        del commands[0]
+    while commands[1:] and is_trimming(commands[-2], commands[-1]):
+        del commands[-1]
+    return spelling(line[commands[0].start : commands[-1].end] if commands else line)
+
+
+def is_trimming(previous: Command, command: Command) -> bool:
+    """Whether `command` only shortens what the one before it shows."""
+    return previous.joiner in ("|", "|&") and command.program in ("head", "tail")
+
+
 def mentions(text: str, word: str) -> bool:
     """Whether `word` stands in `text` by itself, or as the end of a path."""
     word = word.removeprefix("./").rstrip("/")

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Container
+from contextlib import suppress
 
 from textual.content import Content
 
 from ..core.clock import ago
+from ..core.errors import LearnError
 from ..core.knowledge.wording import Badge
 from ..core.lessons.library import LessonSummary
 from ..core.lessons.mermaid import Flowchart, parse_flowchart
@@ -98,7 +100,9 @@ def prose_lines(markdown: str, width: int) -> list[Content]:
     parts = re.split(r"(?m)^[ \t]*(?:```|~~~)[^`\n]*\n?", printable(markdown))
     for at, part in enumerate(parts):
         is_code = at % 2
-        chart = parse_flowchart(part) if is_code else None
+        chart = None
+        with suppress(LearnError):  # Past the parser's limits, it is shown as code.
+            chart = parse_flowchart(part) if is_code else None
         if chart and chart.labels and not chart.problems:
             lines += _outline(chart, width)
             continue

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from ..errors import NotFoundError, UsageError
-from .graph import Concept, Graph, derive
+from .graph import Concept, Graph, derive, moment
 from .history import History
 from .ledger import Ledger
 from .lookup import ids_starting
@@ -130,6 +130,8 @@ def _extent(graph: Graph, record: Record) -> tuple[tuple[str, ...], str]:
         ids, what = {node.id for node in concept.members}, f"the node “{concept.statement}”"
     elif isinstance(record, Event):
         concept = graph.concept(record.node)
+        same = (e for e in graph.records.events.values() if moment(e) == moment(record))
+        ids |= {event.id for event in same if concept and graph.concept(event.node) is concept}
         what = f"the {record.kind} event" + (f" of “{concept.statement}”" if concept else "")
     elif isinstance(record, Edge):
         for link, edges in graph.links.items():
@@ -154,11 +156,9 @@ def _of_session(graph: Graph, session: str) -> list[Event | Edge]:
 
 def _unmerge(ledger: Ledger, graph: Graph, mapping: Mapping) -> Change:
     ids = [mapping.id, *([mapping.edge] if mapping.edge else [])]
-    records: list[Record] = []
-    if mapping.node is None and mapping.verdict == "same":
-        records, moved = _split_off(graph, mapping)
-        ids += moved
-    batch = ledger.commit("unmerge", records, retracts=ids)
+    was_rewritten = mapping.node is None and mapping.verdict == "same"
+    records, moved = _split_off(graph, mapping) if was_rewritten else ([], [])
+    batch = ledger.commit("unmerge", records, supersedes=moved, retracts=ids)
     return Change(batch.id, tuple(ids), f"“{mapping.session_statement}” stands alone again")
 
 

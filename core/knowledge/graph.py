@@ -103,6 +103,10 @@ class Graph:
         return dict(self.requires.reverse(copy=False).adjacency())
 
     @cached_property
+    def missing_count(self) -> int:
+        return sum(concept.missing for concept in self.nodes.values())
+
+    @cached_property
     def components(self) -> list[tuple[str, ...]]:
         """Prerequisites first. Each holds one node, or all the nodes of a cycle."""
         try:
@@ -185,6 +189,8 @@ def derive(records: Records) -> Graph:
             concept.events.append(event)
     for concept in nodes.values():
         concept.events.sort(key=_in_time)
+        if len(concept.members) > 1:
+            concept.events = list({moment(event): event for event in concept.events}.values())
         concept.depth = 0 if concept.events else min(node.depth for node in concept.members)
         if concept.kind == "truth":
             _weigh_evidence(concept)
@@ -208,6 +214,11 @@ def derive(records: Records) -> Graph:
     for concept in truths.values():
         concept.understood = concept.id not in undermined
     return graph
+
+
+def moment(event: Event) -> tuple[object, ...]:
+    """The same for the copies of one answer that a session and its fork both hold."""
+    return event.entry_id or event.id, event.timestamp, event.kind, event.evidence
 
 
 def _weigh_evidence(concept: Concept) -> None:

@@ -38,6 +38,9 @@ def collector_paused() -> Iterator[None]:
         yield
     finally:
         if was_enabled:
+            # Straight to the oldest generation, which spares two passes over them all.
+            gc.freeze()
+            gc.unfreeze()
             gc.enable()
 
 

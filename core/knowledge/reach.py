@@ -124,7 +124,7 @@ def unlock_ranks(graph: Graph, sources: Sequence[str], wanted: int) -> dict[str,
                 if concept.state != "known":
                     counters.add(new, max(_HORIZON - distance - concept.depth, 0))
         if front and distance > 2 and len(front) > 50:
-            slack = len(nodes) << max(_HORIZON - distance - 1, 0)
+            slack = graph.missing_count << max(_HORIZON - distance - 1, 0)
             undecided = _undecided(counters.values(), wanted, slack)
             front = {node: kept for node, bits in front.items() if (kept := bits & undecided)}
         if not front:

@@ -104,11 +104,16 @@ def _stands_behind_misconception(graph: Graph, truth: Concept) -> bool:
 
 def _conversions(graph: Graph, concepts: list[Concept]) -> list[tuple[Concept, int]]:
     floating = {c.id for c in concepts if c.floating}
-    ready = [
-        c
-        for c in (concepts if floating else ())
-        if c.missing and all(graph.nodes[parent].understood for parent in graph.parents[c.id])
-    ]
+    cycles = {node: cycle for cycle in graph.cycles for node in cycle}
+
+    def rests_on_known(concept: Concept) -> bool:
+        cycle = cycles.get(concept.id, (concept.id,))
+        if any(graph.nodes[node].missing for node in cycle if node != concept.id):
+            return False
+        beneath = (parent for node in cycle for parent in graph.parents[node])
+        return all(graph.nodes[p].understood or cycles.get(p) is cycle for p in beneath)
+
+    ready = [c for c in concepts if floating and c.missing and rests_on_known(c)]
     counts = count_dependants(graph, [c.id for c in ready], among=floating)
     rows = [(c, counts[c.id]) for c in ready if counts[c.id]]
     return sorted(rows, key=lambda row: (-row[1], *_name(row[0])))

@@ -10,17 +10,19 @@ from ..knowledge.schema import EdgeType
 
 MAX_LABEL = 2_000
 MAX_ARROWS = 500_000
+MAX_BAD_LINES = 200
 
-_FENCE = re.compile(r"^[ \t>]*(?:[-*] +)?(`{3,}|~{3,})[ \t{]*([\w-]*)[^`\n]*$", re.MULTILINE)
+_FENCE = re.compile(r"^[ \t>]*+(?:[-*] ++)?(`{3,}+|~{3,}+)[ \t{]*+([\w-]*+)[^`\n]*+$", re.MULTILINE)
 _HEADER = re.compile(
     r"(?:\s|%%\{.*?\}%%|%%[^\n]*|---\n.*?\n\s*---)*+"
-    r"(?:graph|flowchart)(?:-elk)?\b[ \t]*(?:(?:TD|TB|BT|LR|RL)\b|[<>^v](?=[\s;]))?",
+    r"(?:graph|flowchart)(?:-elk)?\b[ \t]*(?:(?:TD|TB|BT|LR|RL)\b|[<>^v]?(?=[\n;]))",
     re.IGNORECASE | re.DOTALL,
 )
 _BETWEEN = re.compile(r"(?:[\s;]|%%[^\n]*)*+")
 _SPACE = re.compile(r"[ \t\xa0]*")
 _DECORATION = re.compile(
     r"(?:(?:style|classDef|class|linkStyle|click|direction)[ \t]+\w[^\n;]*"
+    r"|\w+@\{[ \t]*(?:animat|curve)[^}\n]*\}"
     r"|accDescr\s*\{[^}]{0,5000}\}|acc(?:Title|Descr)[ \t]*:[^\n]*)"
 )
 _SUBGRAPH = re.compile(r"subgraph\b[ \t]*((?:\"[^\"\n]*\"|[^\n;])*)", re.IGNORECASE)
@@ -95,10 +97,12 @@ class _Parser:
             try:
                 self._statement()
             except _UnreadableError:
-                end = self._source.find("\n", start)
+                end = self._source.find("\n", self._at)
                 self._at = end if end >= 0 else len(self._source)
                 line, counted_to = line + self._source.count("\n", counted_to, start), start
                 self._chart.problems.append((line, self._source[start : self._at][:MAX_LABEL]))
+            if len(self._chart.problems) > MAX_BAD_LINES:
+                raise LearnError(f"over {MAX_BAD_LINES} lines are not those of a mermaid flowchart")
         self._replace_subgraphs_by_their_members()
         return self._chart
 
@@ -191,7 +195,7 @@ class _Parser:
 
     def _declare(self, name: str, label: str) -> None:
         if label or name not in self._chart.labels:
-            self._chart.labels[name] = label or name.replace("_", " ")
+            self._chart.labels[name] = label or name
         if self._open and name not in self._chart.groups:
             self._chart.groups[name] = self._open[-1][1]
             for subgraph, _ in self._open[-8:]:

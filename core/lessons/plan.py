@@ -16,6 +16,7 @@ from .normalize import Lesson, Quiz, Said
 
 MAX_PLAN_BYTES = 16 * 2**20
 _GOAL = re.compile(r"\W*(?:final |your |the )?goal\b\s*(?:[:—–]|- )\s*", re.IGNORECASE)
+_NUMBERING = re.compile(r"^(?:[Ss]tep \d+(?:[:.)]| [—–-])|\d{1,2}[.)]|[A-Z]\d(?:[:.)]| —)) +")
 _ANNOUNCEMENT = re.compile(
     r"\b(?:plan|roadmap|syllabus|prerequisites|dependency (?:map|graph)"
     r"|(?:our|the|learning) (?:route|path) (?:to|from|is|we))\b",
@@ -41,9 +42,7 @@ def statements(chart: Flowchart) -> dict[str, str]:
     for name, label in chart.labels.items():
         goal = _GOAL.match(label)
         text = label[goal.end() :] if goal else label
-        mark = re.match(r"(?i)(step \d+|\d{1,2}|\w{1,8})(?:[:.)]| [—–-]) +", text)
-        if mark and (mark[1] == name or re.fullmatch(r"(?i:step )?\d+|[A-Z]\d", mark[1])):
-            text = text[mark.end() :]
+        text = _NUMBERING.sub("", text.removeprefix(f"{name}: ") if len(name) < 5 else text)
         found[name] = text or label
     return found
 

@@ -11,6 +11,7 @@ from ..learnings.redact import Redactor
 from ..text import valid_unicode
 
 MAX_SESSION_BYTES = 256 * 2**20
+MAX_BAD_LINES = 1_000
 DISPUTE = "quiz_disputed"
 # These tie lines together, and their random letters can look like a secret.
 _IDENTIFIERS = frozenset({"id", "parentId", "toolCallId", "entryId", "type", "role", "timestamp"})
@@ -80,8 +81,13 @@ def read_session(path: str | os.PathLike[str]) -> SessionFile:
             if line["id"] not in lines:
                 lines[line["id"]] = line
                 previous = line["id"]
+        if len(problems) > (MAX_BAD_LINES if header else 10):
+            break
+    if header and len(problems) > MAX_BAD_LINES:
+        raise LearnError(f"over {MAX_BAD_LINES:,} of its lines are not JSON objects in UTF-8")
     if header is None:
-        raise NotASessionError(
+        # Another program's JSON Lines are passed over. Anything else may be a damaged lesson.
+        raise (LearnError if problems else NotASessionError)(
             'not a pi session: its first line should be {"type": "session", "id": …}, in UTF-8'
         )
     return SessionFile(path, header, list(lines.values()), problems)

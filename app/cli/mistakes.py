@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ...core.fixes.advice import Advice, all_advice
-from ...core.fixes.cause_index import EVERYTHING, Scope
-from ...core.fixes.causes import DIAGNOSTIC, TEST
+from ...core.fixes.cause_index import Scope
+from ...core.fixes.causes import TEST
 from ...core.fixes.mistakes import TREND_WEEKS, Fix, Group, Groups, find_groups, fix_of
 from ...core.text import counted, one_line, shorten
 from ...core.workspace import Workspace
@@ -15,7 +15,7 @@ from .opening import read_learnings
 from .report import Line, Report, progress_bar
 
 _SHOWN = 10
-_CLOSING = 5
+_LONGEST_FIX = 160
 _NONE_YET = "No failures yet. `learn-tui import` brings in those of your agents and your shell."
 
 
@@ -40,7 +40,8 @@ def mistakes(options: Namespace) -> Report:
     limit = options.limit or (None if options.json else _SHOWN)
 
     def read() -> Report:
-        groups = _groups(workspace, scope)
+        with progress_bar("Finding causes") as progress:
+            groups = find_groups(workspace, scope, progress)
         found = [_listed(workspace, scope, it[:limit]) for it in (groups.mistakes, groups.checks)]
         data = {
             name: [_as_json(it) for it in listed]
@@ -49,23 +50,6 @@ def mistakes(options: Namespace) -> Report:
         return Report(data, _lines(groups, *found), workspace.problems, crop=True)
 
     return read_learnings(workspace, read)
-
-
-def most_repeated(workspace: Workspace) -> list[Line]:
-    """What an import closes with."""
-    groups = read_learnings(workspace, lambda: _groups(workspace, EVERYTHING))
-    repeated = [group for group in groups.mistakes if group.count > 1][:_CLOSING]
-    recurring = [it for it in groups.checks if it.kind == DIAGNOSTIC and it.sessions > 1][:_CLOSING]
-    lines: list[Line] = []
-    for title, some in (("Most repeated mistakes", repeated), ("Recurring diagnostics", recurring)):
-        if some:
-            lines += ["", *_section(title, _listed(workspace, EVERYTHING, some), trends=False)]
-    return [*lines, "", ("`learn-tui mistakes` lists the rest.", "dim")] if lines else []
-
-
-def _groups(workspace: Workspace, scope: Scope) -> Groups:
-    with progress_bar("Finding causes") as progress:
-        return find_groups(workspace, scope, progress)
 
 
 def _listed(workspace: Workspace, scope: Scope, groups: list[Group]) -> list[_Listed]:
@@ -91,25 +75,29 @@ def _lines(groups: Groups, mistakes: list[_Listed], checks: list[_Listed]) -> It
     ):
         if listed:
             yield from [""] * (listed is checks and bool(mistakes))
-            yield from _section(title, listed, trends=True)
+            yield from _section(title, listed)
         if total > len(listed):
             yield (f"and {counted(total - len(listed), 'more', 'more')}; --limit shows them", "dim")
 
 
-def _section(title: str, listed: list[_Listed], *, trends: bool) -> Iterator[Line]:
-    columns = "sessions  times  " + f"{TREND_WEEKS} weeks".ljust(TREND_WEEKS + 2) * trends
+def _section(title: str, listed: list[_Listed]) -> Iterator[Line]:
+    columns = "sessions  times  " + f"{TREND_WEEKS} weeks".ljust(TREND_WEEKS + 2)
     indent = " " * len(columns)
     yield [(columns, "dim"), (title, "bold")]
     for group, fix, advice in listed:
         note = "test" if group.kind == TEST else group.language
         yield [
             f"{group.sessions:>8,}  {group.count:>5,}  ",
-            (f"{group.sparkline}  " * trends, "cyan"),
+            (f"{group.sparkline}  ", "cyan"),
             group.label,
             (f"  {note}" * bool(note), "dim"),
         ]
         if fix and fix.is_known:
-            yield [indent, ("↳ ", "dim"), (shorten(one_line(fix.text[:1000]), 400), "green")]
+            yield [
+                indent,
+                ("↳ ", "dim"),
+                (shorten(one_line(fix.text[:1000]), _LONGEST_FIX), "green"),
+            ]
         if advice.accepted:
             yield [indent, ("advice: ", "dim"), (advice.accepted, "green")]
         if advice.proposed:

@@ -148,7 +148,8 @@ def _options(step: Step) -> list[str]:
     return sorted({name for name in names if re.fullmatch(r"--?[A-Za-z][\w-]{0,40}", name)})
 
 
-def _shape(step: Step) -> str:
+def shape_of(step: Step) -> str:
+    """A command without its numbers, hashes and quoted sentences."""
     words = []
     for word in step.words[:12]:
         is_prose = len(word) > 70 or any(map(str.isspace, word))
@@ -165,10 +166,10 @@ def _unexplained(steps: list[Step], exit_code: int, *, is_check: bool) -> Cause:
     if exit_code == 127 and len(acting) == 1 and acting[0].words:
         return _not_found(acting[0].words[0], "")
     # Nothing says which command of a chain failed.
-    heads = " … ".join(" ".join([_head(step), *_options(step)]) for step in acting[:4])
+    heads = " … ".join(dict.fromkeys(" ".join([_head(it), *_options(it)]) for it in acting[:4]))
     if len(acting) == 1 and (acting[0].looks or acting[0].stages):
-        heads = _shape(acting[0])
-    shape = " … ".join(map(_shape, acting[:4]))
+        heads = shape_of(acting[0])
+    shape = " … ".join(map(shape_of, acting[:4]))
     detail = f"exit {exit_code}"
     return _cause(MISTAKE, f"{heads} {detail}", f"{heads} ({detail})", detail=detail, shape=shape)
 
@@ -203,7 +204,7 @@ def _explained(steps: list[Step], line: str, complaint: Complaint, kind: str) ->
         key, words = " ".join(sorted(typed)) or key, said_of_step
     program, _, verbs = head.partition(" ")
     key = f"{family(program)} {verbs} {key}"
-    return _cause(kind, key, f"{head}: {words}", message=line, detail=fault, shape=_shape(step))
+    return _cause(kind, key, f"{head}: {words}", message=line, detail=fault, shape=shape_of(step))
 
 
 def _telling_line(error: ErrorText) -> str:

@@ -43,6 +43,7 @@ _UNDER_FILE = re.compile(r"\s*\d+:\d+ +(?P<rest>.+)")
 _FILE = re.compile(r"\S+\.(\w+):?$")
 _ARROW = re.compile(r"\s*(?:-->|┌─) .*\.(\w+):\d+")
 _SEVERITY = re.compile(
+    r"(?![A-Z][a-z]+ [a-z])"  # "Error return value is not checked" is a sentence
     r"(?i:(?:fatal )?(?P<level>error|warning|note|info|help|hint))(?:\[(?P<code>[\w-]+)\])?:?\s+"
 )
 _CODE = r"[A-Z]{1,6}\d{3,5}"
@@ -84,6 +85,7 @@ _UNCODED = [
         "syntax-error": r"syntax ?error|^expected |' expected$|parsing error",
     }.items()
 ]
+COMPILER_ERRORS = {"import-cycle", *(name for name, _ in _UNCODED)}
 
 
 class Diagnostic(NamedTuple):

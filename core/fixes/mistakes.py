@@ -19,12 +19,14 @@ from .cause_index import EVERYTHING, Scope
 from .causes import MISTAKE
 from .generalise import learn_rule
 from .rule_list import ON, ListedRule, rule_taught_by
+from .rulebook import SWITCHED_OFF
 
 WEEK = 7 * DAY
 TREND_WEEKS = 8
-_BARS = "▂▃▄▅▆▇█"
+_BARS = "▂▃▄▅▆"
 _RULES_WEIGHED = 4
 _MEMBERS_TRIED = 12
+_MESSAGES = 6
 
 
 class Group(NamedTuple):
@@ -79,10 +81,19 @@ class Fix(NamedTuple):
     example: Learning
     """The learning that holds it, as its correction."""
     rule: ListedRule | None
+    shape: str
+    """As in `Cause`."""
 
     @property
     def text(self) -> str:
         return self.rule.text if self.rule else self.example.correction
+
+    @property
+    def sides(self) -> tuple[str, str]:
+        """What failed and what to run instead, as generally as is known."""
+        wrong, _, right = self.rule.text.partition(" → ") if self.rule else ("", "", "")
+        is_clear = right and " → " not in right
+        return (wrong, right) if is_clear else (self.example.command, self.example.correction)
 
     @property
     def is_known(self) -> bool:
@@ -160,28 +171,65 @@ def examples(
     return list(catalog.load(workspace, [row for (row,) in rows]).values())
 
 
+def messages(workspace: Workspace, group: Group, scope: Scope = EVERYTHING) -> list[str]:
+    """The latest few different things that its failures said."""
+    within, values = cause_index.condition(workspace, scope)
+    rows = workspace.index.db.execute(
+        f"SELECT DISTINCT message FROM causes WHERE cause = :cause AND {within} AND message != '' "
+        f"ORDER BY captured_at DESC LIMIT {_MESSAGES}",
+        values | {"cause": group.id},
+    )
+    return [message for (message,) in rows]
+
+
+def sessions_by(workspace: Workspace, group: Group, scope: Scope, column: str) -> dict[str, int]:
+    """In how many sessions each `shape` or `detail` of its cause came up, the commonest first."""
+    within, values = cause_index.condition(workspace, scope)
+    rows = workspace.index.db.execute(
+        f"SELECT {column}, count(DISTINCT session) FROM causes "
+        f"WHERE cause = :cause AND {within} GROUP BY 1 ORDER BY 2 DESC, 1",
+        values | {"cause": group.id},
+    )
+    return dict(rows)
+
+
 def fix_of(workspace: Workspace, group: Group, scope: Scope = EVERYTHING) -> Fix | None:
     """The best that its failures offer: a person's word first, then what fits the most of them."""
     within, values = cause_index.condition(workspace, scope)
     rows = workspace.index.db.execute(
-        "SELECT row, max(causes.captured_at) AS last FROM causes CROSS JOIN learnings USING (row) "
-        "LEFT JOIN rule_examples USING (row) "
+        "SELECT row, shape, max(causes.captured_at) AS last FROM causes "
+        "CROSS JOIN learnings USING (row) LEFT JOIN rule_examples USING (row) "
         f"WHERE cause = :cause AND {within} AND correction_type != '' "
         "GROUP BY rule, correction_type ORDER BY fixed DESC, "
         f"correction_type = 'user-corrected' DESC, count(*) DESC, last DESC LIMIT {_RULES_WEIGHED}",
         values | {"cause": group.id},
     ).fetchall()
-    held = catalog.load(workspace, [row for row, _ in rows]).values()
-    fixes = [Fix(example, rule_taught_by(workspace, example.id)) for example in held]
+    shapes = {row: shape for row, shape, _ in rows}
+    held = catalog.load(workspace, list(shapes))
+    fixes = [Fix(it, rule_taught_by(workspace, it.id), shapes[row]) for row, it in held.items()]
     if len(known := [fix for fix in fixes if fix.is_known]) < 2:
         return next(iter(known or fixes), None)
     members = examples(workspace, group, scope, _MEMBERS_TRIED)
+    usual = sessions_by(workspace, group, scope, "shape")
 
-    def worth(fix: Fix) -> tuple[bool, int, int]:
+    def worth(fix: Fix) -> tuple[bool, int, int, int]:
         fitted = sum(1 for _ in carried_over(fix.example, fix.example.correction, members))
-        return fix.example.correction_type == USER_CORRECTED, fitted, -len(fix.text)
+        by_person = fix.example.correction_type == USER_CORRECTED
+        return by_person, fitted, usual.get(fix.shape, 0), -len(fix.text)
 
     return max(known, key=worth)
+
+
+def with_fix(workspace: Workspace, scope: Scope = EVERYTHING) -> set[str]:
+    """The ids of the groups that have a correction whose rule was not rejected."""
+    within, values = cause_index.condition(workspace, scope)
+    rows = workspace.index.db.execute(
+        "SELECT DISTINCT cause FROM rule_examples CROSS JOIN causes USING (row) "
+        f"WHERE {within} AND rule NOT IN "
+        f"(SELECT subject FROM decisions WHERE kind = :off AND {catalog.visible(workspace)})",
+        values | {"off": SWITCHED_OFF},
+    )
+    return {cause for (cause,) in rows}
 
 
 def carried_over(

@@ -1,0 +1,128 @@
+"""One group of failures: its trend, its rule and its advice; and the list of its examples."""
+
+import time
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.widgets import Static
+
+from ..core.clock import ago
+from ..core.fixes.advice import Advice
+from ..core.fixes.causes import MISTAKE
+from ..core.fixes.destructive import is_destructive
+from ..core.fixes.mistakes import TREND_WEEKS, WEEK, Fix, Group
+from ..core.fixes.rule_list import OFF, WORN_OUT
+from ..core.learnings.learning import AUTO_SUGGESTED, Learning
+from ..core.learnings.run import HUMAN
+from ..core.text import counted, one_line, shorten
+from .corrections import badge, with_changes_marked
+from .group_list import sparkline
+from .reading_pane import ReadingPane
+from .row_list import RowList, spread
+
+_LONGEST_FIX = 400
+_WIDE_ENOUGH_FOR_ACTOR = 50
+
+
+class Detail(NamedTuple):
+    group: Group
+    examples: list[Learning]
+    messages: list[str]
+    fix: Fix | None
+    accepted: bool
+    advice: Advice
+    until: float
+
+
+def _muted(text: str) -> Content:
+    return Content.styled(text, "$text-muted")
+
+
+class GroupDetail(ReadingPane):
+    def compose(self) -> ComposeResult:
+        yield Static()
+
+    def show(self, detail: Detail | None, keys: dict[str, str]) -> None:
+        """`keys` gives the key of each action that the text mentions."""
+        self.border_title = self.border_subtitle = None
+        if detail:
+            group = detail.group
+            times = f"{group.count:,}× in {counted(group.sessions, 'session')}"
+            self.border_title = f"{times} · last {ago(group.last_seen)}"
+            end = time.strftime(" to %-d %b", time.localtime(detail.until))
+            span = f"{TREND_WEEKS} weeks" + end * (time.time() - detail.until > WEEK)
+            self.border_subtitle = Content.assemble(f"{span} ", sparkline(group), f" {group.trend}")
+        lines = _lines(detail, keys) if detail else ()
+        self.query_one(Static).update(Content("\n").join(lines))
+        self.scroll_home(animate=False)
+
+
+def _lines(detail: Detail, keys: dict[str, str]) -> Iterator[Content]:
+    group, advice = detail.group, detail.advice
+    yield Content.styled(group.label, "bold")
+    if advice.proposed:
+        yield Content()
+        yield Content.styled(f"Advice proposed by {advice.proposer}", "bold $text-warning")
+        yield Content(advice.proposed)
+        yield _offer(keys["accept"], "accepts it · ") + _offer(keys["reject"], "rejects it")
+    if detail.fix:
+        yield Content()
+        yield from _fix_lines(detail.fix, accepted=detail.accepted)
+    if advice.accepted:
+        yield from (Content(), Content.styled("Advice", "bold"), Content(advice.accepted))
+    if not (detail.fix or advice.accepted or advice.proposed):
+        yield Content()
+        if group.kind == MISTAKE:
+            yield _offer(keys["edit"], "writes a fix for the whole group")
+        else:
+            yield _offer(keys["advise"], "attaches advice for your agents")
+    if said := [message for message in detail.messages if message not in group.label]:
+        yield from (Content(), Content.styled("What it said", "bold"))
+        yield from (_muted(f"· {message}") for message in said)
+
+
+def _offer(key: str, action: str) -> Content:
+    return Content.assemble((key, "bold $text-accent"), (f" {action}", "$text-muted"))
+
+
+def _fix_lines(fix: Fix, *, accepted: bool) -> Iterator[Content]:
+    rule, kind = fix.rule, fix.example.correction_type
+    state = badge(kind)
+    if rule and rule.state in (OFF, WORN_OUT):
+        state = Content.styled("rejected" if rule.state == OFF else "worn out", "$text-error")
+    elif rule and accepted:
+        state = Content.styled("accepted", "$text-primary")
+    facts = [state]
+    if rule:
+        facts.append(_muted(counted(rule.examples, "example")))
+        facts += [_muted(f"failed {rule.failures}×")] * bool(rule.failures)
+    if is_destructive(fix.example.correction):
+        facts.append(Content.styled("destructive", "$text-warning"))
+    title = "Rule" if rule else "Suggestion" if kind == AUTO_SUGGESTED else "Correction"
+    yield Content(" · ").join([Content.styled(title, "bold"), *facts])
+    wrong, right = (shorten(one_line(side[: 2 * _LONGEST_FIX]), _LONGEST_FIX) for side in fix.sides)
+    yield Content.assemble(_muted("$ "), wrong)
+    mended = _muted(right) if rule and not fix.is_known else with_changes_marked(wrong, right)
+    yield Content.assemble(_muted("→ "), mended)
+
+
+class ExampleList(RowList[Learning]):
+    def __init__(self) -> None:
+        super().__init__(self._draw_row, classes="pane")
+        self.border_title = "Examples"
+
+    def show_examples(self, detail: Detail | None) -> None:
+        examples = detail.examples if detail else []
+        kept = self.current.id if self.current else ""
+        cursor = next((n for n, it in enumerate(examples) if it.id == kept), 0)
+        is_cut = detail and detail.group.count > len(examples)
+        self.border_subtitle = f"the latest {len(examples)}" if is_cut else None
+        self.show(examples, cursor=cursor)
+
+    def _draw_row(self, it: Learning, width: int) -> Content:
+        age = ago(it.captured_at).removesuffix(" ago").replace("just now", "now")
+        actor = it.actor if it.actor != HUMAN and width >= _WIDE_ENOUGH_FOR_ACTOR else ""
+        right = _muted(f"{shorten(one_line(actor), 12)} {age}".strip())
+        return spread(Content(one_line(it.command[: 4 * width])), right, width)

@@ -11,6 +11,7 @@ from .files import Lock
 from .learnings import catalog
 from .learnings.concept_files import read_folders
 from .learnings.indexing import Progress, reconcile
+from .learnings.leaks import find_leaks, redact_file
 from .learnings.thesaurus import concept_files, thesaurus_folders
 from .text import counted
 from .workspace import Workspace
@@ -23,7 +24,10 @@ class Check(NamedTuple):
     details: tuple[str, ...] = ()
 
 
-def examine(workspace: Workspace, progress: Progress | None = None) -> Iterator[Check]:
+def examine(
+    workspace: Workspace, progress: Progress | None = None, *, fix: bool = False
+) -> Iterator[Check]:
+    """With `fix`, the secrets that it finds in stored files are redacted."""
     from .lessons.checks import lesson_examiners
     from .shell_doctor import shell_hooks, spool_and_log
 
@@ -31,6 +35,7 @@ def examine(workspace: Workspace, progress: Progress | None = None) -> Iterator[
         "settings": lambda: _settings(workspace),
         "stores": lambda: _stores(workspace),
         "index": lambda: _index(workspace, progress),
+        "secrets": lambda: _secrets(workspace, progress, fix),
         "thesaurus": lambda: _thesaurus(workspace),
         "shell hook": lambda: shell_hooks(workspace),
         "spool": spool_and_log,
@@ -92,6 +97,31 @@ def _index(workspace: Workspace, progress: Progress | None) -> Iterator[Check]:
         summary += f", and {counted(len(unreadable), 'file')} that cannot be read"
     details = tuple(f"{paths.with_tilde(path)}: {reason}" for path, reason in unreadable)
     yield Check("learnings", "warning" if unreadable else "ok", summary, details)
+
+
+def _secrets(workspace: Workspace, progress: Progress | None, fix: bool) -> Iterator[Check]:
+    leaks = list(find_leaks(workspace, progress))
+    files, names = counted(len(leaks), "file"), [paths.with_tilde(leak.path) for leak in leaks]
+    if not leaks:
+        yield Check("secrets", "ok", "none found in the stored files")
+    elif not fix:
+        yield Check(
+            "secrets", "warning", f"in {files}; `learn-tui doctor --fix` redacts them", tuple(names)
+        )
+    else:
+        failures = []
+        for leak in leaks:
+            try:
+                redact_file(workspace, leak)
+            except (LearnError, OSError) as error:
+                failures.append(explain(error))
+        if failures:
+            yield Check(
+                "secrets", "failed", f"still in {len(failures)} of {files}", tuple(failures)
+            )
+        else:
+            summary = f"redacted in {files}. Git's history keeps any that was committed: revoke it"
+            yield Check("secrets", "ok", summary, tuple(names))
 
 
 def _thesaurus(workspace: Workspace) -> Iterator[Check]:

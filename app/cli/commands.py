@@ -24,6 +24,8 @@ COMMANDS: dict[str, list[tuple[str, str, str]]] = {
         ("delete", "editing", "Delete a learning"),
         ("prune", "pruning", "Delete old learnings, after a dry run"),
         ("stats", "stats", "Count what is stored, and what came back"),
+        ("compile", "exporting", "Write the tool preferences as a JSON thesaurus"),
+        ("export-kg", "exporting", "Write the preferences as concept files"),
     ],
     "Fixes": [
         ("fix", "shell", "Print the fix for this shell's last failure"),

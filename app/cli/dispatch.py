@@ -5,7 +5,7 @@ import os
 import sqlite3
 import sys
 import time
-from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Iterator
 from typing import NoReturn
 
@@ -44,7 +44,7 @@ def dispatch(arguments: list[str]) -> int:
             )
             add_arguments(parser, name, declared)
             rest = [word for n, word in enumerate(arguments) if n != leading]
-            parsed = parser.parse_args(list(_with_values_attached(rest, declared)))
+            parsed = _parse(parser, list(_with_values_attached(rest, declared)), declared)
             as_json = parsed.json
             report = declared.handler(parsed)
         else:
@@ -74,6 +74,13 @@ def add_arguments(parser: ArgumentParser, name: str, declared: Declared) -> None
         parser.add_argument(*flags, **plain).__dict__["completes"] = options.get("complete")
     parser.add_argument("--json", action="store_true", help="print one JSON envelope")
     parser.add_argument("--debug", action="store_true", help="explain what was done")
+
+
+def _parse(parser: ArgumentParser, words: list[str], declared: Declared) -> Namespace:
+    """Options may stand between a list's items, which argparse allows only without `--`."""
+    takes_list = any(options.get("nargs") in ("*", "+") for _, options in declared.arguments)
+    intermixed = takes_list and "--" not in words
+    return parser.parse_intermixed_args(words) if intermixed else parser.parse_args(words)
 
 
 def _with_values_attached(words: list[str], declared: Declared) -> Iterator[str]:

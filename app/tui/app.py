@@ -13,6 +13,7 @@ from textual.widgets import Footer
 
 from ...core.workspace import Workspace
 from ...widgets.top_bar import TabLabel, TopBar
+from .keys import bindings_of, usable_keymap
 from .remembered import recall, remember
 from .syncing import Syncer
 from .tab import TAB_TITLES, Tab, tab_class
@@ -87,7 +88,7 @@ class LearnApp(App[int]):
         yield Footer(compact=True)
 
     async def on_mount(self) -> None:
-        self.set_keymap(self.workspace.settings.keys)
+        self.set_keymap(usable_keymap(self.workspace.settings.keys))
         self.top_bar.show_fact("tab", "")
         self.theme_changed_signal.subscribe(self, lambda theme: remember(theme=theme.name))
         tab = await self.open_tab(self._first_tab if self._first_tab in TAB_TITLES else "learnings")
@@ -149,9 +150,7 @@ class LearnApp(App[int]):
 
         if tab := self.front:
             nodes = [tab, *tab.query("*"), self]
-            for node in nodes:
-                node._bindings.apply_keymap(self._keymap)
-            bindings = [binding for node in nodes for _, binding in node._bindings]
+            bindings = [binding for node in nodes for binding in bindings_of(node)]
             self.push_screen(Help(TAB_TITLES[tab.id or ""], tab.HELP or "", bindings))
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:

@@ -12,6 +12,7 @@ from textual.widgets import Input, Static
 
 from ...core.text import one_line, printable
 from ...widgets.row_list import RowList, spread
+from .keys import key_for
 
 T = TypeVar("T")
 
@@ -29,15 +30,6 @@ class Dialog(ModalScreen[T | None], Generic[T]):
         box.border_subtitle = Content(keys)
         return box
 
-    def key_for(self, binding_id: str) -> str:
-        """The key of one of this dialog's bindings, as the user may have rebound it."""
-        chosen = self.app._keymap.get(binding_id)
-        own = (b for _, b in self._bindings if b.id == binding_id)
-        binding = next(own)
-        return self.app.get_key_display(
-            binding.with_key(chosen.split(",")[0]) if chosen else binding
-        )
-
 
 class Confirm(Dialog[bool]):
     BINDINGS = [
@@ -51,7 +43,7 @@ class Confirm(Dialog[bool]):
 
     def compose(self) -> ComposeResult:
         with self.frame(
-            self._heading, f"{self.key_for('dialog.yes')} yes · {self.key_for('dialog.no')} no"
+            self._heading, f"{key_for(self, 'dialog.yes')} yes · {key_for(self, 'dialog.no')} no"
         ):
             yield Static(Content(printable(self._question)))
 

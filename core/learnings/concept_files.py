@@ -27,7 +27,7 @@ def read_folders(files_by_folder: list[list[str]]) -> Curated:
         claims: dict[str, dict[str, Entry]] = {}
         for path in files[:MOST_FILES]:
             try:
-                concept, synonyms = _read_concept(path)
+                concept, synonyms = read_concept(path)
             except (OSError, UnicodeError, LearnError) as error:
                 curated.problems.append(f"{path}: {explain(error).removeprefix(path + ': ')}")
                 continue
@@ -48,7 +48,7 @@ def _ranked(synonym: str, claimants: list[Entry]) -> list[Entry]:
     return sorted(claimants, key=lambda e: (abs(e.concept.count(" ") - words), e.concept))
 
 
-def _read_concept(path: str) -> tuple[str, list[str]]:
+def read_concept(path: str) -> tuple[str, list[str]]:
     stem = os.path.basename(path)[:-3]
     heading, synonyms, in_code, in_list = "", list[str](), False, False
     for line in map(str.strip, read_text(path, _FILE_LIMIT).split("\n")):

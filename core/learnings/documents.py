@@ -66,6 +66,17 @@ def placed_in(store: Store, learning: Learning) -> Learning:
     )
 
 
+def placed_document(store: Store, document: Document) -> Document:
+    learning, front, body = document
+    if not store.is_private:
+        front = front._replace(
+            entries={key: (k, without_home(text)) for key, (k, text) in front.entries.items()},
+            literal={key: without_home(text) for key, text in front.literal.items()},
+        )
+        body = body._replace(preamble=without_home(body.preamble), notes=without_home(body.notes))
+    return Document(placed_in(store, learning), front, body)
+
+
 def without_home(text: str) -> str:
     for home in {paths.home().rstrip("/"), os.path.realpath(paths.home()).rstrip("/")}:
         if home and home in text:

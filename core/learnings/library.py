@@ -9,7 +9,7 @@ from ..files import Lock, read_text, write_atomic
 from ..workspace import Workspace
 from . import decisions, indexing, markdown
 from .decisions import REMOVED, Decision
-from .documents import placed_in, redacted_document, without_home, write_document
+from .documents import placed_document, redacted_document, write_document
 from .learning import AUTO_SUGGESTED, LEARNED, USER_CORRECTED, Learning
 from .markdown import FILE_LIMIT, Document
 from .run import HUMAN
@@ -61,7 +61,7 @@ def correct(
             raise UsageError("a preference needs its correction; delete it instead")
         _, text = workspace.redactor_for(store).redact_together(learning.command, correction)
         return learning._replace(
-            correction=text if store.is_private else without_home(text),
+            correction=text,
             correction_type=correction_type if text else "",
             actor=HUMAN if learning.category and by_person else learning.actor,
         )
@@ -86,7 +86,10 @@ def rewrite(workspace: Workspace, path: str, change: Callable[[Learning], Learni
         before, document = _read(store, path)
         changed = document._replace(learning=change(document.learning))
         changed = redacted_document(changed, workspace.redactor_of_stored(store))
-        after = before if changed == document else write_document(store, changed)
+        after = before
+        if changed != document:
+            changed = placed_document(store, changed)
+            after = write_document(store, changed)
     reindex(workspace, store, [path])
     return Change(changed.learning, before, after)
 
@@ -123,12 +126,8 @@ def share(workspace: Workspace, path: str) -> list[Change]:
         before, document = _read(source, path)
         if source == target:
             return [Change(document.learning, before, before)]
-        learning, front, body = redacted_document(document, workspace.redactor_for(target))
-        entries = {key: (k, without_home(text)) for key, (k, text) in front.entries.items()}
-        literal = {key: without_home(text) for key, text in front.literal.items()}
-        body = body._replace(preamble=without_home(body.preamble), notes=without_home(body.notes))
-        shared = placed_in(target, learning)
-        moved = Document(shared, front._replace(entries=entries, literal=literal), body)
+        moved = placed_document(target, redacted_document(document, workspace.redactor_for(target)))
+        shared = moved.learning
         if _text_at(shared.path) not in (None, markdown.render(moved)):
             raise LearnError(f"{shared.path} exists already, and differs")
         after = write_document(target, moved)

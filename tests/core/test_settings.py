@@ -92,3 +92,10 @@ def test_saving_keeps_comments(own):
         "openai:small",
         False,
     )
+
+
+def test_doctor_names_a_mistyped_or_clashing_key(own):
+    own.write_text('[keys]\n"learnings.edti" = "E"\n"learnings.sort" = "F2, d"')
+    report = learn("doctor").stdout
+    assert "did you mean learnings.edit?" in report
+    assert "learnings.sort takes the key of learnings.delete" in report

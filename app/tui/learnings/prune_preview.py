@@ -18,6 +18,7 @@ from ....core.text import counted, one_line
 from ....core.workspace import Workspace
 from ....widgets.row_list import RowList, spread
 from ..dialogs import Confirm, Dialog
+from ..keys import key_for
 from ..workers import background, tell
 
 Row = str | Candidate | Unreadable
@@ -63,7 +64,7 @@ class PrunePreview(Dialog[None]):
         self._unticked: set[str] = set()
 
     def compose(self) -> ComposeResult:
-        keys = f"tab next · {self.key_for('prune.tick')} untick a row · enter delete · esc cancel"
+        keys = f"tab next · {key_for(self, 'prune.tick')} untick a row · enter delete · esc cancel"
         with self.frame("Prune", keys, classes="-large"):
             yield Horizontal(
                 Label("Older than"),

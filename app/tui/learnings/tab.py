@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from textual import on
@@ -21,6 +22,8 @@ from ....widgets.correction_pane import CommandEditor, CorrectionPane
 from ....widgets.learning_detail import LearningDetail
 from ....widgets.learning_list import PAGE, LearningList
 from ....widgets.row_list import RowList
+from ....widgets.welcome import WAYS_IN, Welcome
+from ..keys import key_for
 from ..tab import Tab
 from ..workers import background, tell
 from .edits import Edits
@@ -62,9 +65,13 @@ class LearningsTab(Tab):
         _key("x", "clear", "Clear the correction"),
         _key("d", "delete", "Delete"),
         _key("S", "share", "Move to the project's store"),
+        _key("t", "transcript", "Show the commands around it"),
         _key("u", "undo", "Undo the last change"),
         _key("space", "mark", "Mark or unmark this row"),
         _key("asterisk", "mark_all", "Mark every row listed"),
+        _key("i", "import", "Import your agents' and atuin's history"),
+        _key("H", "hook_shell", "Hook your shell"),
+        _key("L", "teach", "Learn a topic"),
         _key("escape", "back", "Drop the marks, search or filters"),
     ]
     DEFAULT_CSS = """
@@ -90,6 +97,7 @@ class LearningsTab(Tab):
         self._shown: Listed | None = None
         self._being_edited: list[Learning] = []
         self._reported: set[str] = set()
+        self._welcome: Welcome | None = None
 
     def compose(self) -> ComposeResult:
         with Horizontal(id="panes"):
@@ -97,10 +105,8 @@ class LearningsTab(Tab):
             yield Vertical(self._detail, self._correction, id="reader")
 
     def entered(self) -> None:
-        if self._correction.editing:
-            self.query_one(CommandEditor).focus()
-        else:
-            self.list.focus()
+        editor = self.query_one(CommandEditor) if self._correction.editing else None
+        (self._welcome or editor or self.list).focus()
         self.learnings_changed()
 
     def learnings_changed(self) -> None:
@@ -152,11 +158,25 @@ class LearningsTab(Tab):
     def _why_empty(self) -> str:
         if self.wanted.text.strip() or described(self.wanted):
             return "Nothing matches. Esc drops the search, then the filters."
-        return (
-            "" if not self.shell.syncer.has_synced else "No learnings yet. Press c to capture one."
+        return ""
+
+    def _show_welcome(self, wanted: bool) -> None:
+        if wanted == bool(self._welcome):
+            return
+        self.query_one("#panes").display = not wanted
+        if self._welcome:
+            self._welcome.remove()
+        self._welcome = (
+            Welcome({way: key_for(self, way) for way, *_ in WAYS_IN}) if wanted else None
         )
+        if self._welcome:
+            self.mount(self._welcome)
+        if self.shell.front is self:
+            (self._welcome or self.list).focus()
+        self.refresh_bindings()
 
     def _show_counts(self, total: int, unreadable: list[catalog.Unreadable]) -> None:
+        self._show_welcome(not total and self.shell.syncer.has_synced)
         facts = [os.path.basename(self.workspace.root), counted(total, "learning")]
         facts += [f"{len(unreadable)} unreadable"] * bool(unreadable)
         if self.shell.front is self:
@@ -213,6 +233,8 @@ class LearningsTab(Tab):
             self.list.action_move(-1)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if self._welcome:
+            return action in ("import", "hook_shell", "teach", "undo")
         return action != "search" or not (self._correction.editing or self._search.has_focus)
 
     def action_search(self) -> None:
@@ -329,3 +351,24 @@ class LearningsTab(Tab):
         from .prune_preview import PrunePreview
 
         self.app.push_screen(PrunePreview(self.workspace), lambda _: self.learnings_changed())
+
+    def action_transcript(self) -> None:
+        from ....core.sources.surroundings import runs_around
+        from .surroundings import AroundIt
+
+        if listed := self.list.current_listed:
+            job = partial(runs_around, self.workspace, listed.learning)
+            self.read(job, lambda runs: self.app.push_screen(AroundIt(runs)), "transcript")
+
+    def action_import(self) -> None:
+        from .ways_in import Importing
+
+        self.app.push_screen(Importing(self.workspace), lambda _: self.learnings_changed())
+
+    def action_hook_shell(self) -> None:
+        from .ways_in import offer_shell_hook
+
+        offer_shell_hook(self)
+
+    async def action_teach(self) -> None:
+        (await self.shell.open_tab("lessons")).action_teach()

@@ -1,0 +1,96 @@
+"""Filling the store from the app: importing history, and hooking the shell."""
+
+import threading
+
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.widgets import ProgressBar, Static
+
+from ....core import paths, shell_setup
+from ....core.sources.discovery import usual_places
+from ....core.sources.importer import Summary, import_history
+from ....core.text import counted, printable
+from ....core.workspace import Workspace
+from ..dialogs import Confirm, Dialog
+from ..tab import Tab
+from ..workers import background, tell
+
+
+class Importing(Dialog[None]):
+    """Leaving it stops the import; the next one carries on from there."""
+
+    DEFAULT_CSS = "Importing { ProgressBar, Bar { width: 1fr; } }"
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._left = threading.Event()
+        self._message = Static("Reading your agents' transcripts and atuin's history…")
+        self._bar = ProgressBar(show_eta=False)
+
+    def compose(self) -> ComposeResult:
+        with self.frame("Import", "esc close"):
+            yield self._message
+            yield self._bar
+
+    def on_mount(self) -> None:
+        def advance(done: int, total: int) -> None:
+            self.call_later(self._bar.update, progress=done, total=total)
+
+        def job() -> Summary:
+            return import_history(self._workspace, progress=advance, cancelled=self._left.is_set)
+
+        background(self, job, lambda summary: self._say(_outcome(summary)), failed=self._say)
+
+    def on_unmount(self) -> None:
+        self._left.set()
+
+    def _say(self, text: str) -> None:
+        self._bar.display = False
+        self._message.update(Content(printable(text)))
+
+
+def _outcome(summary: Summary) -> str:
+    lines = [
+        f"Could not read {paths.with_tilde(f.path)}: {f.reason}" for f in summary.unreadable[:3]
+    ]
+    if summary.files:
+        added, fixes = counted(summary.added, "learning"), counted(summary.fixes, "fix", "fixes")
+        read = f"Read {counted(summary.runs, 'command')}, of which {summary.failures:,} failed."
+        lines[:0] = [read, f"Added {added} and learned {fixes}."]
+        lines += ["", "The Mistakes tab shows what came back most."] * bool(summary.added)
+    elif summary.unchanged_files:
+        lines.insert(0, f"Nothing new in {counted(summary.unchanged_files, 'file')}.")
+    else:
+        places = (f"  {paths.with_tilde(place)}" for place in usual_places())
+        lines[:0] = [
+            "No history found in:",
+            *places,
+            "",
+            "If yours is elsewhere: learn-tui import PATH",
+        ]
+    return "\n".join(lines)
+
+
+def offer_shell_hook(tab: Tab) -> None:
+    def ask(shell: str) -> None:
+        rc = paths.with_tilde(shell_setup.rc_path(shell))
+        question = (
+            f"Add this line to {rc}?\n\n{shell_setup.rc_line(shell)}\n\n"
+            "Failed commands are then kept in your private store, with secrets redacted. "
+            f"`learn-tui shell-init {shell} --uninstall` takes it out."
+        )
+        tab.app.push_screen(
+            Confirm(f"Hook {shell}", question), lambda yes: install(shell) if yes else None
+        )
+
+    def install(shell: str) -> None:
+        done = f"Hooked. It takes effect in the next {shell} that you open."
+        background(
+            tab, lambda: shell_setup.install(tab.workspace, shell), lambda _: tell(tab, done)
+        )
+
+    if shell := shell_setup.login_shell():
+        ask(shell)
+    else:
+        tell(tab, "$SHELL is not bash, zsh or fish. See `learn-tui shell-init --help`.", error=True)

@@ -8,7 +8,7 @@ from ...core.fixes import rule_list
 from ...core.fixes.rule_list import OFF, WORN_OUT, ListedRule
 from ...core.text import counted
 from ...core.workspace import Workspace
-from .commands import arg, command, flag
+from .commands import arg, command, flag, positive_number
 from .opening import read_learnings
 from .report import Line, Report
 
@@ -20,10 +20,23 @@ _NONE_YET = "No rules yet. Fix a failed command in a hooked shell, or use `learn
     flag("--project", help="only rules that were taught in this project"),
     arg("--off", metavar="ID", help="stop a rule from giving advice"),
     arg("--on", metavar="ID", help="switch a rule back on"),
+    arg("--write", metavar="FILE", complete="file", help="keep the digest in FILE; - prints it"),
+    flag("--all", help="with --write: draw on every project, not only this one"),
+    arg("--lines", type=positive_number, default=20, metavar="N", help="with --write: at most; 20"),
 )
 def rules(options: Namespace) -> Report:
-    """List the rules learned from corrections, or switch one off or on."""
+    """List the rules learned from corrections, or switch one off or on.
+
+    `--write AGENTS.md` keeps one marked block in that file up to date with what keeps failing
+    here, for your coding agent to read. The rest of the file is left as it is.
+    """
     workspace = Workspace()
+    if options.all and options.project:
+        raise UsageError("give either --all or --project")
+    if options.write is not None:
+        from .digest import write_digest
+
+        return write_digest(workspace, options)
     if options.off is not None and options.on is not None:
         raise UsageError("give either --off or --on")
     if options.off is not None or options.on is not None:

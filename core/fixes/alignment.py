@@ -103,6 +103,10 @@ def changes(old: list[Word], new: list[Word]) -> list[Change]:
             to = after.index(flag)
             if is_flag(flag) and to < at and rest == after[:to] + after[to + 1 :]:
                 return [Change(to, [], [new[to]]), Change(at, [old[at]], [])]
+    extra = len(before) - len(after)
+    if extra > 0 and before[extra:] == after and before[:extra] == after[:extra]:
+        # Typed twice: it is the second time that the next command must have too.
+        return [Change(at, [old[at]], []) for at in range(extra, 2 * extra)]
     found = []
     for tag, i, j, k, m in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
         if tag != "equal":

@@ -20,6 +20,8 @@ from .word_forms import (
 )
 
 _MOST_COMMANDS = 40
+# Splitting a longer line could hold up the prompt.
+_LONGEST_LINE = 32_000
 
 
 class Failure:
@@ -29,7 +31,7 @@ class Failure:
         self.line = line
         self.error = ErrorText(output)
         self.exit_code = exit_code
-        self.commands = split_commands(line)[:_MOST_COMMANDS]
+        self.commands = split_commands(line)[:_MOST_COMMANDS] if len(line) <= _LONGEST_LINE else []
         self.typed = {
             word.value.lower() for each in self.commands for word in arguments(each)[:200]
         }

@@ -5,7 +5,16 @@ from itertools import pairwise
 from ..shell import Command, Word
 from .error_text import PUNCTUATION, QUOTES
 from .rule import Need, Rule
-from .word_forms import arguments, extension, is_cluster, is_flag, mentions, shape, sort_of
+from .word_forms import (
+    arguments,
+    extension,
+    is_bare_cluster,
+    is_cluster,
+    is_flag,
+    mentions,
+    shape,
+    sort_of,
+)
 
 Binding = list[list[Word]]
 """For each need its word; several for a phrase, none for a loose subcommand that is absent."""
@@ -43,6 +52,8 @@ def bind(rule: Rule, command: Command, error: str | None) -> Binding | None:
                 if not binding[index]:
                     return None
         unclaimed = [word for word in free if [word] not in binding]
+    if not rule["program"] and needs[0]["kind"] == "word" and binding[-1][0] in command.words:
+        return None  # a rule for any program is about the file of a redirection
     if error and rule["about_other"]:
         operands = {word.value for word in free if shape(word.value) != "name"}
         if blames_operand(error.partition("\n")[0], operands):
@@ -98,6 +109,8 @@ def suits(file: str, program: str) -> bool:
 def _is_program(need: Need, program: str, error: str | None) -> bool:
     if need["kind"] == "word":
         return need.get("loose", False) or program == need["text"]
+    if need["text"] not in ("", extension(program)):
+        return False
     by_path = need.get("shape") == "path"
     if ("/" in program) != by_path or not (by_path or extension(program)):
         return False
@@ -106,7 +119,8 @@ def _is_program(need: Need, program: str, error: str | None) -> bool:
 
 def _fixed_word(need: Need, free: list[Word], head: Word) -> Word | None:
     if need["kind"] == "letters":
-        clusters = (word for word in free if is_cluster(word.value))
+        clusters = [word for word in free[:1] if is_bare_cluster(word.value)]
+        clusters += [word for word in free if is_cluster(word.value)]
         return next((word for word in clusters if set(need["text"]) <= set(word.value)), None)
     if need["kind"] == "word":
         return next((word for word in free if word.value == need["text"]), None)
@@ -131,7 +145,8 @@ def _variable_word(need: Need, free: list[Word], error: str | None) -> list[Word
     words, place = possible_words(need, free, error), need.get("place", 0)
     if not -len(words) <= place < len(words):
         return []
-    if need.get("strict") and sort_of(shape(words[place].value)) != sort_of(need.get("shape", "")):
+    taught, live = sort_of(need.get("shape", "")), sort_of(shape(words[place].value))
+    if need.get("strict") and taught != live and {taught, live} != {"name", "path"}:
         return []
     return [words[place]]
 

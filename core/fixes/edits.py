@@ -2,7 +2,7 @@
 
 from ..shell import Command, Word
 from .alignment import Change
-from .binding import FIXED
+from .binding import FIXED, blames_operand
 from .example import SUBCOMMAND, VALUE_OPTIONS, Example
 from .provenance import changed_letters
 from .rule import Edit, Need, Template, sources
@@ -16,7 +16,8 @@ def replacement(example: Example, change: Change) -> Edit:
     rule, value = example.rule, old[0].value
     if len(old) > 1:
         return _phrase(example, change)
-    if len(new) == 1 and (step := changed_letters(value, new[0].value)):
+    may_be_letters = len(new) == 1 and (is_flag(value) or (at == 1 and not example.is_named(at)))
+    if may_be_letters and (step := changed_letters(value, new[0].value)):
         need = example.need(at, {"kind": "letters", "text": step[1] or value[1], "shape": value})
         rule["self_evident"] |= example.is_named(at)
         words: list[Template] = [[{"origin": "command", "index": need, "steps": [step]}]]
@@ -51,7 +52,7 @@ def insertion(example: Example, change: Change) -> Edit:
         supplies_operands = sum(not is_flag(word.value) for word in new) > is_flag(new[0].value)
         if supplies_operands and head and not example.operands:
             example.rule["needs"][head]["strict"] = True
-        if not (after_head and supplies_operands):
+        if not after_head:
             return {"how": "end", "need": 0, "words": words}
     elif not is_flag(values[at]):
         last = new[-1].value
@@ -135,13 +136,13 @@ def _in_place_of(example: Example, at: int, word: Word, *, alone: bool) -> Templ
         source = example.whole(at)
         source["steps"] = [["without-start", f"{name}="]]
         return [part for part in (new.removesuffix(given), source) if part]
+    if others := [n for n in example.operands if n != at and example.values[n] == new]:
+        return [example.whole(others[0])]
     if is_flag(old) == is_flag(new) and (named or not is_flag(old)):
         if template := origins.changed_word(at, word, alone=alone):
             return template
         if new == old:
             return [example.whole(at)]
-    if others := [n for n in example.operands if n != at and example.values[n] == new]:
-        return [example.whole(others[0])]
     if not alone:
         return origins.new_word(word) if new not in example.values[:1] else word.raw
     is_verb = at == example.head + 1 and SUBCOMMAND.fullmatch(old) and SUBCOMMAND.fullmatch(new)
@@ -163,4 +164,4 @@ def _judge_wrong_word(example: Example, at: int, new: str) -> None:
         rule["typo"] = True
         rule["self_evident"] = not unblamed
     elif at and example.is_named(at) and shape(old) == "name":
-        rule["self_evident"] = True
+        rule["self_evident"] = is_flag(old) or blames_operand(example.said, {old})

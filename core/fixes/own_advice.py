@@ -100,9 +100,10 @@ def _respellings(command: Command, error: ErrorText) -> set[tuple[int, int, str]
     if len(offered) != 1:
         return set()
     right = offered.pop()
-    named = [word for word in command.words if is_named(word.value, complaint)]
+    suspects = command.words if "not found" in complaint else command.words[1:]
+    named = [word for word in suspects if is_named(word.value, complaint)]
     wrong = min(named, key=lambda word: distance(word.value, right), default=None)
-    if not wrong or distance(wrong.value, right) > max(len(right) // 3, 2) or " " in right:
+    if not wrong or distance(wrong.value, right) > max(len(right) // 3, 1) or " " in right:
         return set()
     if is_flag(wrong.value) and not is_flag(right):
         right = wrong.value[: len(wrong.value) - len(wrong.value.lstrip("-"))] + right

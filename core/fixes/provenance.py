@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from ..shell import Word
 from .error_text import ANY, BREAK, ErrorText, unwrap
 from .rule import Context, Hole, Source, Step, Template
-from .word_forms import extension, is_cluster, is_flag, is_path, reshape
+from .word_forms import extension, is_bare_cluster, is_cluster, is_flag, is_path, reshape
 
+ABOUT_FILES = re.compile(r"file|path|director|folder", re.IGNORECASE)
 _LONGEST_WORD = 300
 _MOST_OPERANDS = 12
 _RESPELLINGS: list[list[Step]] = [
@@ -33,6 +34,8 @@ class Provenance:
         self._words, self._error, self._telling = words, error, telling
         self._operands = operands[:_MOST_OPERANDS]
         self._need_for = need_for
+        said = " ".join(error.lowered[number] for number in telling[:4])
+        self._about_files = not said or bool(ABOUT_FILES.search(said))
         self.holes: list[Hole] = []
         self.values: list[str] = []
         """What each hole held in this example."""
@@ -56,7 +59,7 @@ class Provenance:
             return [self._from_command(at, [["quote", word.raw[0]]])] if quoted else None
         if max(len(old), len(new)) > _LONGEST_WORD:
             return None
-        for steps in _reshapings(old, new):
+        for steps in _reshapings(old, new, is_file=self._about_files or bool(extension(old))):
             # A word that was split in two lost nothing, so neither half is a fixed text.
             if not alone and steps and steps[0][0].startswith("without") and not extension(old):
                 continue
@@ -92,7 +95,7 @@ class Provenance:
         pieces = [
             (piece, at, steps)
             for at in self._operands
-            for piece, steps in _pieces(self._words[at].value)
+            for piece, steps in _pieces(self._words[at].value, is_file=self._about_files)
             if piece in text
         ]
         pieces.sort(key=lambda found: (-len(found[0]), len(found[2])))
@@ -104,7 +107,7 @@ class Provenance:
             return []
         for piece, at, steps in pieces:
             start, _, end = text.partition(piece)
-            if len(piece) > 1 and _apart(start, piece, end):
+            if (piece[1:] or text == piece + extension(text)) and _apart(start, piece, end):
                 return [*self._affix(start), self._from_command(at, steps), *self._affix(end)]
         # `origin/cart`, `HEAD:cart`, `cart.py`: a value from the error with something added.
         for mark in list(re.finditer(r"[/:=@.]", text))[:6]:
@@ -176,7 +179,8 @@ class Provenance:
 
 def changed_letters(old: str, new: str) -> Step | None:
     """The step from one cluster of short options to another: `-xzf` to `-xjf`."""
-    if not is_cluster(old) or not is_cluster(new):
+    bare = is_bare_cluster(old) and is_cluster(f"-{new}")
+    if not bare and not (is_cluster(old) and is_cluster(new)):
         return None
     removed = "".join(letter for letter in old if letter not in new)
     added = "".join(letter for letter in new if letter not in old)
@@ -185,11 +189,15 @@ def changed_letters(old: str, new: str) -> Step | None:
     return step if len(removed) < 2 and reshape(old, [step]) == new != old else None
 
 
-def _pieces(word: str) -> Iterator[tuple[str, list[Step]]]:
+def _pieces(word: str, *, is_file: bool = True) -> Iterator[tuple[str, list[Step]]]:
     if len(word) > _LONGEST_WORD:
         return
     cuts: list[list[Step]] = [[]]
-    if "/" in word:
+    if word.startswith("./"):
+        cuts.append([["without-start", "./"]])
+    if "/" in word and not is_file and not extension(word):
+        cuts += [[["before", "/"]], [["after", "/"]]]  # as in `origin/fix/nav`
+    elif "/" in word:
         cuts += [[["parent"]], [["name"]]]
     if ending := extension(word):
         whole_ending = f".tar{ending}" if word.endswith(f".tar{ending}") else ""
@@ -209,21 +217,22 @@ def _pieces(word: str) -> Iterator[tuple[str, list[Step]]]:
                 yield piece, cut + respelling
 
 
-def _reshapings(old: str, new: str) -> Iterator[list[Step]]:
+def _reshapings(old: str, new: str, *, is_file: bool) -> Iterator[list[Step]]:
     """Ways to keep part of `old` in `new`. Whatever they drop, the next word must have too."""
     ending = extension(old)
     for cut in ([], [["without-end", ending]]) if ending else ([],):
         for respelling in _RESPELLINGS:
             if reshape(old, cut + respelling) != reshape(old, cut) or not cut + respelling:
                 yield cut + respelling
-    if reshape(old, [["parent"]]) == new.rstrip("/"):
-        yield [["parent"]]
+    halves = [["parent"], ["name"]] if is_file else [["before", "/"], ["after", "/"]]
+    if not old.startswith("./"):
+        yield from ([half] for half in halves if reshape(old, [half]) == new.rstrip("/"))
     start = _shared_start(old, new)
     end = _shared_start(old[len(start) :][::-1], new[len(start) :][::-1])[::-1]
     dropped, added = (word[len(start) : len(word) - len(end)] for word in (old, new))
     if start and end and not any(map(str.isalnum, dropped + added)):
-        mark = "" if dropped else start[-1]
-        if not mark.isalnum():
+        mark = "" if start[-1].isalnum() else start[-1]
+        if mark + dropped:
             yield [["swap", mark + dropped, mark + added]]
     marks = [found.start() for found in re.finditer(r"[\W_]", old)][:12]
     cuts = [("without-end", old[at:]) for at in marks if at]
@@ -232,8 +241,6 @@ def _reshapings(old: str, new: str) -> Iterator[list[Step]]:
         rest = reshape(old, [[name, text]])
         shared_extension = name == "without-start" and f".{rest}" == ending
         if any(map(str.isalnum, rest)) and not shared_extension:
-            if name == "without-start" and rest == new and text.endswith("/") and text != "./":
-                yield [["last", "/"]] if "/" not in new else [[name, text]]
             yield [[name, text]]
 
 

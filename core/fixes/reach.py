@@ -6,6 +6,7 @@ from .binding import FIXED, blames_operand, possible_words, suits
 from .error_signature import gist, quoted_values, signature, wording
 from .error_text import PUNCTUATION
 from .example import Example
+from .provenance import ABOUT_FILES
 from .rule import Template, sources, templates_of
 from .word_forms import extension, is_flag, mentions
 
@@ -59,7 +60,7 @@ def _place_variables(example: Example) -> None:
             example.words[at] in possible_words(need, free, example.said)
         )
     claimed = [example.words[at] for at, need in variables if need.get("named")]
-    about_files = re.search(r"file|path|director|folder", example.said, re.IGNORECASE)
+    about_files = ABOUT_FILES.search(example.said)
     for at, need in variables:
         pool = [word for word in free if need.get("named") or word not in claimed]
         words = possible_words(need, pool, example.said or None)
@@ -67,7 +68,10 @@ def _place_variables(example: Example) -> None:
         place = words.index(example.words[at]) if example.words[at] in words else len(words)
         need["place"] = -1 if place and place == len(words) - 1 else place
         # A file's name where the program expected none is the mistake itself.
-        misplaced = need.get("named") and extension(example.values[at]) and not about_files
+        misplaced = bool(need.get("named") and extension(example.values[at]) and not about_files)
+        # And so is a bare name where it expected a file.
+        not_found = "no such file" in example.said.lower() and need.get("named", False)
+        misplaced |= not_found and need.get("shape") == "name" and not example.rule["before"]
         alone = len(variables) == 1 and not example.rule["typo"]
         if need.get("shape") == "glob" or (alone and (misplaced or need.get("shape") == "number")):
             need["strict"] = True
@@ -89,6 +93,9 @@ def _loosen(example: Example) -> None:
         about_folder = re.search(r"is a directory|not empty", example.said, re.IGNORECASE)
         if extension(file) and not about_folder and not suits(file, rule["program"]):
             needs[0]["strict"], needs[0]["shape"] = True, extension(file)
+    interpreters = [word for edit in rule["edits"] if not edit["need"] for word in edit["words"]]
+    if needs[0]["kind"] == "program" and interpreters and isinstance(interpreters[0], str):
+        needs[0]["text"] = extension(example.values[0])
     redirected = [at >= example.length for at, _ in example.needs()[1 + example.head :]]
     if redirected and all(redirected) and not rule["edits"] and example.said.startswith("sh: "):
         rule["program"] = ""  # the shell failed to open the file, before any program ran
@@ -99,6 +106,8 @@ def _loosen(example: Example) -> None:
 def _is_self_evident(example: Example) -> bool:
     """The program could not be run at all, or its operand has an ending that it must not have."""
     if not example.ran:
+        if example.exit_code == 127 and "/" in example.values[0]:
+            return False  # a file can be missing for many reasons
         return example.exit_code in (126, 127) and (example.is_named(0) or not example.said)
     templates = templates_of(example.rule)
     steps = [step[0] for source in sources(templates) for step in source["steps"]]

@@ -28,7 +28,8 @@ class Need(TypedDict):
     kind: Literal["word", "subcommand", "letters", "program", "operand", "flag", "phrase"]
     """The first three are fixed by `text`; the others stand for whatever the command has there."""
     text: str
-    """For an operand or a phrase, the option that it must follow, if any."""
+    """For an operand or a phrase, the option that it must follow, if any. For a program, the
+    extension that it must have."""
     at: NotRequired[int]
     """Its position in the example."""
     loose: NotRequired[bool]

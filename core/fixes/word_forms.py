@@ -21,6 +21,11 @@ def is_cluster(word: str) -> bool:
     return 2 <= len(word) <= 6 and word[0] == "-" and word[1:].isalpha()
 
 
+def is_bare_cluster(word: str) -> bool:
+    """Short options without their dash, as in `tar xzf`: letters that spell nothing."""
+    return 3 <= len(word) <= 5 and word.isalpha() and not set(word) & set("aeiouy")
+
+
 def is_path(word: str) -> bool:
     return word.startswith(("/", "./", "../"))
 

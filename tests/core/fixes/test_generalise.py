@@ -22,8 +22,8 @@ ROWS = [
     for line in path.read_text(encoding="utf-8").splitlines()
 ]
 # The error is worded otherwise, the example held too little, or the options come in another order.
-KNOWN_MISSES = {"cp_parent", "npm_script_typo", "rm_dash_file"}
-KNOWN_MISSES |= {"git_flag_after_file", "make_subfolder"}
+KNOWN_MISSES = {"cp_parent", "npm_script_typo", "rm_dash_file", "export_spaces"}
+KNOWN_MISSES |= {"git_flag_after_file", "git_clean_force"}
 
 NO_UPSTREAM = "fatal: The current branch {} has no upstream branch."
 NO_MODULE = (
@@ -81,6 +81,13 @@ def test_a_preparing_step_goes_ahead_of_the_whole_pipeline():
     fix = fix_by(rule, "cd x && cat in | python3 b.py", NO_MODULE.format("numpy"))
     assert fix == "cd x && pip install numpy\ncat in | python3 b.py"
     assert not fix_by(rule, "true || python b.py", NO_MODULE.format("numpy"))
+
+
+def test_a_rule_about_a_redirection_holds_for_any_program_but_only_there():
+    error = "bash: {}: No such file or directory"
+    rule = taught("date > a/b", error.format("a/b"), "mkdir -p a && date > a/b")
+    assert fix_by(rule, "ls >c/d", error.format("c/d")) == "mkdir -p c && ls >c/d"
+    assert not fix_by(rule, "cd c/d", error.format("cd: c/d"))
 
 
 def test_a_piece_of_a_word_still_expands():

@@ -163,7 +163,7 @@ class QuizPanel(VerticalScroll, inherit_bindings=False):
         is_quiz, is_open = isinstance(self.call, QuizCall), self._result is None
         if self._finished:
             return False
-        if self._input.has_focus:
+        if self.screen.focused is self._input:
             return action == "close_input" and bool(self._rows)
         return {
             "pick": is_open,

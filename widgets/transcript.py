@@ -32,13 +32,48 @@ def _lines(entry: Entry, width: int) -> list[Content]:
 
 
 class Transcript(VerticalScroll, can_focus=False):
-    """It follows the newest line, until the learner scrolls away from it."""
+    """It follows the lesson until the learner scrolls, but never past the start of a new reply."""
 
-    DEFAULT_CSS = "Transcript { padding: 0 0 0 1; scrollbar-gutter: stable; }"
+    DEFAULT_CSS = "Transcript { padding: 0 1; scrollbar-gutter: stable; }"
 
     def __init__(self) -> None:
         super().__init__(classes="pane")
         self._views: dict[str, EntryView] = {}
+        self._follows = True
+        self._summary = Content()
+
+    def on_mount(self) -> None:
+        self.border_title = "Lesson"
+        self.watch(self, "scroll_y", self._label)
+        self.watch(self, "virtual_size", self.on_resize)
+
+    def follow(self) -> None:
+        self._follows = True
+
+    def release_anchor(self) -> None:
+        """Textual calls this whenever the user scrolls."""
+        self._follows = False
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._catch_up)
+
+    def _catch_up(self) -> None:
+        if self._follows and self._views:
+            newest = next(reversed(self._views.values())).virtual_region.y
+            # Not `scroll_to`, which counts as the user's scrolling.
+            self.scroll_y = self.scroll_target_y = min(newest, self.max_scroll_y)
+        self._label()
+
+    def summarise(self, summary: Content) -> None:
+        """A few cells on the lower edge."""
+        self._summary = summary
+        self._label()
+
+    def _label(self) -> None:
+        # The last line is the gap after an entry.
+        is_cut = self.scroll_y < self.max_scroll_y - 1
+        more = Content.styled("↓ pgdn for more" * is_cut, "$text-accent")
+        self.border_subtitle = Content(" · ").join(part for part in (more, self._summary) if part)
 
     def show(self, entries: Sequence[Entry], arriving: str = "") -> None:
         """`arriving` is the reply that is still being written."""

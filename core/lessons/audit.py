@@ -91,7 +91,8 @@ def describe(claim: Claim, statements: Mapping[str, str]) -> str:
             return f"the learner believes “{claim.statement}”, which {truth} corrects"
         return f"the lesson teaches or tests “{claim.statement}”"
     if claim.kind in GRADED:
-        return f"a quiz {'passed' if claim.kind in RIGHT else 'missed'} tests {said(claim.node)}"
+        outcome = "passed" if claim.kind in RIGHT else "did not pass"
+        return f"the learner {outcome} a quiz on {said(claim.node)}"
     return f"{_EVENT_CLAIMS[claim.kind]} {said(claim.node)}"
 
 

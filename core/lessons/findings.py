@@ -1,7 +1,7 @@
 """What a model is shown of a lesson, and the shape in which it reports back."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -58,7 +58,7 @@ Claim = FoundNode | FoundEdge | FoundEvent
 class Part:
     """Consecutive entries under short labels, which a model copies better than random ids."""
 
-    entries: tuple[tuple[str, Entry], ...]
+    entries: Sequence[tuple[str, Entry]]
 
     @classmethod
     def whole(cls, lesson: Lesson) -> "Part":
@@ -77,7 +77,7 @@ class Part:
             if middle > 1 and isinstance(self.entries[middle][1], Quiz):
                 middle -= 1
             return Part(self.entries[:middle]), Part(self.entries[middle:])
-        label, entry = self.entries[-1] if self.entries else ("", None)
+        label, entry = self.entries[0]
         if not isinstance(entry, Said) or len(entry.text) < 2 * _SMALLEST_PIECE:
             return ()
         middle = len(entry.text) // 2

@@ -1,7 +1,7 @@
 """The one door to a model. Importing it takes seconds, so do that only when a model is used."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import AsyncIterable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Self, TypeVar
 
@@ -96,7 +96,10 @@ class Client:
         try:
             with self._explained():
                 done = await agent.run(
-                    self._redactor.redact(text), model_settings=self._settings, usage=usage
+                    self._redactor.redact(text),
+                    model_settings=self._settings,
+                    usage=usage,
+                    event_stream_handler=_drain,
                 )
         finally:
             self.tokens.input += usage.input_tokens
@@ -122,7 +125,7 @@ class Client:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (faults.AgentRunError, faults.UserError) as fault:
+        except Exception as fault:  # three SDKs lie beneath, and not all that they raise is wrapped
             # From None: the cause holds the request, and with it the key.
             raise self._explain(fault) from None
 
@@ -156,7 +159,13 @@ class Client:
             case faults.UnexpectedModelBehavior():
                 return BadReplyError(f"{model} gave no usable answer ({said})")
             case _:
-                return LearnError(f"{host} did not take the request ({said})")
+                return LearnError(f"the request to {host} failed ({said})")
+
+
+async def _drain(_: object, events: AsyncIterable[object]) -> None:
+    """Having a handler makes the call stream, so that only silence times out, not a long answer."""
+    async for _event in events:
+        pass
 
 
 def _providers_words(fault: Exception) -> str:

@@ -109,6 +109,8 @@ def endpoint(setting: Model) -> Endpoint:
             f"the model {setting.name!r} should be PROVIDER:MODEL, such as ollama:qwen3; "
             f"the providers are {', '.join(PROVIDERS)}"
         )
+    if "://" in model:
+        raise UsageError("the model's name should not be an address; base_url holds that")
     if not 0 < setting.timeout_seconds <= 86_400:
         raise UsageError("the model's timeout_seconds should be above 0 and at most 86400")
     url = setting.base_url.strip() or os.environ.get(provider.url_variable, "").strip()

@@ -1,4 +1,7 @@
-"""An OpenAI-compatible server on localhost that plays a script, faults included."""
+"""An OpenAI-compatible server on localhost that plays a script, faults included.
+
+It also streams plain replies in the protocols of Anthropic and of OpenAI's Responses.
+"""
 
 import json
 import threading
@@ -109,6 +112,11 @@ class _Handler(BaseHTTPRequestHandler):
         if isinstance(step, Refusal):
             error = {"message": step.message, "code": step.code, "type": "invalid_request_error"}
             return self._send(step.status, {"error": error}, step.headers)
+        if dialect := _DIALECTS.get(self.path.partition("?")[0].rpartition("/")[2]):
+            self._begin(200, "text/event-stream", {})
+            for event in dialect(step):
+                self.wfile.write(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode())
+            return None
         calls = [
             {
                 "index": index,
@@ -179,3 +187,44 @@ class _Handler(BaseHTTPRequestHandler):
 def _completion(kind, choices, usage):
     known = {"id": "reply", "object": kind, "created": 1, "model": "scripted", "provider": "script"}
     return known | {"choices": choices, "usage": usage}
+
+
+def _anthropic_events(step):
+    usage = {"input_tokens": 100, "output_tokens": 20}
+    message = {"id": "m", "type": "message", "role": "assistant", "model": "scripted"}
+    yield {"type": "message_start", "message": message | {"content": [], "usage": usage}}
+    blocks = [
+        (
+            {"type": "thinking", "thinking": "Start easy.", "signature": ""},
+            {"type": "signature_delta", "signature": "signed"},
+        ),
+        ({"type": "text", "text": ""}, {"type": "text_delta", "text": step.text}),
+    ]
+    for name, given in step.calls:
+        call = {"type": "tool_use", "id": "toolu_1", "name": name, "input": {}}
+        blocks.append((call, {"type": "input_json_delta", "partial_json": json.dumps(given)}))
+    for index, (block, delta) in enumerate(blocks):
+        yield {"type": "content_block_start", "index": index, "content_block": block}
+        yield {"type": "content_block_delta", "index": index, "delta": delta}
+        yield {"type": "content_block_stop", "index": index}
+    yield {"type": "message_delta", "delta": {"stop_reason": "end_turn"}, "usage": usage}
+    yield {"type": "message_stop"}
+
+
+def _responses_events(step):
+    response = {"id": "r", "object": "response", "created_at": 1, "model": "scripted", "output": []}
+    yield {"type": "response.created", "response": response}
+    place = {"item_id": "m", "output_index": 0, "content_index": 0}
+    yield {"type": "response.output_text.delta", "delta": step.text, **place}
+    for name, given in step.calls:
+        call = {"type": "function_call", "id": "fc_1", "call_id": "call_1", "name": name}
+        item = call | {"arguments": json.dumps(given)}
+        yield {"type": "response.output_item.added", "output_index": 1, "item": item}
+    usage = {"input_tokens": 100, "output_tokens": 20, "total_tokens": 120}
+    yield {
+        "type": "response.completed",
+        "response": response | {"status": "completed", "usage": usage},
+    }
+
+
+_DIALECTS = {"messages": _anthropic_events, "responses": _responses_events}

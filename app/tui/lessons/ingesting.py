@@ -9,7 +9,7 @@ from ....core.knowledge.wording import subject_of
 from ....core.lessons.ingest import Ingested, find_files, ingest
 from ....core.lessons.pipeline import Pipeline
 from ....core.lessons.providers import chosen_model
-from ....core.text import counted, shorten
+from ....core.text import counted, printable, shorten
 from ..dialogs import Ask
 from ..tab import Tab
 from ..workers import background, tell
@@ -33,7 +33,7 @@ def ingest_paths(
 ) -> None:
     shell = tab.shell
 
-    def job() -> tuple[list[Ingested], list[str]]:
+    def job() -> tuple[list[Ingested], Pipeline | None]:
         tab.workspace.require_redaction()
         ledger, results = Ledger(), list[Ingested]()
         files, redactor = find_files(ledger, paths), tab.workspace.redactor
@@ -47,29 +47,31 @@ def ingest_paths(
                     break
         finally:
             shell.call_later(shell.top_bar.show_progress, "ingesting", 0, 0)
-        return results, model_use(pipeline) if pipeline else []
+        return results, pipeline
 
-    def done(results: list[Ingested], used: list[str]) -> None:
+    def done(results: list[Ingested], pipeline: Pipeline | None) -> None:
         troubles = [_failure(result) for result in results if result.status == "failed"]
         troubles += [problem for result in results for problem in result.problems]
         if troubles:
             more = [f"and {len(troubles) - 3:,} more"] if len(troubles) > 3 else []
             tell(tab, "\n".join([*troubles[:3], *more]), error=True)
         if len(results) != 1 or results[0].status != "failed":
-            tell(tab, "\n".join([_summary(results), *used]))
+            tell_outcome(tab, _summary(results), pipeline)
         then()
 
     background(tab, job, lambda outcome: done(*outcome))
 
 
-def model_use(pipeline: Pipeline) -> list[str]:
-    """The tokens used, and the first of what did not pass."""
-    lines = [str(pipeline.tokens)] if pipeline.tokens.input else []
+def tell_outcome(tab: Tab, summary: str, pipeline: Pipeline | None) -> None:
+    """With the tokens that a model used, and the first of its claims that did not pass."""
+    if pipeline is None or not (pipeline.tokens.input or pipeline.dropped or pipeline.notices):
+        tell(tab, summary)
+        return
+    lines = [summary, str(pipeline.tokens), *pipeline.notices]
     if dropped := pipeline.dropped:
-        lines.append(
-            f"Dropped {counted(len(dropped), 'claim')}, first that {shorten(dropped[0], 160)}"
-        )
-    return [*lines, *pipeline.notices]
+        more = f" (and {len(dropped) - 1:,} more)" if len(dropped) > 1 else ""
+        lines.append(f"Dropped: {shorten(dropped[0], 200)}{more}")
+    tab.app.notify(printable("\n".join(lines)), markup=False, timeout=4 * len(lines))
 
 
 def _failure(result: Ingested) -> str:

@@ -101,7 +101,6 @@ class LessonScreen(ModalScreen[None]):
     async def on_mount(self) -> None:
         self._plan.can_focus = False
         self._composer.border_title = "You"
-        self._transcript.border_title = "Lesson"
         self._ticker = self.set_interval(_FRAME_SECONDS, self._draw_reply, pause=True)
         await self._advance()
 
@@ -139,7 +138,6 @@ class LessonScreen(ModalScreen[None]):
 
     def _draw_lesson(self, lesson: Lesson) -> None:
         self._transcript.show(lesson.entries)
-        self._plan.show_plan(self._steps)
         self._arrange()
         tokens = self._lesson.tokens
         use = f"{self._setting.name} · {tokens}" if tokens.input else self._setting.name
@@ -149,11 +147,12 @@ class LessonScreen(ModalScreen[None]):
     def _arrange(self) -> None:
         """The plan stands beside the lesson where there is room, and else takes its place."""
         is_wide = self.has_class("-wide")
+        self._plan.show_plan(self._steps)
         self._plan.display = bool(self._steps) and is_wide != self._plan_toggled
         self._transcript.display = is_wide or not self._plan.display
         summary = self._steps and not self._plan.display
         glyphs = Content("plan ") + progress_glyphs(self._steps[:24])
-        self._transcript.border_subtitle = glyphs.rstrip() if summary else ""
+        self._transcript.summarise(glyphs.rstrip() if summary else Content())
 
     async def _listen(self) -> None:
         fault = ""
@@ -208,6 +207,8 @@ class LessonScreen(ModalScreen[None]):
                 partial(self._lesson.log.result, self._asked.block, event.details)
             )
             self._answer_id = line["id"] if line else ""
+            self._steps = await asyncio.to_thread(lambda: outline(self._lesson.read()))
+            self._arrange()
 
     @on(QuizPanel.Disputed)
     async def _log_dispute(self, event: QuizPanel.Disputed) -> None:
@@ -218,7 +219,7 @@ class LessonScreen(ModalScreen[None]):
     async def _go_on(self) -> None:
         # A plan that hides the lesson makes way for the reply.
         self._plan_toggled &= self.has_class("-wide")
-        self._transcript.anchor()
+        self._transcript.follow()
         await self._advance()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

@@ -1,5 +1,7 @@
 """The ways into a model from any tab: a new lesson, a resumed one, and an expansion."""
 
+import atexit
+import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -17,12 +19,13 @@ from ....core.settings import Model
 from ....core.text import shorten
 from ..dialogs import Ask, Choose
 from ..tab import Tab
-from ..workers import background, tell
-from .ingesting import ingest_paths, model_use
+from ..workers import background
+from .ingesting import ingest_paths, tell_outcome
 from .lesson_screen import LessonScreen
 from .model_choice import ModelChoice
 
 Then = Callable[[], object]
+_NOT_INGESTED = "The lesson is saved. `learn-tui ingest` adds it to your graph."
 
 
 def teach(tab: Tab, request: LessonRequest | None, then: Then) -> None:
@@ -54,10 +57,17 @@ def resume(tab: Tab, path: Path, then: Then) -> None:
 
 def _open(tab: Tab, make: Callable[[], LiveLesson], setting: Model, then: Then) -> None:
     def show(lesson: LiveLesson) -> None:
-        def left(_: None) -> None:
-            ingest_paths(tab, [lesson.log.path], then)
+        # Quitting gives up the ingest, which the learner should hear once the app has closed.
+        reminder = partial(print, _NOT_INGESTED, file=sys.__stderr__)
+        if not tab.app.is_headless:
+            atexit.register(reminder)
 
-        tab.app.push_screen(LessonScreen(lesson, setting), left)
+        def ingested() -> None:
+            atexit.unregister(reminder)
+            then()
+
+        screen = LessonScreen(lesson, setting)
+        tab.app.push_screen(screen, lambda _: ingest_paths(tab, [lesson.log.path], ingested))
 
     background(tab, make, show)
 
@@ -81,7 +91,8 @@ def ask_and_expand(tab: Tab, concept: Concept, then: Callable[[Change], object])
         def done(grown: Expansion) -> None:
             if grown.batch:
                 then(Change(grown.batch, (), grown.summary))
-            tell(tab, "\n".join([grown.summary] * (not grown.batch) + model_use(pipeline)))
+            tab.app.clear_notifications()
+            tell_outcome(tab, grown.summary, pipeline)
 
         background(tab, job, done)
 

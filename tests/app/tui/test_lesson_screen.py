@@ -223,6 +223,17 @@ async def test_on_a_narrow_screen_the_plan_is_one_key_away(app, model):
         await until(pilot, "quiz.dispute")
 
 
+async def test_a_long_reply_is_shown_from_its_start(app, model):
+    model.play(Reply("\n\n".join(f"Paragraph {n}." for n in range(12)), SUM.calls))
+    async with app.run_test(size=(80, 24)) as pilot:
+        await until(pilot, "I don't know")
+        await until(pilot, "pgdn for more")
+        assert "Paragraph 0." in screen_text(app)
+        await pilot.press("pagedown", "pagedown")
+        await until(pilot, "Paragraph 11.")
+        assert "pgdn for more" not in screen_text(app)
+
+
 async def test_a_key_expands_a_node_and_undo_takes_it_back(model):
     ingest_plan()
     model.choose()

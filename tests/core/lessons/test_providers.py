@@ -28,6 +28,7 @@ def test_one_setting_names_the_model_and_its_address(setting, name, url):
     [
         (Model(), "no model is chosen"),
         (Model("qwen3:8b"), "PROVIDER:MODEL"),
+        (Model("local:http://box"), "not be an address"),
         (Model("openai:"), "PROVIDER:MODEL"),
         (Model("local:m", "localhost:8080"), "should look like"),
         (Model("local:m", "http://box:port"), "should look like"),

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 from scripted_model import BAD_KEY, RATE_LIMIT, SILENCE, Refusal, Reply, question, quiz
@@ -11,7 +12,7 @@ from learn_tui.core.lessons.live import LessonRequest, LiveLesson, notes_backgro
 from learn_tui.core.lessons.model import Client
 from learn_tui.core.lessons.normalize import read_lesson
 from learn_tui.core.lessons.prompt import prompt
-from learn_tui.core.lessons.providers import endpoint
+from learn_tui.core.lessons.providers import PROVIDERS, Endpoint, endpoint
 from learn_tui.core.lessons.session_log import SessionLog
 from learn_tui.core.lessons.teacher import take_turn
 
@@ -62,6 +63,24 @@ async def test_a_reply_streams_and_its_quiz_becomes_evidence(home, model, provid
     assert (lesson.tokens.input, lesson.tokens.output) == (200, 40)
 
 
+@pytest.mark.parametrize(
+    ("name", "sent_back"),
+    [("anthropic", '"signature": "signed"'), ("openai", '"type": "function_call_output"')],
+)
+async def test_a_providers_own_protocol(home, model, monkeypatch, name, sent_back):
+    provider = replace(PROVIDERS[name], url=model.url)
+    monkeypatch.setenv(provider.key_variable, "plain-words")
+    lesson = start(home)
+    model.play(SUM, "Right.")
+    async with Client(Endpoint(provider, provider.example, model.url, 20), Redactor()) as client:
+        await take_turn(lesson, client, print)
+        answer(lesson, "5/6")
+        await take_turn(lesson := resume(lesson), client, print)
+    assert sent_back in model.sent()
+    assert "The learner chose: 5/6" in model.sent()
+    assert (lesson.read().entries[-1].text, lesson.tokens.output) == ("Right.", 40)
+
+
 async def test_the_teacher_has_two_tools_and_its_own_prompt(home, model):
     for name in ("AGENTS.md", "CLAUDE.md"):
         (home / name).write_text("another agent's orders")
@@ -95,6 +114,7 @@ async def test_secrets_reach_neither_the_file_nor_the_model(home, model):
         (RATE_LIMIT, "rate_limit", 6, "limiting the rate"),
         (Refusal(503, "loading model"), "network", 6, "loading model"),
         (Refusal(404, "unknown"), "failure", 1, "has no model 'scripted'"),
+        (Refusal(200, "a web page"), "bad_reply", 1, "no usable answer"),
         (SILENCE, "timeout", 7, "timed out"),
         (Reply("Half a thou", fault="stall"), "timeout", 7, "timed out"),
         (Reply("Half a thou", fault="drop"), "network", 6, "dropped"),

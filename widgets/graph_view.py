@@ -5,7 +5,7 @@ from typing import NamedTuple
 from textual.content import Content
 
 from ..core.knowledge.neighbourhood import Neighbour, Neighbourhood
-from ..core.knowledge.wording import badge, standing
+from ..core.knowledge.wording import CANDIDATE, badge, standing
 from .card_list import CardList, hang
 from .node_text import FAINT, MUTED, TONES, inline, muted, state_glyph, word
 
@@ -48,13 +48,14 @@ class GraphView(CardList[Caption | Branch]):
         if relation == "self":
             return _box(self.around, width)
         notes = ["weakest link"] * (node is self.around.weakest_link) + ["helps"] * (not required)
-        # A state stays in one piece when the line wraps.
         state = Content(" · ").join([word(badge(node)), *map(muted, notes)])
         first = Content.styled(item.first, FAINT) + state_glyph(node)
         rest = Content.styled(item.rest + "  ", FAINT)
         lines = hang(inline(node.statement), width, first, rest)
         if lines[-1].cell_length + 2 + state.cell_length <= width:
             return [*lines[:-1], lines[-1] + "  " + state]
+        if badge(node) is CANDIDATE and not notes:  # Its glyph says enough.
+            return lines
         return lines + hang(state, width, rest, rest)
 
 

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
@@ -23,24 +23,22 @@ from ..knowledge.ledger import Ledger
 from ..knowledge.schema import (
     LEDGERS,
     Batch,
-    Edge,
-    Event,
     Mapping,
     Node,
     Reading,
     Record,
     Session,
     content_id,
-    node_id,
     now,
 )
 from ..learnings.redact import Redactor
 from ..paths import with_tilde
 from ..text import counted
 from .by_rule import extract_by_rule
+from .earlier import Before, beside_earlier_reading, new_nodes, not_yet_decided
 from .extraction import ExtractedNode, Extraction, MergeDecision, Origin, to_records
 from .matching import Matcher
-from .normalize import Lesson, Quiz, normalize
+from .normalize import Lesson, normalize
 from .plan import find_plans, read_plan_file
 from .session_file import NotASessionError, SessionFile, read_session
 
@@ -121,37 +119,6 @@ def ingest_samples(ledger: Ledger) -> list[Ingested]:
     return list(ingest(ledger, find_files(ledger, [SAMPLE_LESSONS]), Redactor()))
 
 
-@dataclass(frozen=True)
-class _Before:
-    """What the ledgers hold of one session."""
-
-    chain: list[Batch]
-    held: dict[str, Record]
-    foreign: bool
-    """learnharness ingested it, so its records belong to no batch."""
-
-    @classmethod
-    def of(cls, history: History, session: str) -> "_Before":
-        chain = history.chain(session, history.retracted())
-        foreign = any(record.id == session for record in history.lines(Session, None))
-        events = (e for e in history.lines(Event, None) if e.session == session)
-        return cls(chain, history.held(chain, events if foreign else ()), foreign)
-
-    @property
-    def reading(self) -> Reading | None:
-        return self.chain[-1].reading if self.chain else None
-
-    @property
-    def read_by_model(self) -> bool:
-        return self.foreign or any(batch.reading and batch.reading.model for batch in self.chain)
-
-    def is_current(self, fingerprint: str, model: str | None) -> bool:
-        last = self.reading
-        if last is None or last.holds != len(self.held):
-            return False
-        return last.fingerprint == fingerprint and bool(last.model or not model)
-
-
 class _Ingestion:
     def __init__(self, ledger: Ledger, redactor: Redactor, steps: ModelSteps | None) -> None:
         self._ledger = ledger
@@ -174,7 +141,7 @@ class _Ingestion:
         with self._ledger.writing() as history:
             if _was_retracted(history, result):
                 return
-            before = _Before.of(history, result.session)
+            before = Before.of(history, result.session)
             first = before.held.get(result.session)
             session = Session(
                 id=result.session,
@@ -184,7 +151,9 @@ class _Ingestion:
                 kind="plan",
             )
             origin = Origin(round(parse_time(session.started_at) * 1000))
-            decisions, _ = self._matcher.equal(result.session, _new(plan.extraction, before.held))
+            decisions, _ = self._matcher.equal(
+                result.session, new_nodes(plan.extraction, before.held)
+            )
             records = [session, *to_records(plan.extraction, decisions, origin)]
             fingerprint = content_id("read", plan.extraction.model_dump_json())
             reading = Reading(session=result.session, fingerprint=fingerprint, entries=0)
@@ -194,7 +163,7 @@ class _Ingestion:
         file = read_session(result.path)
         result.session, result.problems = str(file.header["id"]), file.problems
         history = self._ledger.history()
-        before = _Before.of(history, result.session)
+        before = Before.of(history, result.session)
         if not before.held and not holds_lesson(normalize(file)):
             result.status, result.reason = "skipped", "holds no quiz and no plan"
             return
@@ -217,14 +186,14 @@ class _Ingestion:
         extraction = extraction.model_copy(update={"session": lesson.id})
         kept: list[Record] = []
         if not steps and before.read_by_model:
-            extraction, kept = _beside_earlier_reading(extraction, lesson, before)
+            extraction, kept = beside_earlier_reading(extraction, lesson, before)
         judged: Sequence[MergeDecision] = ()
         if steps:
-            unjudged = _new(extraction, before.held if before.read_by_model else ())
+            unjudged = new_nodes(extraction, before.held if before.read_by_model else ())
             _, unmatched = self._matcher.equal(lesson.id, unjudged)
             others = self._matcher.others(lesson.id)
             judged = steps.merge(unmatched, others) if unmatched and others else ()
-            judged = _not_yet_decided(judged, extraction, history)
+            judged = not_yet_decided(judged, extraction, history)
 
         session = Session(
             id=lesson.id, started_at=iso(lesson.started_at / 1000), topic=lesson.topic, file=kept_as
@@ -234,10 +203,10 @@ class _Ingestion:
             session=lesson.id, fingerprint=lesson.fingerprint, entries=len(file.lines), model=model
         )
         with self._ledger.writing() as history:
-            if _Before.of(history, lesson.id).reading != before.reading:
+            if Before.of(history, lesson.id).reading != before.reading:
                 result.reason = "another ingest took it meanwhile"
                 return
-            equal, _ = self._matcher.equal(lesson.id, _new(extraction, before.held))
+            equal, _ = self._matcher.equal(lesson.id, new_nodes(extraction, before.held))
             records = [*to_records(extraction, [*equal, *judged], origin), *kept]
             self._commit(
                 result, before, [*records, *([] if before.foreign else [session])], reading
@@ -261,7 +230,7 @@ class _Ingestion:
         return copy.name
 
     def _commit(
-        self, result: Ingested, before: _Before, records: list[Record], reading: Reading
+        self, result: Ingested, before: Before, records: list[Record], reading: Reading
     ) -> None:
         wanted = {record.id: record for record in records}
         # A merge is decided once, so that one that was undone is not made again.
@@ -304,33 +273,3 @@ def _how_to_restore(retraction: Batch) -> str:
 
 def _is_same(record: Record, held: Record | None) -> bool:
     return held is not None and replace(record, batch=held.batch) == held
-
-
-def _new(extraction: Extraction, held: Container[str]) -> list[ExtractedNode]:
-    by_id = {node_id(extraction.session, n.statement, n.kind): n for n in extraction.nodes[::-1]}
-    return [node for own_id, node in reversed(by_id.items()) if own_id not in held]
-
-
-def _not_yet_decided(
-    decisions: Sequence[MergeDecision], extraction: Extraction, history: History
-) -> list[MergeDecision]:
-    """Two sessions that a model reads again would each be mapped to the other."""
-    ids = {n.local_id: node_id(extraction.session, n.statement, n.kind) for n in extraction.nodes}
-    decided = {(m.canonical_node, m.node) for m in history.every(Mapping)} if decisions else ()
-    return [d for d in decisions if (ids[d.local_id], d.canonical_node) not in decided]
-
-
-def _beside_earlier_reading(
-    extraction: Extraction, lesson: Lesson, before: _Before
-) -> tuple[Extraction, list[Record]]:
-    """Rules never overwrite a model's reading: they add the answers and plans that it lacks."""
-    standing = {e.id for e in lesson.entries if not isinstance(e, Quiz) or e.is_evidence}
-    kept = [r for r in before.held.values() if not isinstance(r, Event) or r.entry_id in standing]
-    cited = {record.entry_id for record in kept if isinstance(record, Event)}
-    events = [e for e in extraction.events if e.entry_id not in cited and e.kind != "taught"]
-    has_plan = before.foreign or any(isinstance(record, Edge) for record in kept)
-    edges = () if has_plan else extraction.edges
-    used = {event.node for event in events} | {end for e in edges for end in (e.source, e.target)}
-    nodes = [node for node in extraction.nodes if node.local_id in used]
-    added = Extraction(session=lesson.id, nodes=tuple(nodes), edges=edges, events=tuple(events))
-    return added, kept

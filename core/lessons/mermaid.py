@@ -40,6 +40,11 @@ _LINK = re.compile(
 )
 _BACK_LINK = re.compile(r"[ \t]*<--(?![->])[ \t]*")
 _OPENER = re.compile(r"[ \t]*(\(\(\(|\(\(|\(\[|\[\[|\[\(|\{\{|\[[/\\]|[\[({>])")
+# It may hold quotes or line breaks but not both, or one left open would swallow the next line.
+_QUOTED_LABEL = re.compile(
+    r'\s*("[^"]*"|".*?")\s*[/\\]?[\])}]{1,3}'
+    r"(?=[ \t\xa0]*(?:[\n;&<~→]|[-=][-=.>]|:::|%%|\w+@|\Z))"
+)
 _CLOSERS = {"[": "]", "(": ")", "{": "}", ">": "]"}
 # With such a label the arrow reads as a sentence, and so runs towards the prerequisite.
 _POINTS_AT_PREREQUISITE = re.compile(r"requires|needs|(depends|builds|rests|relies) on", re.I)
@@ -175,11 +180,7 @@ class _Parser:
 
     def _label(self, opener: str) -> str:
         rest = self._source[self._at : self._at + MAX_LABEL]
-        # A quoted label ends at the quote that a bracket and the end of the node follow.
-        if quoted := re.match(
-            r'(?s)\s*(".*?")\s*[/\\]?[\])}]{1,3}(?=[ \t]*(?:[\n;&<~→]|[-=][-=.>]|:::|%%|\w+@|\Z))',
-            rest,
-        ):
+        if quoted := _QUOTED_LABEL.match(rest):
             self._at += quoted.end()
             return quoted[1]
         first = "[" if opener[0] == ">" else opener[0]

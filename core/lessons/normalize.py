@@ -107,9 +107,8 @@ def normalize(session: SessionFile) -> Lesson:
     calls: dict[str, tuple[str, Line]] = {}
     tools: set[str] = set()
     for line in session.live_branch():
-        if line.get("type") != "message":
+        if not (message := _message(line)):
             continue
-        message = _mapping(line.get("message"))
         role, content = message.get("role"), message.get("content")
         time = max(_time(line) or _time(message), time + 1)
         started_at = started_at or time
@@ -140,6 +139,19 @@ def normalize(session: SessionFile) -> Lesson:
         used_other_tools=bool(tools - {"quiz", "ask_user_question"}),
         kind=_text(session.header.get("kind")) or "lesson",
     )
+
+
+def _message(line: Line) -> Line:
+    """learnharness's web app logs an answer as a custom line, which stands for a tool's result."""
+    if line.get("customType") != "lh_question_answered":
+        return _mapping(line.get("message")) if line.get("type") == "message" else {}
+    answer = _mapping(line.get("data"))
+    status = "cancelled" if answer.get("dismissed") else "answered"
+    return {
+        "role": "toolResult",
+        "toolName": "quiz" if answer.get("kind") == "quiz" else "ask_user_question",
+        "details": {**answer, "status": status, "question": answer.get("questionText")},
+    }
 
 
 def _quiz(

@@ -56,15 +56,15 @@ class KnowledgeTab(Tab):
     )
     BINDINGS = [
         _key("t", "teach", "teach", "Take a lesson on this node", show=True),
-        _key("e", "expand", "expand", "Ask the model what comes next, or beneath"),
+        _key("e", "expand", "expand", "Ask the model what is next or beneath"),
         _key("slash", "search", "search", "Search the graph", show=True),
-        _key("a", "aim", "aim", "Make this node the goal, and see the route", show=True),
+        _key("a", "aim", "aim", "See the route to this node as a goal", show=True),
         _key("y", "mark('known')", "known", "Mark this node as known", show=True),
         _key("n", "mark('unknown')", "not known", "Mark this node as not known"),
         _key("o", "view('topics')", "topics", "See how much of each topic is held", show=True),
         _key("m", "view('merges')", "merges", "Review the merges"),
-        _key("x", "retract", "retract", "Retract this evidence, edge, node or merge", show=True),
-        _key("u", "undo", "undo", "Undo the last change to the graph", show=True),
+        _key("x", "retract", "retract", "Retract what is under the cursor", show=True),
+        _key("u", "undo", "undo", "Undo the last change to the graph"),
         _key("i", "ingest", "ingest", "Ingest lessons or a plan"),
         _key("right,l", "pane('next')", "next pane", "Go to the next pane"),
         _key("left,h", "pane('previous')", "previous pane", "Go to the previous pane"),
@@ -291,13 +291,11 @@ class KnowledgeTab(Tab):
             self._centre(concept, left.centre.id)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "undo":
+            return bool(self._changes)
         if self.has_class("-empty"):
-            return action not in ("search", "aim", "mark", "view", "retract", "pane", "leave") and (
-                action != "undo" or bool(self._changes)
-            )
-        if action == "leave":
-            return len(self._views) > 1 or not self.nodes.has_focus
-        return action != "undo" or bool(self._changes)
+            return action in ("teach", "ingest")
+        return action != "leave" or len(self._views) > 1 or not self.nodes.has_focus
 
     def action_mark(self, word: str) -> None:
         if concept := self.subject:
@@ -325,12 +323,12 @@ class KnowledgeTab(Tab):
 
     def change(self, make: Callable[[Ledger], amend.Change]) -> None:
         """Write to the ledgers in a worker, and keep the change for `undo`."""
+        background(self, lambda: make(Ledger()), self._keep_for_undo)
 
-        def done(change: amend.Change) -> None:
-            self._changes.append(change)
-            self._changed(change.summary)
-
-        background(self, lambda: make(Ledger()), done)
+    def _keep_for_undo(self, change: amend.Change) -> None:
+        self._changes.append(change)
+        key = self.workspace.settings.keys.get("knowledge.undo", "u")
+        self._changed(f"{change.summary}\nPress {key} to undo.")
 
     def action_undo(self) -> None:
         change = self._changes.pop()
@@ -346,12 +344,8 @@ class KnowledgeTab(Tab):
         teach(self, self.subject and lesson_on(self.graph, self.subject), self.reload)
 
     def action_expand(self) -> None:
-        def grown(change: amend.Change) -> None:
-            self._changes.append(change)
-            self._changed(change.summary)
-
         if self.subject:
-            ask_and_expand(self, self.subject, grown)
+            ask_and_expand(self, self.subject, self._keep_for_undo)
 
     def action_ingest(self) -> None:
         ask_and_ingest(self, self.reload)

@@ -40,6 +40,14 @@ def test_results_come_from_details_and_never_from_prose():
     ]
 
 
+def test_an_answer_logged_by_the_web_variant_counts():
+    script = Script()
+    answer = {"kind": "quiz", "questionText": "Web?", "answers": [{"label": "a"}], "correct": True}
+    script.add("custom", customType="lh_question_answered", data=answer)
+    script.add("custom", customType="lh_question_answered", data=answer | {"dismissed": True})
+    assert answers(script) == [("Web? → a", "probe-correct")]
+
+
 def test_an_abandoned_branch_is_no_evidence():
     script = Script()
     fork = script.quiz("kept?")

@@ -91,16 +91,18 @@ def test_a_subgraph_names_the_topic_and_is_no_node():
     assert (chart.groups, list(chart.labels)) == ({"A": "Set theory"}, ["A", "B"])
 
 
-def test_a_bad_line_is_named_and_the_rest_is_read():
-    chart = parse_flowchart("graph TD\nA --> B\nC[never closed --> D\nB --> E")
-    assert chart.problems == [(3, "C[never closed --> D")]
+@pytest.mark.parametrize("line", ["C[never closed --> D", 'C["never closed', 'C["fine"] then junk'])
+def test_a_bad_line_is_named_and_the_rest_is_read(line):
+    chart = parse_flowchart(f'graph TD\nA --> B\n{line}\nB --> E["last"]')
+    assert chart.problems == [(3, line)]
     assert list(chart.labels) == ["A", "B", "E"]
 
 
 def test_only_flowcharts_are_taken_from_markdown():
     note = (
         "```python\ngraph = 1\n```\n```mermaid\nsequenceDiagram\n```\n```\ngraph = {}\n```\n"
-        "~~~ Mermaid\ngraph TD\nA\n~~~\n> ```mermaid\n> graph LR\n> B\n> ```\n```mermaid\ngraph TD\nC"
+        "~~~ Mermaid\ngraph TD\nA\n~~~\n> ```mermaid\n> graph LR\n> B\n> ```\n"
+        "```mermaid\ngraph TD\nC"
     )
     labels = [list(parse_flowchart(source).labels) for _, source in mermaid_blocks(note)]
     assert labels == [["A"], ["B"], ["C"]]

@@ -12,6 +12,12 @@ TEMPORARY_PREFIX = ".learn-tui-tmp-"
 
 def read_text(path: str | os.PathLike[str], limit: int) -> str:
     """A UTF-8 file of at most `limit` bytes, without its BOM and with `\\n` line ends."""
+    text = read_exactly(path, limit).removeprefix("\ufeff")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_exactly(path: str | os.PathLike[str], limit: int) -> str:
+    """As `read_text`, but with nothing changed: for a file that is to be written back."""
     # O_NONBLOCK, or a named pipe under a file's name would hang the open.
     with open(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb", buffering=0) as file:
         status = os.fstat(file.fileno())
@@ -19,7 +25,7 @@ def read_text(path: str | os.PathLike[str], limit: int) -> str:
             raise LearnError("not a regular file")
         if status.st_size > limit:
             raise LearnError(f"larger than the limit of {limit / 2**20:g} MB")
-        return file.readall().decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+        return file.readall().decode()
 
 
 def make_folder(folder: str | os.PathLike[str], *, private: bool = True) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ...core.clock import parse_duration
 from ...core.fixes.mistakes import Fix, Group, find_groups, fix_of
+from ...core.fixes.ready_digest import keep_all_ready
 from ...core.paths import with_tilde
 from ...core.sources.discovery import usual_places
 from ...core.sources.importer import Summary, import_history
@@ -59,6 +60,8 @@ def import_(options: Namespace) -> Report:
     errors = [it.error for it in summary.unreadable if it.error]
     changed = (summary.added or summary.fixes) and not options.dry_run
     repeats = read_learnings(workspace, lambda: _repeats(workspace)) if changed else []
+    if changed:
+        keep_all_ready(workspace.index)
     data["repeated"] = [group.as_json() | {"fix": fix and fix.as_json()} for group, fix in repeats]
     lines = [*_lines(summary, options), *_repeat_lines(repeats)]
     return Report(data, lines, [*workspace.problems, *warnings], errors)

@@ -4,6 +4,7 @@ A trigger drops a learning's causes when its file changes or goes.
 """
 
 import json
+import time
 from typing import NamedTuple
 
 from ..learnings import catalog
@@ -41,6 +42,13 @@ def condition(workspace: Workspace, scope: Scope) -> tuple[str, dict[str, object
         tests.append(f"(person = :person OR ({unsigned}))")
         values["person"] = author_id()
     return " AND ".join(tests), values
+
+
+def latest(workspace: Workspace, scope: Scope) -> float:
+    """When the last failure happened; now, if there was none or its clock was ahead."""
+    within, values = condition(workspace, scope)
+    query = f"SELECT max(captured_at) FROM causes WHERE {within}"
+    return min(workspace.index.db.execute(query, values).fetchone()[0] or time.time(), time.time())
 
 
 def lacking(workspace: Workspace, *, this_project: bool = False) -> list[int]:

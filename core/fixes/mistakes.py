@@ -116,12 +116,10 @@ def find_groups(
     """Those that came back in the most sessions first."""
     cause_index.catch_up(workspace, progress, this_project=scope.this_project)
     within, values = cause_index.condition(workspace, scope)
-    db = workspace.index.db
-    until = db.execute(f"SELECT max(captured_at) FROM causes WHERE {within}", values).fetchone()[0]
-    until = min(until or time.time(), time.time())
+    until = cause_index.latest(workspace, scope)
     age = f"max(CAST((:until - captured_at) / {WEEK} AS INTEGER), 0)"
     # With one max(), SQLite takes the bare rowid from the latest failure.
-    found = db.execute(
+    found = workspace.index.db.execute(
         "SELECT cause, kind, label, language, message, "
         "(SELECT id FROM details WHERE row = latest.row), total, sessions, corrected, "
         f"(SELECT min(captured_at) FROM causes WHERE cause = latest.cause AND {within}), "

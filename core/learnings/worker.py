@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from .. import shell_session, trouble
 from ..errors import LearnError
 from ..files import Lock, LockBusyError
+from ..fixes.ready_digest import keep_ready
 from ..workspace import Workspace
 from . import catalog, indexing, spool
 from .index import Index
@@ -73,7 +74,7 @@ def drain() -> None:
 def _after_drain(workspaces: Iterable[Workspace]) -> None:
     """Work that follows from new Runs, for each folder that they came from. Add more here."""
     for workspace in workspaces:
-        for job in (_mend_index,):
+        for job in (_mend_index, keep_ready):
             with trouble.logged(_SOURCE):
                 job(workspace)
     shell_session.forget_old()

@@ -16,6 +16,7 @@ from ....core.fixes.advice import Advice, Undo
 from ....core.fixes.cause_index import Scope
 from ....core.fixes.causes import MISTAKE
 from ....core.fixes.mistakes import Group, Groups
+from ....core.fixes.ready_digest import keep_all_ready
 from ....core.learnings import catalog
 from ....core.text import counted, one_line, shorten
 from ....core.workspace import Workspace
@@ -301,3 +302,4 @@ class MistakesTab(Tab):
     def _changed(self, message: str, *, error: bool = False) -> None:
         tell(self, message[:1].upper() + message[1:], error=error)
         self.learnings_changed()
+        background(self, partial(keep_all_ready, self.workspace.index), latest="digests")

@@ -1,11 +1,13 @@
 """The entry point. It imports only what the chosen way in needs."""
 
+import gc
 import sys
 
 
 def main() -> None:
     arguments = sys.argv[1:]
     if arguments[:1] == ["shell-hook"]:
+        gc.disable()  # it lives for milliseconds, and a prompt waits for it
         from .hooks import shell
 
         sys.exit(shell.main())

@@ -31,6 +31,10 @@ def await_fix(session: str) -> str:
     return path
 
 
+def is_awaiting(session: str) -> bool:
+    return os.path.exists(_path(session, "awaits"))
+
+
 def stop_awaiting(session: str) -> None:
     _remove(_path(session, "awaits"))
 
@@ -47,6 +51,19 @@ def take_over(session: str) -> Run | None:
     text = read_text(path, _HANDOVER_LIMIT)
     _remove(path)
     return Run(*json.loads(text)) if fresh else None
+
+
+def note_advice(session: str, rule_id: str, fix: str) -> None:
+    """For an agent's session, which has no variables of its own to keep them in."""
+    write_atomic(_path(session, "advised"), json.dumps([rule_id, fix]), durable=False)
+
+
+def rule_followed(session: str, command: str) -> str:
+    """The rule behind the last advice, if `command` is that advice."""
+    if not os.path.exists(path := _path(session, "advised")):
+        return ""
+    rule_id, fix = json.loads(read_text(path, _HANDOVER_LIMIT))
+    return rule_id if fix.split() == command.split() else ""
 
 
 def forget_old() -> None:

@@ -81,10 +81,13 @@ def _answer(request: Request) -> None:
         return
     if is_own(commands) or reason_to_ignore(workspace.settings.learnings, run.command):
         return
-    if os.environ.get("TMUX_PANE") and workspace.settings.shell.read_screen:
-        from .shell_screen import output_on_screen
+    if (pane := os.environ.get("TMUX_PANE")) and workspace.settings.shell.read_screen:
+        from .shell_screen import ask_for_screen, output_on_screen
 
-        run = run._replace(output=output_on_screen(run.command))
+        answer = ask_for_screen(pane)
+        from ...core.learnings import live_hint  # noqa: F401 - loaded while tmux is at work
+
+        run = run._replace(output=output_on_screen(run.command, answer))
     if is_failure(run):
         spool.submit(workspace, run, request.duration, request.followed)
         _advise(workspace, request, run)

@@ -15,12 +15,17 @@ _SHORTEST_PROMPT = 3
 _BLOCK_ENDS = ("; done", "; fi", "; esac", "; }")
 
 
-def output_on_screen(command: str) -> str:
-    pane = os.environ["TMUX_PANE"]
-    facts, _, screen = _tmux(
+def ask_for_screen(pane: str) -> int:
+    """Start tmux, which answers on the descriptor that is returned while the caller works on."""
+    return _tmux(
         *("display-message", "-p", "-t", pane, "#{pane_pid} #{pane_width}", ";"),
         *("capture-pane", "-p", "-J", "-S", f"-{_SCROLLBACK}", "-t", pane),
-    ).partition("\n")
+    )
+
+
+def output_on_screen(command: str, answer: int) -> str:
+    with open(answer, "rb") as stream:
+        facts, _, screen = stream.read().decode(errors="replace").partition("\n")
     leader, _, width = facts.partition(" ")
     # A terminal that was opened from inside tmux inherits the variable, but is not that pane.
     if leader != str(os.getsid(0)):
@@ -83,14 +88,13 @@ def _squeezed(text: str) -> str:
     return "".join(text.split())
 
 
-def _tmux(*arguments: str) -> str:
+def _tmux(*arguments: str) -> int:
     reading, writing = os.pipe()
-    with open(reading, "rb") as answer:
-        try:
-            actions = [(os.POSIX_SPAWN_DUP2, writing, 1)]
-            os.posix_spawnp("tmux", ["tmux", *arguments], os.environ, file_actions=actions)
-        except FileNotFoundError:  # as in a container that was handed the variable
-            return ""
-        finally:
-            os.close(writing)
-        return answer.read().decode(errors="replace")
+    try:
+        actions = [(os.POSIX_SPAWN_DUP2, writing, 1)]
+        os.posix_spawnp("tmux", ["tmux", *arguments], os.environ, file_actions=actions)
+    except FileNotFoundError:  # as in a container that was handed the variable
+        pass
+    finally:
+        os.close(writing)
+    return reading

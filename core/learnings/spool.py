@@ -81,8 +81,12 @@ def wake_worker() -> None:
     """Start the worker, unless it is running: it looks again after it has let go of the lock."""
     if not waiting() or is_being_drained():
         return
+    start_detached(f"from {_WORKER} import main; main()")
+
+
+def start_detached(code: str, *arguments: str) -> None:
     silenced = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in (0, 1, 2)]
-    command = python_command(f"from {_WORKER} import main; main()")
+    command = [*python_command(code), *arguments]
     os.posix_spawn(command[0], command, os.environ, file_actions=silenced, setsid=True)
 
 

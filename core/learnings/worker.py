@@ -27,11 +27,16 @@ _this_thread = threading.local()
 
 
 def main() -> None:
+    detach()
+    with trouble.logged(_SOURCE):
+        drain()
+
+
+def detach() -> None:
+    """For a process that a hook has started and left."""
     os.closerange(3, 256)  # a pipe inherited from the hook's host would keep that host waiting
     os.chdir("/")
     os.nice(5)
-    with trouble.logged(_SOURCE):
-        drain()
 
 
 def catch_up(workspace: Workspace) -> None:

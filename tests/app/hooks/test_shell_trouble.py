@@ -16,7 +16,7 @@ from learn_tui.core.files import Lock
 from learn_tui.core.learnings import spool
 from learn_tui.core.workspace import Workspace
 
-LEAN = {"learn_tui", "ahocorasick", "fcntl", "fnmatch", "zlib", "unicodedata"}
+LEAN = {"learn_tui", "ahocorasick", "fcntl", "fnmatch", "gc", "zlib", "unicodedata"}
 
 
 def request(command, code=127):

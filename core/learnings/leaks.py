@@ -23,7 +23,8 @@ def find_leaks(workspace: Workspace, progress: Progress | None = None) -> Iterat
     """The files whose text redaction would change."""
     query = (
         "SELECT folder, name, problem IS NULL FROM files JOIN stores USING (store) "
-        f"WHERE row NOT IN (SELECT row FROM decisions) AND {catalog.visible(workspace)} ORDER BY 1, 2"
+        f"WHERE row NOT IN (SELECT row FROM decisions) AND {catalog.visible(workspace)} "
+        "ORDER BY 1, 2"
     )
     files = workspace.index.db.execute(query).fetchall()
     for done, (folder, name, is_learning) in enumerate(files):

@@ -133,7 +133,7 @@ class Index:
         """The stores' numbers, as SQL for `store IN (…)`."""
         query = "SELECT store FROM stores WHERE folder = ?"
         found = (self.db.execute(query, (os.fsencode(s.folder),)).fetchone() for s in stores)
-        return ",".join(str(row[0]) for row in found if row)
+        return ",".join(str(row[0]) for row in found if row) or "0"
 
     def _writing(self) -> bool:
         return hasattr(self._thread, "db") and self._thread.db.in_transaction

@@ -73,6 +73,11 @@ def test_a_damaged_index_rebuilds_itself(project, damage):
     assert len(data("query", "make")["learnings"]) == 41
 
 
+def test_an_index_that_knows_no_store_yet_can_be_read():
+    workspace = Workspace()
+    assert (catalog.count(workspace), catalog.unreadable(workspace)) == (0, [])
+
+
 def test_capture_works_without_a_cache_folder(project, home):
     (home / ".cache").write_text("a file in the way")
     write_concept(project / "kg", "bun", "npm")

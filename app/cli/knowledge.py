@@ -1,18 +1,26 @@
 """The commands that build, read and amend the knowledge graph."""
 
 import json
+import sys
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 from ...core.clock import ago
-from ...core.errors import LearnError
+from ...core.errors import LearnError, UsageError
 from ...core.knowledge import amend, wording
-from ...core.knowledge.export import event_json, graph_json, graph_mermaid, node_json
+from ...core.knowledge.export import (
+    event_json,
+    graph_json,
+    graph_mermaid,
+    node_json,
+    what_next_json,
+)
 from ...core.knowledge.graph import Concept, Graph, load_graph
 from ...core.knowledge.ledger import Ledger
 from ...core.knowledge.lookup import find_node, short_id
+from ...core.knowledge.picture import graph_html
 from ...core.knowledge.schema import as_json
 from ...core.knowledge.what_next import Row, WhatNext, what_next
 from ...core.lessons.ingest import Ingested, find_files, ingest
@@ -101,15 +109,25 @@ def _ingest_lines(results: list[Ingested], found: int) -> Iterator[Line]:
 @command(
     "graph",
     arg(
-        "--format", choices=("mermaid", "json", "text"), default="mermaid", help="default: mermaid"
+        "--format",
+        choices=("mermaid", "json", "html", "text"),
+        default="mermaid",
+        help="default: mermaid",
     ),
 )
 def run_graph(args: Namespace) -> Report:
-    """Print the whole graph. `text` lists each topic and node, with its state and id."""
+    """Print the whole graph. `text` lists each topic and node, with its state and id.
+
+    `html` is a picture to explore offline: `learn-tui graph --format html > graph.html`.
+    """
     graph = load_graph(Ledger())
     data, warnings = graph_json(graph), _first_few(graph.problems)
     if args.json or args.format == "text":
         return Report(data, _outline(graph), warnings)
+    if args.format == "html":
+        if sys.stdout.isatty():
+            raise UsageError("this is a web page; save it with `> graph.html`, and open that")
+        return Report(data, warnings=warnings, verbatim=graph_html(graph))
     if args.format == "json":
         return Report(data, warnings=warnings, verbatim=json.dumps(data, indent=2) + "\n")
     return Report(data, warnings=warnings, verbatim=graph_mermaid(graph))
@@ -141,11 +159,7 @@ def run_next(args: Namespace) -> Report:
     goal = None if args.goal is None else find_node(graph, args.goal)
     limit = args.limit or (None if goal else 100 if args.json else 10)
     found = what_next(graph, goal, limit)
-    data: dict[str, Any] = {
-        name: [{**node_json(row.node), "why": row.why} for row in getattr(found, name)]
-        for name in ("territory", "repairs", "conversions", "route")
-    }
-    data |= {"goal": goal and node_json(goal), "totals": found.totals}
+    data = what_next_json(found, goal)
     lines = _route_lines(found, goal) if goal else _next_lines(found, graph)
     return Report(data, lines, _first_few(graph.problems))
 

@@ -3,18 +3,16 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
-from typing import Any, Generic, TypeVar
+from typing import TypeVar
 
 from textual import events
 from textual.content import Content
 from textual.geometry import Size
-from textual.message import Message
 from textual.strip import Strip
 from textual.visual import Visual
-from textual.widget import Widget
 
+from .cursor_list import CursorList
 from .node_text import MUTED
-from .row_list import RowList
 
 T = TypeVar("T")
 Place = tuple[int, int]
@@ -32,10 +30,9 @@ def hang(
     return [(rest if at else first) + line.rstrip() for at, line in enumerate(lines)]
 
 
-class CardList(Widget, Generic[T], can_focus=True):
+class CardList(CursorList[T]):
     """Subclasses give `draw`. An item taller than the pane scrolls before the cursor leaves it."""
 
-    BINDINGS = RowList.BINDINGS
     COMPONENT_CLASSES = {"card-list--cursor"}
     DEFAULT_CSS = """
     CardList {
@@ -46,25 +43,8 @@ class CardList(Widget, Generic[T], can_focus=True):
     """
     ALLOW_SELECT = False
 
-    class CardMessage(Message):
-        def __init__(self, cards: "CardList[Any]") -> None:
-            super().__init__()
-            self.cards = cards
-
-        @property
-        def control(self) -> "CardList[Any]":
-            return self.cards
-
-    class Highlighted(CardMessage):
-        """The user moved the cursor."""
-
-    class Selected(CardMessage):
-        """Enter, or a double click."""
-
     def __init__(self, *, id: str | None = None, classes: str | None = "pane") -> None:
         super().__init__(id=id, classes=classes)
-        self.items: Sequence[T] = ()
-        self.cursor = 0
         self._top: Place = (0, 0)
         self._empty = Content()
         self._drawn: Callable[[int, int], list[Content]] = lru_cache(256)(self._draw_at)
@@ -72,16 +52,6 @@ class CardList(Widget, Generic[T], can_focus=True):
     def draw(self, item: T, width: int) -> list[Content]:
         """An item's lines, none wider than `width`."""
         raise NotImplementedError
-
-    def is_heading(self, item: T) -> bool:
-        """The cursor passes over headings."""
-        return False
-
-    @property
-    def current(self) -> T | None:
-        if not self.items or self.is_heading(self.items[self.cursor]):
-            return None
-        return self.items[self.cursor]
 
     def show(
         self, items: Sequence[T], *, cursor: int = 0, empty: str = "", keep_view: bool = False
@@ -101,13 +71,7 @@ class CardList(Widget, Generic[T], can_focus=True):
             self.post_message(self.Highlighted(self))
 
     def _place_cursor(self, position: int, direction: int) -> None:
-        position = max(0, min(position, len(self.items) - 1))
-        onward, back = range(position, len(self.items)), range(position, -1, -1)
-        ways = (onward, back) if direction > 0 else (back, onward)
-        stops = (
-            n for way in ways for n in way if self.items and not self.is_heading(self.items[n])
-        )
-        self.cursor = next(stops, position)
+        self.cursor = self.nearest_stop(position, direction)
         self._reveal_cursor()
 
     def _draw_at(self, position: int, width: int) -> list[Content]:
@@ -179,16 +143,6 @@ class CardList(Widget, Generic[T], can_focus=True):
         if stops and self.cursor != stops[0]:
             self.cursor = stops[0]
             self.post_message(self.Highlighted(self))
-
-    def action_first(self) -> None:
-        self.move_to(0)
-
-    def action_last(self) -> None:
-        self.move_to(len(self.items) - 1, -1)
-
-    def action_select(self) -> None:
-        if self.current is not None:
-            self.post_message(self.Selected(self))
 
     def on_click(self, event: events.Click) -> None:
         offset, view = event.get_content_offset(self), self._view()

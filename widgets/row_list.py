@@ -1,16 +1,16 @@
 """A list of one-line rows that draws only what is on screen, so its length costs nothing."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Generic, TypeVar
+from typing import TypeVar
 
 from textual import events
-from textual.binding import Binding
 from textual.content import Content
 from textual.geometry import Size
-from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.visual import Visual
+
+from .cursor_list import CursorList
 
 T = TypeVar("T")
 _GUTTER = 2
@@ -22,18 +22,10 @@ def spread(left: Content, right: Content, width: int) -> Content:
     return Content.assemble(left.truncate(room, ellipsis=True, pad=True), " " * bool(right), right)
 
 
-class RowList(ScrollView, Generic[T], can_focus=True):
-    """`draw(item, width)` gives an item's row. The cursor passes over headings."""
+class RowList(ScrollView, CursorList[T], can_focus=True):
+    """`draw(item, width)` gives an item's row."""
 
-    BINDINGS = [
-        Binding("down,j", "move(1)", "Down", show=False, id="list.down"),
-        Binding("up,k", "move(-1)", "Up", show=False, id="list.up"),
-        Binding("pagedown,ctrl+d", "page(1)", "Page down", show=False, id="list.page_down"),
-        Binding("pageup,ctrl+u", "page(-1)", "Page up", show=False, id="list.page_up"),
-        Binding("home,g", "first", "First row", show=False, id="list.first"),
-        Binding("end,G", "last", "Last row", show=False, id="list.last"),
-        Binding("enter", "select", "Open", show=False, id="list.open"),
-    ]
+    BINDINGS = CursorList.BINDINGS  # again, to win over ScrollView's own
     COMPONENT_CLASSES = {"row-list--cursor"}
     DEFAULT_CSS = """
     RowList {
@@ -44,25 +36,6 @@ class RowList(ScrollView, Generic[T], can_focus=True):
     }
     """
 
-    class RowMessage(Message):
-        def __init__(self, row_list: "RowList[Any]") -> None:
-            super().__init__()
-            self.row_list = row_list
-            self.item = row_list.current
-
-        @property
-        def control(self) -> "RowList[Any]":
-            return self.row_list
-
-    class Highlighted(RowMessage):
-        """The cursor is on another item, or on None in an empty list."""
-
-        def can_replace(self, message: Message) -> bool:
-            return isinstance(message, RowList.Highlighted) and message.control is self.control
-
-    class Selected(RowMessage):
-        """Enter, or a double click."""
-
     def __init__(
         self,
         draw: Callable[[T, int], Content],
@@ -72,17 +45,12 @@ class RowList(ScrollView, Generic[T], can_focus=True):
         classes: str | None = None,
     ) -> None:
         super().__init__(id=id, classes=classes)
-        self.items: Sequence[T] = ()
-        self.cursor = 0
         self._draw = draw
         self._is_heading = is_heading
         self._empty = Content()
 
-    @property
-    def current(self) -> T | None:
-        if not self.items or self._is_heading(self.items[self.cursor]):
-            return None
-        return self.items[self.cursor]
+    def is_heading(self, item: T) -> bool:
+        return self._is_heading(item)
 
     def show(self, items: Sequence[T], *, cursor: int = 0, empty: str = "") -> None:
         """`empty` says what to do to fill the list."""
@@ -94,13 +62,7 @@ class RowList(ScrollView, Generic[T], can_focus=True):
         self.call_after_refresh(self._reveal_cursor)
 
     def move_to(self, position: int, direction: int = 1) -> None:
-        position = max(0, min(position, len(self.items) - 1))
-        onward, back = range(position, len(self.items)), range(position, -1, -1)
-        ways = (onward, back) if direction > 0 else (back, onward)
-        rows = (
-            n for way in ways for n in way if self.items and not self._is_heading(self.items[n])
-        )
-        self.cursor = next(rows, position)
+        self.cursor = self.nearest_stop(position, direction)
         self._reveal_cursor()
         self.refresh()
         self.post_message(self.Highlighted(self))
@@ -118,16 +80,6 @@ class RowList(ScrollView, Generic[T], can_focus=True):
 
     def action_page(self, step: int) -> None:
         self.action_move(step * self.scrollable_content_region.height)
-
-    def action_first(self) -> None:
-        self.move_to(0)
-
-    def action_last(self) -> None:
-        self.move_to(len(self.items) - 1, -1)
-
-    def action_select(self) -> None:
-        if self.current is not None:
-            self.post_message(self.Selected(self))
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)

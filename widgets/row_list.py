@@ -22,7 +22,8 @@ def spread(left: Content, right: Content, width: int) -> Content:
     return Content.assemble(left.truncate(room, ellipsis=True, pad=True), " " * bool(right), right)
 
 
-class RowList(ScrollView, CursorList[T], can_focus=True):
+# Pyright objects to ScrollView's own `scroll_to`, which differs from Widget's.
+class RowList(ScrollView, CursorList[T], can_focus=True):  # pyright: ignore
     """`draw(item, width)` gives an item's row."""
 
     BINDINGS = CursorList.BINDINGS  # again, to win over ScrollView's own

@@ -4,6 +4,7 @@
 
 Run it with the wheel installed: an editable install slows the bare interpreter, which flatters
 the ratios. Every figure is the median of interleaved rounds, from Enter to the next prompt.
+`fastest` is the ratio of the fastest rounds, which other work on the machine disturbs least.
 """
 
 import argparse
@@ -27,6 +28,8 @@ from learn_tui.core.learnings import catalog, spool
 from learn_tui.core.learnings.learning import LEARNED
 from learn_tui.core.learnings.markdown import Document, render
 from learn_tui.core.workspace import Workspace
+
+Times = dict[str, list[float]]
 
 TARGET = 4
 PROMPTS = {
@@ -103,7 +106,7 @@ def timed(*words: str) -> tuple[float, bytes]:
     return (time.perf_counter() - began) * 1000, done.stdout
 
 
-def measure(name: str, in_tmux: bool, rounds: int, thefuck: str | None) -> dict[str, float]:
+def measure(name: str, in_tmux: bool, rounds: int, thefuck: str | None) -> Times:
     rc_file = Path(shell_setup.rc_path(name))
     rc_file.parent.mkdir(parents=True, exist_ok=True)
     rc_file.write_text(PROMPTS[name] + "\n")
@@ -111,23 +114,34 @@ def measure(name: str, in_tmux: bool, rounds: int, thefuck: str | None) -> dict[
     shell = Shell(name, in_tmux=in_tmux)
     shell.enter(f"{MISTAKE} taught")
     shell.enter(f"{FIXED} taught")
-    times: dict[str, list[float]] = defaultdict(list)
+    times: Times = defaultdict(list)
     for number in range(rounds):
         times["success"].append(shell.enter("true"))
         # The hook passes over a line with a leading space, which gives the command's own time.
-        own = shell.enter(f" {MISTAKE} own{number}")
-        times["failure"].append(shell.enter(f"{MISTAKE} b{number}", f"{FIXED} b{number}") - own)
-        own = shell.enter(f" {FIXED} own{number}")
-        times["fix"].append(shell.enter(f"{FIXED} b{number}") - own)
-        time.sleep(0.1)
-        times["bare"].append(timed(sys.executable, "-c", "pass")[0])
+        times["bare"].append(shell.enter(" python -c pass"))
+        times["unhooked"].append(shell.enter(f" {MISTAKE} own{number}"))
+        times["hooked"].append(shell.enter(f"{MISTAKE} b{number}", f"{FIXED} b{number}"))
+        shell.enter(f"{FIXED} b{number}")
         if thefuck:
             took, said = timed(thefuck, *MISTAKE.split(), "THEFUCK_ARGUMENT_PLACEHOLDER", "--yes")
             if FIXED.encode() not in said:
                 raise SystemExit(f"thefuck answered {said!r}")
             times["thefuck"].append(took)
     shell.close()
-    return {what: statistics.median(values) for what, values in times.items()}
+    return times
+
+
+def report(label: str, times: Times) -> float:
+    """Print a row, and return its median wait in bare interpreters."""
+    ms = {what: statistics.median(values) for what, values in times.items()}
+    wait = ms["hooked"] - ms["unhooked"]
+    fastest = (min(times["hooked"]) - min(times["unhooked"])) / min(times["bare"])
+    row = f"{label:<11}{ms['bare']:6.1f}{ms['success']:9.1f}{wait:9.1f}"
+    row += f"{wait / ms['bare']:8.1f}{fastest:9.1f}"
+    if "thefuck" in ms:
+        row += f"{ms['thefuck']:9.0f}{ms['thefuck'] / wait:8.1f}"
+    print(row, flush=True)
+    return wait / ms["bare"]
 
 
 def main() -> int:
@@ -143,20 +157,16 @@ def main() -> int:
         for name in ("TMUX", "TMUX_PANE", "ZDOTDIR"):
             os.environ.pop(name, None)
         os.environ.update(LC_ALL="C.UTF-8", GIT_PAGER="cat", LEARN_TUI_HOOK_DEADLINE="30")
+        os.environ["PATH"] = os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]
         for folder in (".local/share", ".cache"):  # or fish parses every manual page
             os.makedirs(home / folder / "fish/generated_completions", exist_ok=True)
         subprocess.run(["git", "init", "-q"], check=True)
         print(fill(arguments.learnings, arguments.rules))
-        print("ms           bare  success    fix  failure  × bare  thefuck  × ours")
+        print("ms           bare  success  failure  × bare  fastest  thefuck  × ours")
         for name in filter(shutil.which, shell_setup.SHELLS):
             for in_tmux in (False, True) if shutil.which("tmux") else (False,):
-                ms = measure(name, in_tmux, arguments.rounds, arguments.thefuck)
-                worst = max(worst, ratio := ms["failure"] / ms["bare"])
-                row = f"{name + ', tmux' * in_tmux:<11}{ms['bare']:6.1f}{ms['success']:9.1f}"
-                row += f"{ms['fix']:7.1f}{ms['failure']:9.1f}{ratio:8.1f}"
-                if "thefuck" in ms:
-                    row += f"{ms['thefuck']:9.0f}{ms['thefuck'] / ms['failure']:8.1f}"
-                print(row, flush=True)
+                times = measure(name, in_tmux, arguments.rounds, arguments.thefuck)
+                worst = max(worst, report(name + ", tmux" * in_tmux, times))
     print(f"The target, {TARGET}× bare at most, is {'met' if worst <= TARGET else 'missed'}.")
     return int(worst > TARGET)
 

@@ -104,7 +104,7 @@ if [[ $- == *i* ]] && ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
     builtin bind -m vi-insert -x '"'@KEY@'": __learn_tui_insert' 2>/dev/null
   fi
 
-  # Element 0 stays the user's until the first prompt, since `PROMPT_COMMAND=…` assigns to it.
+  # Element 0 stays the user's until the first prompt, since `PROMPT_COMMAND=x` assigns to it.
   if [[ ${PROMPT_COMMAND[*]-} != *__learn_tui_last* ]]; then
     PROMPT_COMMAND[0]=${PROMPT_COMMAND[0]-}
     PROMPT_COMMAND+=('__learn_tui_last && :')

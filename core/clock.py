@@ -58,7 +58,17 @@ def iso(seconds: float) -> str:
 
 def ago(seconds: float) -> str:
     """A short age, such as `2 h ago`."""
-    age = time.time() - seconds
+    span = _span(time.time() - seconds)
+    return f"{span} ago" if span else "just now"
+
+
+def until(seconds: float) -> str:
+    """A short wait, such as `in 2 d`. One that began a moment ago still reads as a whole."""
+    span = _span((seconds - time.time()) * 1.02)
+    return f"in {span}" if span else "in a moment"
+
+
+def _span(age: float) -> str:
     units = (
         (365 * DAY, "y", 1),
         (30 * DAY, "mo", 2),
@@ -68,5 +78,5 @@ def ago(seconds: float) -> str:
     )
     for size, name, least in units:
         if age >= size * least:
-            return f"{int(age // size)} {name} ago"
-    return "just now"
+            return f"{int(age // size)} {name}"
+    return ""

@@ -44,6 +44,7 @@ def enter_home(folder: str) -> Iterator[None]:
 @contextmanager
 def sample_home() -> Iterator[dict[str, int]]:
     """Work in the sample project until this ends. Yields how much it holds."""
+    from .knowledge.from_mistakes import enter_mistakes
     from .knowledge.ledger import Ledger
     from .learnings import catalog, library
     from .learnings.capture import record_preference
@@ -65,6 +66,7 @@ def sample_home() -> Iterator[dict[str, int]]:
         import_history(workspace, [_write_runs(project)])
         for learning in catalog.learnings(workspace, catalog.Filter(correction_type=LEARNED), 2):
             library.share(workspace, learning.path)
+        enter_mistakes(workspace)
         lessons = ingest_samples(Ledger())
         yield {"learnings": catalog.count(workspace), "lessons": len(lessons)}
 

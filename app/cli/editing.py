@@ -4,12 +4,14 @@ from argparse import Namespace
 
 from ...core import paths
 from ...core.errors import UsageError
+from ...core.knowledge.from_mistakes import enter_mistake
 from ...core.learnings import catalog, library
 from ...core.learnings.learning import Learning
 from ...core.text import one_line
 from ...core.workspace import Workspace
 from .browsing import ID
 from .commands import arg, command, flag
+from .entered import entered_lines
 from .learning_lines import correction_spans
 from .opening import read_learnings
 from .report import Line, Report
@@ -33,7 +35,9 @@ def correct(arguments: Namespace) -> Report:
     learning = library.correct(workspace, learning.path, arguments.correction or "").learning
     outcome = correction_spans(learning) if learning.correction else ["has no correction now"]
     line: Line = [(f"{learning.short_id} ", "cyan"), *outcome]
-    return Report(learning.as_json(), [line], workspace.problems)
+    entered = enter_mistake(workspace, learning)
+    lines = [line, *entered_lines(entered)]
+    return Report(learning.as_json(), lines, [*workspace.problems, *entered.problems])
 
 
 @command("share", ID)

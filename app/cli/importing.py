@@ -7,12 +7,14 @@ from collections.abc import Iterator
 from ...core.clock import parse_duration
 from ...core.fixes.mistakes import Fix, Group, find_groups, fix_of
 from ...core.fixes.ready_digest import keep_all_ready
+from ...core.knowledge.from_mistakes import Entered, enter_mistakes
 from ...core.paths import with_tilde
 from ...core.sources.discovery import usual_places
 from ...core.sources.importer import Summary, import_history
 from ...core.text import counted, one_line, shorten
 from ...core.workspace import Workspace
 from .commands import arg, command, flag
+from .entered import entered_lines
 from .opening import read_learnings
 from .report import Line, Report, progress_bar
 
@@ -63,8 +65,9 @@ def import_(options: Namespace) -> Report:
     if changed:
         keep_all_ready(workspace.index)
     data["repeated"] = [group.as_json() | {"fix": fix and fix.as_json()} for group, fix in repeats]
-    lines = [*_lines(summary, options), *_repeat_lines(repeats)]
-    return Report(data, lines, [*workspace.problems, *warnings], errors)
+    entered = Entered() if options.dry_run else enter_mistakes(workspace)
+    lines = [*_lines(summary, options), *_repeat_lines(repeats), *entered_lines(entered)]
+    return Report(data, lines, [*workspace.problems, *warnings, *entered.problems], errors)
 
 
 def _repeats(workspace: Workspace) -> Repeats:

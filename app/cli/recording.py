@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentTypeError, Namespace
 
 from ...core import paths
+from ...core.knowledge.from_mistakes import enter_mistake
 from ...core.learnings import capture as capturing
 from ...core.learnings.learning import CATEGORIES, TOOL_PREFERENCE, Learning
 from ...core.learnings.redact import REDACTED
@@ -14,6 +15,7 @@ from ...core.learnings.suggest import suggest as suggest_for
 from ...core.text import one_line, valid_unicode
 from ...core.workspace import Workspace
 from .commands import arg, command, flag
+from .entered import entered_lines
 from .learning_lines import correction_spans
 from .opening import read_learnings
 from .report import Line, Report
@@ -51,7 +53,9 @@ def capture(arguments: Namespace) -> Report:
         lines.append(correction_spans(learning))
     if arguments.debug:
         lines += _explanation(workspace, learning)
-    return Report(learning.as_json(), lines, workspace.problems)
+    entered = enter_mistake(workspace, learning)
+    lines += entered_lines(entered)
+    return Report(learning.as_json(), lines, [*workspace.problems, *entered.problems])
 
 
 def _explanation(workspace: Workspace, learning: Learning) -> list[Line]:

@@ -13,6 +13,7 @@ from textual.widgets import Footer
 
 from ...core.workspace import Workspace
 from ...widgets.top_bar import TabLabel, TopBar
+from .due import DueCounter
 from .keys import bindings_of, usable_keymap
 from .remembered import recall, remember
 from .syncing import Syncer
@@ -40,6 +41,7 @@ class LearnApp(App[int]):
             show=False,
             id="app.capture",
         ),
+        Binding("v", "review", "review", tooltip="Review what is due", show=False, id="app.review"),
         Binding("question_mark", "help", "help", tooltip="Show the keys", id="app.help"),
         Binding(
             "ctrl+p",
@@ -64,6 +66,7 @@ class LearnApp(App[int]):
         self.workspace = workspace or Workspace()
         self.top_bar = TopBar(TAB_TITLES)
         self.syncer = Syncer(self)
+        self.due = DueCounter(self)
         self.front: Tab | None = None
         self._tabs: dict[str, Tab] = {}
         self._area = Container(id="tabs")
@@ -89,6 +92,7 @@ class LearnApp(App[int]):
 
     async def on_mount(self) -> None:
         self.set_keymap(usable_keymap(self.workspace.settings.keys))
+        self.top_bar.show_fact("due", "")
         self.top_bar.show_fact("tab", "")
         self.theme_changed_signal.subscribe(self, lambda theme: remember(theme=theme.name))
         tab = await self.open_tab(self._first_tab if self._first_tab in TAB_TITLES else "learnings")
@@ -96,6 +100,7 @@ class LearnApp(App[int]):
 
     def _after_first_paint(self, tab: Tab) -> None:
         self.syncer.start()
+        self.due.start()
         for problem in self.workspace.problems:
             tell(self, problem, error=True)
         if self._on_open:
@@ -125,6 +130,7 @@ class LearnApp(App[int]):
         self.top_bar.show_fact("tab", text)
 
     def learnings_changed(self) -> None:
+        self.due.learnings_changed()
         if self.front:
             self.front.learnings_changed()
 
@@ -144,6 +150,9 @@ class LearnApp(App[int]):
         from .learnings.quick_capture import QuickCapture
 
         self.push_screen(QuickCapture(self.workspace), lambda _: self.learnings_changed())
+
+    def action_review(self) -> None:
+        self.due.review()
 
     def action_help(self) -> None:
         from .help import Help

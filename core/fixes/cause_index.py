@@ -70,12 +70,14 @@ def catch_up(
     for start in range(0, len(rows), _BATCH):
         if progress:
             progress(start, len(rows))
-        _work_out(workspace, rows[start : start + _BATCH])
+        work_out(workspace, rows[start : start + _BATCH])
     if progress and rows:
         progress(len(rows), len(rows))
 
 
-def _work_out(workspace: Workspace, rows: list[int]) -> None:
+def work_out(workspace: Workspace, rows: list[int]) -> None:
+    if not rows:
+        return
     signatures = dict(
         workspace.index.db.execute(
             "SELECT row, signature FROM files WHERE row IN (SELECT value FROM json_each(?))",

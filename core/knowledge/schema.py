@@ -36,6 +36,10 @@ RIGHT = frozenset({"probe-correct", "check-correct", "recall-at-delay"})
 MISSED = frozenset({"probe-miss", "check-incorrect", "recall-incorrect", "dontKnow"})
 GRADED = RIGHT | MISSED
 MARKS = frozenset({"marked-known", "marked-not-held"})
+REVIEW = "review"
+"""A kind of session."""
+MISTAKES = "mistakes"
+"""The session of the nodes that come from failed commands."""
 
 # Since the epoch, up to the end of the year 9999.
 Milliseconds = Annotated[int, Field(ge=0, le=253_402_300_799_000)]
@@ -113,6 +117,16 @@ class Evidence:
 
 
 @_stored
+class Failure:
+    """Enough of a failed command to ask about it and teach from it, once its learning is gone."""
+
+    command: str
+    exit_code: int | None = None
+    error: str = ""
+    fix: str
+
+
+@_stored
 class Record:
     id: Id
     batch: str | None = None
@@ -161,6 +175,7 @@ class Event(Record):
     evidence: Evidence | None = None
     learning: str | None = None
     """The learning that this points at, in place of a lesson entry."""
+    failure: Failure | None = None
 
 
 @_stored

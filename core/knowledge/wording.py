@@ -101,7 +101,7 @@ def subject_of(topic: str) -> str:
 
 def session_name(graph: Graph, session_id: str) -> str:
     session = graph.records.sessions.get(session_id)
-    return subject_of(session.topic) if session else ""
+    return (subject_of(session.topic) or session.kind.capitalize()) if session else ""
 
 
 def why_merged(graph: Graph, mapping: Mapping) -> str:

@@ -12,6 +12,7 @@ from .. import shell_session, trouble
 from ..errors import LearnError
 from ..files import Lock, LockBusyError
 from ..fixes.ready_digest import keep_ready
+from ..knowledge.from_mistakes import enter_mistakes
 from ..workspace import Workspace
 from . import catalog, indexing, spool
 from .index import Index
@@ -79,7 +80,7 @@ def drain() -> None:
 def _after_drain(workspaces: Iterable[Workspace]) -> None:
     """Work that follows from new Runs, for each folder that they came from. Add more here."""
     for workspace in workspaces:
-        for job in (_mend_index, keep_ready):
+        for job in (_mend_index, keep_ready, _enter_mistakes):
             with trouble.logged(_SOURCE):
                 job(workspace)
     shell_session.forget_old()
@@ -128,6 +129,11 @@ def _record(recorder: "LiveRecorder", entry: spool.Entry) -> bool:
         trouble.log(_SOURCE, error)
         return False
     return True
+
+
+def _enter_mistakes(workspace: Workspace) -> None:
+    for problem in enter_mistakes(workspace).problems:
+        trouble.log(_SOURCE, problem)
 
 
 def _mend_index(workspace: Workspace) -> None:

@@ -3,8 +3,9 @@
 import networkx as nx
 
 from ..knowledge.graph import Concept, Graph
-from ..knowledge.schema import MISSED
+from ..knowledge.schema import MISSED, Failure
 from ..knowledge.wording import evidence_lines, standing
+from ..text import code_span
 from .live import LessonRequest
 
 _MOST_BENEATH, _MOST_ABOVE, _MOST_MISSES = 25, 5, 3
@@ -21,11 +22,14 @@ def lesson_on(graph: Graph, concept: Concept, extra: str = "") -> LessonRequest:
     beliefs = [graph.nodes[belief] for node in near for belief in node.misconceptions]
     above = sorted(graph.children.get(goal.id, ()))[:_MOST_ABOVE]
     misses = [event for event in goal.events if event.kind in MISSED][-_MOST_MISSES:]
+    failures = [e.failure for b in goal.misconceptions for e in graph.nodes[b].events if e.failure]
     sections = {
         "The goal": [_standing(goal)],
         "What it rests on, nearest first": [_standing(node) for node in near[1:]],
         "False beliefs that the learner still holds": [b.statement for b in beliefs if b.knowing],
         "Their latest misses on the goal": [" / ".join(evidence_lines(event)) for event in misses],
+        "Commands of theirs that failed for want of it; teach from these, and end with a quiz "
+        "whose right answer is the mended command": list(map(_example, failures[-_MOST_MISSES:])),
         "What it leads to": [graph.nodes[node].statement for node in above],
     }
     parts = [
@@ -34,7 +38,13 @@ def lesson_on(graph: Graph, concept: Concept, extra: str = "") -> LessonRequest:
         *(f"{title}:\n- " + "\n- ".join(rows) for title, rows in sections.items() if rows),
         extra,
     ]
-    return LessonRequest(goal.statement, "\n\n".join(filter(None, parts)))
+    background = "\n\n".join(filter(None, parts))
+    return LessonRequest(goal.statement, background, about=goal.id if failures else "")
+
+
+def _example(failure: Failure) -> str:
+    said = f" and said {code_span(failure.error)}" if failure.error else ""
+    return f"{code_span(failure.command)} failed{said}. The fix: {code_span(failure.fix)}"
 
 
 def _standing(concept: Concept) -> str:

@@ -22,6 +22,7 @@ from ..knowledge.history import History
 from ..knowledge.ledger import Ledger
 from ..knowledge.schema import (
     LEDGERS,
+    REVIEW,
     Batch,
     Mapping,
     Node,
@@ -40,6 +41,7 @@ from .extraction import ExtractedNode, Extraction, MergeDecision, Origin, to_rec
 from .matching import Matcher
 from .normalize import Lesson, normalize
 from .plan import find_plans, read_plan_file
+from .recalls import extract_review, tied_to_mistake
 from .session_file import NotASessionError, SessionFile, read_session
 
 SAMPLE_LESSONS = Path(__file__).parents[2] / "data" / "lessons"
@@ -176,17 +178,20 @@ class _Ingestion:
             result.reason = "a longer copy of this session is in the graph already"
             return
         kept_as = self._keep(file)
-        steps = None if before.foreign else self._steps
+        steps = None if before.foreign or lesson.kind == REVIEW else self._steps
         model = steps.model if steps else None
         if before.is_current(lesson.fingerprint, model):
             return
 
         # A model may take minutes, so it works before the lock is taken.
-        extraction = steps.extract(lesson) if steps else extract_by_rule(lesson)
+        by_rule = extract_review if lesson.kind == REVIEW else extract_by_rule
+        extraction = steps.extract(lesson) if steps else by_rule(lesson)
         extraction = extraction.model_copy(update={"session": lesson.id})
         kept: list[Record] = []
         if not steps and before.read_by_model:
             extraction, kept = beside_earlier_reading(extraction, lesson, before)
+        if about := file.header.get("about"):
+            extraction = tied_to_mistake(extraction, lesson, str(about), history)
         judged: Sequence[MergeDecision] = ()
         if steps:
             unjudged = new_nodes(extraction, before.held if before.read_by_model else ())
@@ -196,7 +201,11 @@ class _Ingestion:
             judged = not_yet_decided(judged, extraction, history)
 
         session = Session(
-            id=lesson.id, started_at=iso(lesson.started_at / 1000), topic=lesson.topic, file=kept_as
+            id=lesson.id,
+            started_at=iso(lesson.started_at / 1000),
+            topic=lesson.topic,
+            file=kept_as,
+            kind=lesson.kind,
         )
         origin = Origin(lesson.started_at, {entry.id: entry.time for entry in lesson.entries})
         reading = Reading(
@@ -257,7 +266,7 @@ class _Ingestion:
 
 def holds_lesson(lesson: Lesson) -> bool:
     if lesson.kind != "lesson":
-        return False
+        return lesson.kind == REVIEW and bool(lesson.quizzes)
     return bool(lesson.quizzes or (not lesson.used_other_tools and find_plans(lesson)))
 
 

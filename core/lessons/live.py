@@ -23,6 +23,8 @@ class LessonRequest:
     topic: str
     background: str = ""
     """What the teacher is told besides: notes, the graph near a node, commands that failed."""
+    about: str = ""
+    """For a lesson on a repeated mistake, the node of its fix."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,8 @@ class LiveLesson:
         cls, request: LessonRequest, folder: str | os.PathLike[str], redactor: Redactor
     ) -> Self:
         topic = _sayable(request.topic)
-        lesson = cls(SessionLog.create(folder, redactor))
+        header = {"about": request.about} if request.about else {}
+        lesson = cls(SessionLog.create(folder, redactor, **header))
         if request.background.strip():
             lesson.log.append(
                 "custom_message", customType=BACKGROUND, content=request.background, display=False

@@ -80,7 +80,7 @@ class Lesson:
     used_other_tools: bool = False
     """True of a coding session, whose diagrams are no lesson plans."""
     kind: str = "lesson"
-    """The header's `kind`. A session of another kind can be read, but is not ingested."""
+    """The header's `kind`. Only a lesson and a review are ingested; any can be read."""
 
     @property
     def quizzes(self) -> list[Quiz]:

@@ -18,6 +18,7 @@ from ....core.knowledge.history import Records
 from ....core.knowledge.ledger import Ledger
 from ....core.knowledge.neighbourhood import neighbourhood
 from ....core.knowledge.what_next import Row
+from ....core.learnings import catalog
 from ....core.lessons.briefing import lesson_on
 from ....core.text import counted, one_line, shorten
 from ....core.workspace import Workspace
@@ -231,11 +232,19 @@ class KnowledgeTab(Tab):
         if not self.evidence.current:
             return
         event = self.evidence.current.event
-        if event.entry_id and not event.learning:
+        if learning := event.learning:
+            find = partial(catalog.row_of, self.workspace, learning)
+            gone = "That failure was pruned or deleted, or is in another project's store."
+            reveal = partial(self.call_later, self._reveal, learning)
+            background(self, find, lambda _: reveal(), failed=lambda _: tell(self, gone))
+        elif event.entry_id:
             lessons = await self.shell.open_tab("lessons")
             lessons.jump_to(event.session, event.entry_id)
         else:
             tell(self, "This evidence is not from a lesson.")
+
+    async def _reveal(self, learning: str) -> None:
+        (await self.shell.open_tab("learnings")).reveal(learning)
 
     def _open(self, view: View, *, on_top: bool = False) -> None:
         """A route stays beneath the other views, so Escape returns to it."""

@@ -19,6 +19,8 @@ const RELATIONS = {
 };
 const DASHES = { requires: [], supports: [5, 4], replaced: [1.5, 3] };
 const MOST_LISTED = 100, MOST_LABELS = 70, LABEL_LENGTH = 44, FRAME_MS = 40;
+// On top of D3's own, so that a large graph takes fewer of its slower steps.
+const COOLING = 1 - Math.min(nodes.length / 200000, 0.04);
 
 const byId = (id) => document.getElementById(id);
 const canvas = byId("picture"), pen = canvas.getContext("2d");
@@ -344,7 +346,7 @@ function settle(alpha) {
   const until = performance.now() + Math.max(FRAME_MS, links.length / 50);
   let isSettled;
   force.alpha(alpha);
-  do isSettled = force.tick();
+  do isSettled = force.alpha(force.alpha() * COOLING).tick();
   while (!isSettled && performance.now() < until);
   const reached = force.alpha();
   force.stop();

@@ -145,12 +145,12 @@ def test_a_session_id_cannot_lead_out_of_the_sessions_folder(home):
 
 
 def test_sessions_without_a_lesson_are_skipped_and_not_copied():
-    chat, coding, review = Script("chat"), Script("coding"), fractions("review", T1=True)
+    chat, coding, other = Script("chat"), Script("coding"), fractions("other", T1=True)
     call = {"type": "toolCall", "id": "c", "name": "bash", "arguments": {}}
     coding.add("message", message={"role": "assistant", "content": [call]})
     coding.plan()
-    review.lines[0]["kind"] = "review"
-    assert [result.status for result in take(chat, coding, review)] == ["skipped"] * 3
+    other.lines[0]["kind"] = "exam"
+    assert [result.status for result in take(chat, coding, other)] == ["skipped"] * 3
     assert not Ledger().data_dir.exists()
 
 

@@ -28,6 +28,7 @@ def examine(
     workspace: Workspace, progress: Progress | None = None, *, fix: bool = False
 ) -> Iterator[Check]:
     """With `fix`, the secrets that it finds in stored files are redacted."""
+    from .agents.checks import agent_hooks
     from .lessons.checks import lesson_examiners
     from .shell_doctor import shell_hooks, spool_and_log
 
@@ -38,6 +39,7 @@ def examine(
         "secrets": lambda: _secrets(workspace, progress, fix),
         "thesaurus": lambda: _thesaurus(workspace),
         "shell hook": lambda: shell_hooks(workspace),
+        "agent hooks": lambda: agent_hooks(workspace),
         "spool": spool_and_log,
         **lesson_examiners(workspace),
     }

@@ -34,6 +34,12 @@ COMMANDS: dict[str, list[tuple[str, str, str]]] = {
         ("rules", "rules", "List the rules learned from corrections, or switch one off"),
         ("import", "importing", "Learn from your agents' and your shell's history"),
     ],
+    "Coding agents": [
+        ("install-hook", "agents", "Have Claude Code or Codex report failures and get their fixes"),
+        ("uninstall-hook", "agents", "Take that hook out again"),
+        ("hook", "agents", "Answer one event of an agent; the agent runs this"),
+        ("mcp", "agents", "Serve fixes and learnings to an agent over MCP"),
+    ],
     "Knowledge": [
         ("teach", "lessons", "Take a lesson on any topic"),
         ("ingest", "knowledge", "Add lessons or a plan to the graph"),

@@ -42,7 +42,6 @@ _FAULTS = [
         "module not found": r"no module named|cannot find (?:module|package)",
         "the glob matches nothing": r"no matches found",
         "permission denied": r"permission denied|eacces",
-        "HTTP 404": r"\b404\b",
         _NO_PATH: r"no such file|directory not found|enoent",
         "syntax error": r"(?:syntax|parse) error",
         "rejected by the remote": r"failed to push|\[rejected\]",
@@ -52,6 +51,9 @@ _FAULTS = [
         "wrong arguments": r"usage:|accepts (?:at most )?\d|too (?:many|few) arg",
     }.items()
 ]
+_HTTP_STATUS = re.compile(
+    r"(?i:http|status|error:?|code) E?([45]\d\d)\b|\b([45]\d\d) (?:Not|Bad|Unauth|Forbid|Method)"
+)
 
 
 class Cause(NamedTuple):
@@ -218,6 +220,8 @@ def _telling_line(error: ErrorText) -> str:
 
 
 def _fault_in(line: str) -> str:
+    if status := _HTTP_STATUS.search(line):
+        return f"HTTP {status[1] or status[2]}"
     return next((fault for fault, pattern in _FAULTS if pattern.search(line.lower())), "")
 
 

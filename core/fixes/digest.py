@@ -29,7 +29,7 @@ from .step import steps_of
 USUAL_LINES = 18
 FEWEST_LINES = 3
 _TITLE = "## Recurring failures"
-_COMMANDS = "Commands that failed here more than once, and what worked instead:"
+_COMMANDS = "Commands that failed here more than once (→ what worked instead):"
 _DIAGNOSTICS = "Diagnostics that keep coming back, with how many sessions met each:"
 _RECENT_DAYS = 180
 _GROUPS_WEIGHED = 200

@@ -7,6 +7,7 @@ from ..clock import iso
 from ..text import one_line
 from .graph import Concept, Graph
 from .schema import Event, as_json
+from .what_next import WhatNext
 
 _STYLES = {
     "known": "fill:#d5f0d5,stroke:#2e7d32,color:#000",
@@ -30,6 +31,14 @@ def node_json(concept: Concept) -> dict[str, Any]:
         "depth": concept.depth,
         "replacedBy": concept.replaced_by,
     }
+
+
+def what_next_json(found: WhatNext, goal: Concept | None) -> dict[str, Any]:
+    lists = {
+        name: [{**node_json(row.node), "why": row.why} for row in getattr(found, name)]
+        for name in ("territory", "repairs", "conversions", "route")
+    }
+    return lists | {"goal": goal and node_json(goal), "totals": found.totals}
 
 
 def event_json(event: Event) -> dict[str, Any]:

@@ -45,12 +45,12 @@ def suggest(workspace: Workspace, run: Run) -> Suggestion | None:
     failure = Failure(run.command.strip(), run.output, run.exit_code or None)
     tolerating = workspace.index.tolerating
     if found := tolerating(lambda: Rulebook(workspace).answer(failure)):
-        return _from_learning(found)
+        return from_learning(found)
     if advice := _from_own_advice(failure):
         return advice
     for_agent = run.actor != HUMAN
     found = tolerating(lambda: Rulebook(workspace).last_time(failure, private_prose_only=for_agent))
-    return _from_learning(found) if found else _from_thesaurus(run.command, workspace.thesaurus())
+    return from_learning(found) if found else _from_thesaurus(run.command, workspace.thesaurus())
 
 
 def suggest_before_running(workspace: Workspace, command: str) -> Suggestion | None:
@@ -58,7 +58,7 @@ def suggest_before_running(workspace: Workspace, command: str) -> Suggestion | N
     known = workspace.index.tolerating(lambda: Rulebook(workspace).before_running(command.strip()))
     if not known:
         return None
-    suggestion = _from_learning(known[0])
+    suggestion = from_learning(known[0])
     return suggestion._replace(why=f"it has failed {known[1]} times here; {suggestion.why}")
 
 
@@ -68,7 +68,7 @@ def suggest_correction_from_kg(command: str, thesaurus: Thesaurus | None) -> str
     return suggestion.text if suggestion else None
 
 
-def _from_learning(found: Found) -> Suggestion:
+def from_learning(found: Found) -> Suggestion:
     learning = f"learning {found.learning_id[:8]}"
     if found.rule:
         source, why = RULE, f"rule {found.rule_id[:8]}, taught by {learning}"

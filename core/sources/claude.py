@@ -5,13 +5,12 @@ from collections.abc import Iterator
 
 from ..learnings.run import Run
 from .call import UNKNOWN, Call, LineFormat, Record, text, time_of, unknown_type
+from .claude_result import is_cut_short, is_doubtful, split_exit_code
 from .content import blocks_text
 
 _BOOKKEEPING = {"summary", "file-history-snapshot", "queue-operation", "last-prompt"}
 _BOOKKEEPING |= {"custom-title", "ai-title", "agent-name", "pr-link", "permission-mode"}
 _WITHOUT_CALLS = _BOOKKEEPING | {"progress", "system", "attachment"}
-_EXIT_CODE = re.compile(r"Exit code (\d{1,10})\b\n?")
-_CUT_SHORT = re.compile(r"^(?:\[Request interrupted by user|Command timed out after )", re.M)
 _NOT_RUN = ("The user doesn't want", "<tool_use_error>", "PreToolUse:", "Permission to use")
 
 
@@ -56,17 +55,12 @@ def _is_message(record: Record) -> bool:
 def _answer(run: Run, block: Record, record: Record) -> Call:
     output = blocks_text(block.get("content"))
     if not block.get("is_error"):
-        details = record.get("toolUseResult")
-        # Reported as no error, though it is still running or its exit code was 1.
-        doubts = ("backgroundTaskId", "timedOutAfterMs", "interrupted", "returnCodeInterpretation")
-        doubtful = isinstance(details, dict) and any(map(details.get, doubts))
-        doubtful = doubtful or output.startswith("Command running in background")
+        doubtful = is_doubtful(record.get("toolUseResult"), output)
         return Call(run._replace(exit_code=UNKNOWN if doubtful else 0, output=output), 0)
-    cut_short = _CUT_SHORT.search(output)
-    if found := _EXIT_CODE.match(output):
-        code = int(found[1])
-        exit_code = UNKNOWN if cut_short else code
-        return Call(run._replace(exit_code=exit_code, output=output[found.end() :]), code)
+    cut_short = is_cut_short(output)
+    if found := split_exit_code(output):
+        code, rest = found
+        return Call(run._replace(exit_code=UNKNOWN if cut_short else code, output=rest), code)
     # Release 1.0 gave a failure's output without its exit code.
     old = str(record.get("version")).startswith(("0.", "1."))
     failed = old and not cut_short and not output.startswith(_NOT_RUN)

@@ -1,0 +1,121 @@
+"""What an agent is told at each event, worded as facts: an order reads as an injection. Lean."""
+
+from typing import TYPE_CHECKING
+
+from .. import shell_session, trouble
+from ..learnings import spool
+from ..learnings.run import Run
+from ..learnings.scrub import COMMAND_LIMIT, reason_to_ignore
+from ..text import code_span, one_line, printable
+from ..workspace import Workspace
+from .payload import AFTER, AFTER_FAILURE, BEFORE, SESSION_START, STOP, Event
+
+if TYPE_CHECKING:
+    from ..learnings.suggest import Suggestion
+
+# An agent takes 10,000 characters at most, and a longer fix would not be followed anyway.
+_LONGEST_FIX = 4000
+# More than this takes too long to read while a session waits.
+_MOST_WORKED_OUT = 500
+
+
+def answer(workspace: Workspace, event: Event) -> str:
+    """Record what the event reports. Returns the context for the agent, or ""."""
+    run = event.run
+    if event.name == SESSION_START:
+        return _digest(workspace)
+    if event.name == STOP and run.actor == "codex" and run.transcript:
+        code = "from learn_tui.core.agents.rollout import main; main()"
+        spool.start_detached(code, workspace.cwd, run.transcript)
+    if not run.command or len(run.command) > COMMAND_LIMIT:
+        return ""
+    if event.name == BEFORE:
+        return _before(workspace, run)
+    if event.name not in (AFTER, AFTER_FAILURE):
+        return ""
+    if run.exit_code > 0:
+        return _after_failure(workspace, event)
+    if run.exit_code == 0 and shell_session.is_awaiting(run.session):
+        spool.submit(workspace, run, event.duration)
+    return _by_output_alone(workspace, run) if event.is_unrecorded else ""
+
+
+def _digest(workspace: Workspace) -> str:
+    from ..fixes.ready_digest import keep_ready, stored_digest
+
+    if (text := stored_digest(workspace)) is None:
+        # The worker indexes a new clone's store, and makes the digest, for any folder it hears of.
+        spool.append(Run(":", 0, cwd=workspace.cwd))
+        from ..fixes.cause_index import lacking
+
+        is_quick = len(lacking(workspace, this_project=True)) <= _MOST_WORKED_OUT
+        text = keep_ready(workspace) if is_quick else ""
+    return (
+        text and f"From learn-tui, which records the commands that fail in this project:\n\n{text}"
+    )
+
+
+def _before(workspace: Workspace, run: Run) -> str:
+    from ..learnings.suggest import suggest_before_running
+
+    known = suggest_before_running(workspace, run.command)
+    return _told(workspace, run, known, "This command has failed repeatedly in this project.")
+
+
+def _after_failure(workspace: Workspace, event: Event) -> str:
+    from ..fixes.failure import is_failure
+
+    run = event.run
+    if not is_failure(run) or reason_to_ignore(workspace.settings.learnings, run.command):
+        return ""
+    # A store that cannot be written to still has its fixes to give.
+    with trouble.logged(run.actor):
+        followed = shell_session.rule_followed(run.session, run.command)
+        if kept := spool.submit(workspace, run, event.duration, followed):
+            run = run._replace(output=kept.output)
+        shell_session.await_fix(run.session)
+    from ..learnings.live_hint import live_hint
+
+    return _told(workspace, run, live_hint(workspace, run), "This failure has been seen before.")
+
+
+def _by_output_alone(workspace: Workspace, run: Run) -> str:
+    """With no exit code yet, only an error that a rule knows shows that the command failed."""
+    from ..fixes.apply import Failure
+    from ..fixes.rulebook import Rulebook
+    from ..learnings.suggest import from_learning
+
+    failure = Failure(run.command.strip(), run.output, None)
+    found = Rulebook(workspace).answer(failure) if failure.error.lines else None
+    is_sure = found and found.rule and found.rule["error"]
+    suggestion = from_learning(found) if found and is_sure else None
+    return _told(workspace, run, suggestion, "This error has been seen before.")
+
+
+def _told(workspace: Workspace, run: Run, suggestion: "Suggestion | None", opening: str) -> str:
+    from ..learnings.suggest import LAST_TIME, OWN_ADVICE, THESAURUS
+
+    # The agent has read its error already, and words from one must not gain our authority.
+    if not suggestion or suggestion.source == OWN_ADVICE or len(suggestion.text) > _LONGEST_FIX:
+        return ""
+    fix = workspace.redactor.redact(suggestion.text)
+    if not suggestion.is_command:
+        return f"learn-tui: {opening} The user's note on it: {one_line(fix)}"
+    if suggestion.rule_id:
+        with trouble.logged(run.actor):
+            shell_session.note_advice(run.session, suggestion.rule_id, fix)
+    said = {
+        THESAURUS: "The preferred form of this command here is",
+        LAST_TIME: f"{opening} Last time, the fix was",
+    }.get(suggestion.source, f"{opening} The known fix is")
+    caution = " It is destructive or needs elevated rights." * suggestion.destructive
+    return f"learn-tui: {said} {_quoted(fix)}{caution}"
+
+
+def _quoted(command: str) -> str:
+    if "\n" not in command:
+        return code_span(command) + "."
+    fence = "`" * 3
+    while fence in command:
+        fence += "`"
+    return f"this:\n{fence}sh\n{printable(command)}\n{fence}\n"

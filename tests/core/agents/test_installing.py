@@ -1,0 +1,92 @@
+import json
+import subprocess
+
+import pexpect
+import pytest
+from command_line import PROGRAM, data, learn
+
+THEIRS = {"type": "command", "command": "notify done"}
+TERRAPHIM = {"type": "command", "command": "terraphim-agent learn hook --format claude"}
+GUARD = {"type": "command", "command": "terraphim-agent guard"}
+
+
+@pytest.fixture
+def settings(home):
+    (home / ".claude").mkdir()
+    return home / ".claude/settings.json"
+
+
+def with_hooks(*hooks):
+    return {"model": "é", "hooks": {"PostToolUse": [{"matcher": "Bash", "hooks": list(hooks)}]}}
+
+
+def hook_check(agent):
+    return next(it for it in data("doctor")["checks"] if it["name"] == f"{agent} hook")
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_install_is_repeatable_and_uninstall_restores_every_byte(settings, newline):
+    text = json.dumps(with_hooks(THEIRS), indent=4, ensure_ascii=False) + "\n"
+    settings.write_bytes(before := text.replace("\n", newline).encode())
+    assert '+        "PostToolUseFailure": [' in learn("install-hook", "claude", "--dry-run").stdout
+    assert settings.read_bytes() == before
+    assert data("install-hook", "claude")["changed"]
+    assert not data("install-hook", "claude")["changed"]
+    assert json.loads(settings.read_text())["hooks"]["PostToolUse"][0]["hooks"] == [THEIRS]
+    assert data("uninstall-hook", "claude")["changed"]
+    assert settings.read_bytes() == before
+
+
+@pytest.mark.parametrize(("agent", "file"), [("claude", "settings.json"), ("codex", "hooks.json")])
+def test_the_installed_command_runs_and_doctor_sees_it(home, agent, file):
+    learn("install-hook", agent)
+    assert "not fired yet" in hook_check(agent)["summary"]
+    hooks = json.loads((home / f".{agent}" / file).read_text())["hooks"]
+    command = hooks["PreToolUse"][0]["hooks"][0]["command"]
+    subprocess.run(command, shell=True, input=b"{}", check=True)
+    assert hook_check(agent)["summary"] == f"installed in ~/.{agent}/{file}; last fired just now"
+
+
+def test_a_projects_hook_names_no_home_and_is_silent_without_the_program(project, home):
+    (project / "src").mkdir()
+    learn("install-hook", "claude", "--project", cwd=project / "src")
+    hooks = json.loads((project / ".claude/settings.json").read_text())["hooks"]
+    command = hooks["SessionStart"][0]["hooks"][0]["command"]
+    done = subprocess.run(command, shell=True, env={"PATH": str(home)}, capture_output=True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+    assert command.startswith("learn-tui hook") and not (home / ".claude").exists()
+
+
+def test_a_projects_link_does_not_lead_out(project, home):
+    (project / ".claude").symlink_to(home)
+    assert "outside the project" in learn("install-hook", "claude", "--project").stderr
+
+
+@pytest.mark.parametrize(
+    "text", ['{"a": 1,}', "[]", '{"hooks": []}', '{"a": 1, "a": 2}', '{"hooks": {"Stop": 1}}']
+)
+def test_a_file_that_cannot_be_parsed_is_refused(settings, text):
+    settings.write_text(text)
+    done = learn("install-hook", "claude")
+    assert (done.returncode, settings.read_text()) == (1, text)
+    assert "left as it is" in done.stderr
+    assert hook_check("claude")["status"] == "warning"
+
+
+def test_terraphims_capture_hook_goes_only_when_agreed(settings):
+    settings.write_text(json.dumps(with_hooks(TERRAPHIM, GUARD)))
+    assert "--replace-terraphim" in learn("install-hook", "claude").stderr
+    assert TERRAPHIM["command"] in settings.read_text()
+    asking = pexpect.spawn(PROGRAM, ["install-hook", "claude"], timeout=30)
+    asking.expect_exact("Replace it?")
+    asking.sendline("y")
+    asking.expect(pexpect.EOF)
+    assert json.loads(settings.read_text())["hooks"]["PostToolUse"][0]["hooks"] == [GUARD]
+
+
+def test_a_moved_program_is_noticed_and_mended(settings):
+    moved = {"type": "command", "command": "/gone/learn-tui hook --format claude"}
+    settings.write_text(json.dumps(with_hooks(moved)))
+    assert any("not there any more" in line for line in hook_check("claude")["details"])
+    learn("install-hook", "claude")
+    assert hook_check("claude")["status"] == "ok"

@@ -108,7 +108,9 @@ class QuizPanel(VerticalScroll, inherit_bindings=False):
 
     def _draw_question(self, width: int) -> list[Content]:
         lines = [line.stylize("bold") for line in prose_lines(self.call.question, width)]
-        return [*lines, *prose_lines(self.call.details, width)]
+        details = prose_lines(self.call.details, width)
+        # Code straight above the options would read as one of them.
+        return [*lines, *details, *[Content()] * ("```" in self.call.details)]
 
     def _draw_row(self, at: int, width: int) -> list[Content]:
         if at < len(self.call.options):

@@ -44,6 +44,7 @@ COMMANDS: dict[str, list[tuple[str, str, str]]] = {
         ("teach", "lessons", "Take a lesson on any topic"),
         ("ingest", "knowledge", "Add lessons or a plan to the graph"),
         ("next", "knowledge", "Say what to learn next, and why"),
+        ("review", "review", "Answer what is due, from your lessons and your mistakes"),
         ("graph", "knowledge", "Print the graph of what you know"),
         ("evidence", "knowledge", "Show the answers behind a node's state"),
         ("expand", "lessons", "Ask the model what comes after a node, or beneath it"),

@@ -39,8 +39,9 @@ class DueCounter:
         size = os.path.getsize(commits) if os.path.exists(commits) else 0
         if size != self._counted or (self._next_due and self._next_due < time.time() * 1000):
             self._is_counting, self._counted = True, size
+            job = self._agenda if size else self._agenda_of_corrections
             # What stops the count is told when a review is asked for, or by the tab that meets it.
-            background(self._app, self._agenda, self._show, failed=lambda _: self._show(None))
+            background(self._app, job, self._show, failed=lambda _: self._show(None))
 
     def _agenda(self) -> "Agenda":
         """In a thread, where the libraries load too."""
@@ -49,6 +50,11 @@ class DueCounter:
 
         enter_mistakes(self._app.workspace)
         return agenda(self._app.workspace, Ledger())
+
+    def _agenda_of_corrections(self) -> "Agenda | None":
+        """With no ledgers, and nothing to put in them, the graph's libraries stay unloaded."""
+        any_fix = self._app.workspace.index.db.execute("SELECT 1 FROM rule_examples").fetchone()
+        return self._agenda() if any_fix else None
 
     def _show(self, found: "Agenda | None") -> None:
         self._is_counting, self._next_due = False, found and found.next_due

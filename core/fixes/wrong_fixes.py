@@ -11,7 +11,7 @@ from itertools import zip_longest
 
 from ..shell import Command, Word, main_command, split_commands
 from .alignment import is_prose
-from .word_forms import family, spelling
+from .word_forms import family, is_flag, spelling
 
 _WANTED = 3
 _NOT_FOUND = re.compile(r"command not found|not recognized as", re.IGNORECASE)
@@ -47,7 +47,7 @@ def wrong_fixes(command: str, error: str, fix: str, right: Collection[str] = ())
 
 
 def _near_misses(command: str, error: str, fix: str) -> Iterator[str]:
-    """The fix, with one of the things that it changes spoilt."""
+    """The fix with one of its changes spoilt, or a change in the right place that does nothing."""
     before, steps = split_commands(command), split_commands(fix)
     typed = {word.value for step in before for word in step.prefix + step.words}
     spoilt = [
@@ -56,6 +56,13 @@ def _near_misses(command: str, error: str, fix: str) -> Iterator[str]:
         for word in step.prefix + step.words
         if word.value not in typed
     ]
+    kept = {word.value for step in steps for word in step.words}
+    spoilt += (
+        [command[: word.start] + it + command[word.end :] for it in _still_there(word, step, at)]
+        for step in before
+        for at, word in enumerate(step.words)
+        if word.value not in kept
+    )
     last = steps[-1] if steps else None
     if last and steps[1:] and spelling(fix[last.start :]) == spelling(command):
         # The command fails before the step that it needs is reached.
@@ -86,17 +93,30 @@ def _spoilt(word: Word, step: Command, typed: set[str]) -> list[str]:
             f"--{rest}-{first}{value}" if rest else f"--use-{name}{value}",
             f"--no-{name}{value}",
         ]
-    if re.fullmatch(r"-[A-Za-z]{1,4}", text):
-        # One letter more, or one other, could be a synonym; these two seldom change what happens.
-        kept = "".join(c for c in text[1:] if any(c in t for t in typed if re.match(r"-\w", t)))
-        return [f"-{kept}{letter}" for letter in "vq" if letter not in text] * (kept != text[1:])
+    if re.fullmatch(r"-[A-Za-z]", text) and not any(text[1] in t for t in typed if is_flag(t)):
+        # Another letter could be a synonym; these two seldom change more than what is printed.
+        return ["-v", "-q"] if text not in ("-v", "-q") else []
     if step.program == "chmod" and re.fullmatch(r"[ugoa]*\+x", text):
         return [text.replace("x", "r"), text.replace("+", "-")]
     if word is step.words[0] and family(text) in map(family, typed):
         stem = text.rstrip("0123456789.")
         return [f"{stem}-{text[len(stem) :]}", f"{stem} -{text[len(stem) :]}"] * (stem != text)
-    is_verb = step.words[1:2] == [word] and re.fullmatch(r"[a-z]{3,}", text)
+    is_verb = step.words[1:2] == [word] and text.isalpha() and not _is_letters(text, step, 1)
     return ["link", "init"] if is_verb and text not in ("link", "init", "create", "new") else []
+
+
+def _still_there(word: Word, step: Command, at: int) -> list[str]:
+    """Other ways to write letters that the fix changed, with each of them still in."""
+    if not _is_letters(word.raw, step, at) or "v" in word.raw:
+        return []
+    dash, letters = word.raw[: word.raw.startswith("-")], word.raw.lstrip("-")
+    louder = f"{letters[:-1]}v{letters[-1]}"
+    return [dash + louder, f"-{letters}"] if not dash else [dash + louder]
+
+
+def _is_letters(text: str, step: Command, at: int) -> bool:
+    is_bare = at == 1 and step.program in ("tar", "ar", "jar", "ps")
+    return bool(re.fullmatch(r"-?[A-Za-z]{1,5}" if is_bare else r"-[A-Za-z]{1,3}", text))
 
 
 def _idle_changes(command: str, error: str, fix: str, failed: Command) -> Iterator[str]:

@@ -77,10 +77,11 @@ def _enter_changed(workspace: Workspace, causes: dict[str, list[float]]) -> tupl
                 entered.append(habit.slips[0].learning.command)
 
     if causes:
-        # A rule switched on again, or ledgers that were removed, change the outcome too.
+        # A rule switched on again, or ledgers that were begun anew, change the outcome too.
         decided = workspace.index.db.execute("SELECT total(row) FROM decisions").fetchone()[0]
-        has_ledgers = os.path.isdir(os.path.join(paths.data_dir(), "graph"))
+        first_file = os.path.join(paths.data_dir(), "graph", ".gitattributes")
+        begun = os.path.exists(first_file) and os.path.getmtime(first_file)
         for cause, state in causes.items():
             key = f"entered {cause} {workspace.root} {paths.data_dir()}"
-            workspace.index.cached(key, [state, decided, has_ledgers], partial(enter, cause))
+            workspace.index.cached(key, [state, decided, begun], partial(enter, cause))
     return tuple(entered)

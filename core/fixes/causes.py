@@ -21,6 +21,7 @@ CHECK = "check"
 """The command did its job and found fault, under no name."""
 
 _COMMAND_READ = 4000
+_OUTPUT_END = 2**16
 _LABEL_LENGTH = 160
 _KEY_WORDS = 8
 # After these an error often gives a bare name, unless one of the linking words follows.
@@ -75,6 +76,8 @@ def causes_of(command: str, output: str, exit_code: int | None) -> list[Cause]:
     code, which Terraphim's files do not record reliably."""
     steps = steps_of(command[:_COMMAND_READ]) or steps_of(":")
     exit_code = 1 if exit_code is None else exit_code
+    if len(output) > 2 * _OUTPUT_END:
+        output = f"{output[:_OUTPUT_END]}\n{output[-_OUTPUT_END:]}"
     found = diagnostics_in(output)
     complaint = Complaint(output, exit_code, steps)
     if found and (not found[0].is_warning or _only_warned(complaint, steps)):

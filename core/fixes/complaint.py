@@ -20,13 +20,13 @@ _MISSING = re.compile(
 )
 _WRONG_KIND = re.compile(r"\bnot\s+(?:an?\s|in \w+ format|empty)|is a directory|does not look like")
 _TESTS_FAILED = re.compile(
-    r"^\s*(?:--- fail|failed |fail:|not ok )|\b[1-9]\d* (?:failed|failing)\b|assertion ?(?:error"
+    r"^[ \t]*(?:--- fail|failed |fail:|not ok )|\b[1-9]\d* (?:failed|failing)\b|assertion ?(?:error"
     r"|failed)|test result: failed|^conflict |could not apply|panic(?:ked at|:)"
     r"|^fail\s+\S+\s+[\d.]+s$",
     re.MULTILINE,
 )
 _DIAGNOSTIC = re.compile(
-    r"^\s*(?:--> )?\S+\.\w+(?::\d+:|\(\d+,\d+\))|^\s*\d+:\d+ +(?:error|warning)|^fail\b"
+    r"^[ \t]*(?:--> )?\S+\.\w+(?::\d+:|\(\d+,\d+\))|^[ \t]*\d+:\d+ +(?:error|warning)|^fail\b"
     r"|^traceback |^(?:syntax|type|reference)error",
     re.MULTILINE,
 )

@@ -3,6 +3,7 @@
 if [[ $- == *i* ]] && ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
 
   if [[ -z ${__learn_tui_session-} ]]; then
+    unset LEARN_TUI_SESSION # exported at each prompt, so that `doctor` can tell a hook that runs
     __learn_tui_session=bash-$$-$EPOCHSECONDS
     __learn_tui_count='' __learn_tui_entry='' __learn_tui_cwd='' __learn_tui_drawn=0
     __learn_tui_left=0 __learn_tui_code=0

@@ -3,6 +3,7 @@
 if [[ -o interactive ]]; then
 
   if [[ -z ${__learn_tui_session-} ]]; then
+    unset LEARN_TUI_SESSION # exported at each prompt, so that `doctor` can tell a hook that runs
     zmodload -F zsh/datetime p:EPOCHSECONDS
     typeset -g __learn_tui_session=zsh-$$-$EPOCHSECONDS
     typeset -g __learn_tui_command='' __learn_tui_cwd='' __learn_tui_began=0 __learn_tui_left=0

@@ -43,7 +43,8 @@ def test_a_later_assignment_does_not_stop_the_recording(start, later):
 
 
 def test_doctor_says_when_the_hook_was_thrown_out(start):
-    terminal = start(Pty, "bash", after="PROMPT_COMMAND=(true)", SHELL="/bin/bash")
+    inherited = {"SHELL": "/bin/bash", "LEARN_TUI_SESSION": "bash-1-1"}
+    terminal = start(Pty, "bash", after="PROMPT_COMMAND=(true)", **inherited)
     assert "replaces the whole PROMPT_COMMAND" in terminal.enter("learn-tui doctor")
     terminal = start(Pty, "bash", after=":", SHELL="/bin/bash")
     assert "active in this shell; it has not fired yet" in terminal.enter("learn-tui doctor")

@@ -130,14 +130,14 @@ def test_the_guard_ends_a_hook_that_overruns(stuck):
 def test_a_malformed_request_is_logged(sent):
     done = learn("shell-hook", stdin=sent, env=os.environ | {"LEARN_TUI_HOOK_DEADLINE": "60"})
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
-    assert checks()["hook log"]["status"] == "warning"
+    assert len(trouble.since(0)) == 1
 
 
 def test_nothing_is_spooled_while_the_redaction_settings_are_unreadable():
     configure("[learnings.redaction\n")
     assert hook("make") == ""
     assert stored() == []
-    assert "Nothing is stored" in trouble.since(0)[0].message
+    assert "Nothing is stored" in checks()["hook log"]["details"][0]
 
 
 def test_a_huge_command_is_passed_over():

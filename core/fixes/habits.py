@@ -97,7 +97,11 @@ def habits_of(workspace: Workspace, cause: str) -> Iterator[Habit]:
     left = list(failures.values())
     for fix in _fixes_of(workspace, cause):
         example = fix.example
-        slips = [Slip(*fitted) for fitted in carried_over(example, example.correction, left)]
+        # No rule is applied to a redacted command, so the very same failure is matched by its text.
+        same = (it for it in left if _text(it) == _text(example))
+        fitted = dict.fromkeys(same, example.correction)
+        fitted.update(carried_over(example, example.correction, left))
+        slips = [Slip(it, fitted[it]) for it in left if it in fitted]
         if _span_sessions([slip.learning for slip in slips], session_of):
             taken = {slip.learning.id for slip in slips}
             left = [it for it in left if it.id not in taken]
@@ -123,6 +127,17 @@ def own_corrections(workspace: Workspace) -> Iterator[Habit]:
     for it in catalog.load(workspace, [row for row, _ in rows]).values():
         if fix := _worth_learning(workspace, it):
             yield Habit(fix, [Slip(it, it.correction)])
+
+
+def was_withdrawn(workspace: Workspace, learning_id: str) -> bool:
+    """Whether a learning is still there, but its correction was cleared or its rule rejected."""
+    rows = workspace.index.db.execute(
+        "SELECT row FROM details CROSS JOIN files USING (row) "
+        f"WHERE id = ? AND {catalog.visible(workspace)}",
+        (learning_id,),
+    )
+    found = catalog.load(workspace, [row for (row,) in rows]).values()
+    return any(not _worth_learning(workspace, it) for it in found)
 
 
 def complaint_of(habit: Habit) -> str:
@@ -154,6 +169,10 @@ def _worth_learning(workspace: Workspace, example: Learning) -> Fix | None:
     fix = Fix(example, rule_taught_by(workspace, example.id), "")
     changes_something = example.correction.split() != example.command.split()
     return fix if fix.is_known and changes_something and not (fix.rule and fix.rule.typo) else None
+
+
+def _text(failure: Learning) -> tuple[str, str]:
+    return failure.command, failure.error_output
 
 
 def _span_sessions(failures: list[Learning], session_of: dict[str, str]) -> bool:

@@ -34,7 +34,7 @@ def truth_of(habit: Habit, redactor: Redactor) -> Node:
     )
 
 
-def failure_of(slip: Slip, redactor: Redactor) -> Failure:
+def failure_of(habit: Habit, slip: Slip, redactor: Redactor) -> Failure:
     it = slip.learning
     command, fix = redactor.redact_together(it.command, slip.fix)
     return Failure(
@@ -42,6 +42,7 @@ def failure_of(slip: Slip, redactor: Redactor) -> Failure:
         exit_code=it.exit_code,
         error=redactor.redact(slip.message),
         fix=shorten(fix, _COMMAND_LENGTH),
+        fix_from=habit.fix.example.id,
     )
 
 
@@ -70,7 +71,7 @@ class MistakeBook:
             truth, belief = self._nodes_of(habit)
             if any(n.id in self._ever and n.id not in self._nodes for n in (truth, belief)):
                 return False
-            events = [self._event(slip, belief) for slip in habit.slips]
+            events = [self._event(habit, slip, belief) for slip in habit.slips]
             if habit.fix.example.correction_type == USER_CORRECTED and belief.id not in self._done:
                 self._reword(truth, belief, events)
             self._done.add(belief.id)
@@ -107,8 +108,8 @@ class MistakeBook:
         truth = replace(truth, id=held.replaced_by)
         return truth, replace(belief, id=held.id, replaced_by=truth.id)
 
-    def _event(self, slip: Slip, belief: Node) -> Event:
-        it, failure = slip.learning, failure_of(slip, self._redactor)
+    def _event(self, habit: Habit, slip: Slip, belief: Node) -> Event:
+        it, failure = slip.learning, failure_of(habit, slip, self._redactor)
         said = f": {failure.error}" if failure.error else ""
         before = self._events.get(event_id(slip))
         return Event(

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..clock import iso, until
 from ..errors import LearnError, explain
-from ..fixes.habits import own_corrections
+from ..fixes.habits import own_corrections, was_withdrawn
 from ..lessons.normalize import Quiz, read_lesson
 from ..lessons.quiz import MOST_OPTIONS
 from ..text import code_span, counted, one_line, printable, shorten
@@ -95,7 +95,10 @@ def agenda(workspace: Workspace, ledger: Ledger) -> Agenda:
     def card_for(concept: Concept, due: int) -> Card | None:
         failures = [event.failure for event in _events(graph, concept) if event.failure]
         correction = corrections.get(concept.id)
-        sources = [*failures[-1:], *([correction.source] if correction else [])]
+        sources = [
+            *(it for it in failures[-1:] if not was_withdrawn(workspace, it.fix_from)),
+            *([correction.source] if correction else []),
+        ]
         for found in (sources, quizzes.on(concept)):
             for source in found:
                 card = Card(concept.id, concept.domain, due, source)
@@ -137,7 +140,7 @@ def _corrections(workspace: Workspace, ledger: Ledger, graph: Graph) -> Iterator
         truth, slip = truth_of(habit, workspace.redactor), habit.slips[0]
         concept = graph.concept(truth.id)
         if event_id(slip) not in entered and (concept or truth.id not in ever):
-            failure = failure_of(slip, workspace.redactor)
+            failure = failure_of(habit, slip, workspace.redactor)
             node, new_node = (concept.id, None) if concept else (truth.id, truth)
             yield Card(node, truth.domain, 0, failure, new_node)
 

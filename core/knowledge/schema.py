@@ -124,6 +124,8 @@ class Failure:
     exit_code: int | None = None
     error: str = ""
     fix: str
+    fix_from: str = ""
+    """The learning whose correction gave the fix."""
 
 
 @_stored

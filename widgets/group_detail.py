@@ -62,8 +62,7 @@ class GroupDetail(ReadingPane):
 def _lines(detail: Detail, keys: dict[str, str]) -> Iterator[Content]:
     group, advice = detail.group, detail.advice
     yield Content.styled(group.label, "bold")
-    if advice.proposed:
-        yield Content()
+    if advice.proposed:  # With no gap above, the longest is seen whole at 80×24.
         yield Content.styled(f"Advice proposed by {advice.proposer}", "bold $text-warning")
         yield Content(advice.proposed)
         yield _offer(keys["accept"], "accepts it · ") + _offer(keys["reject"], "rejects it")

@@ -18,7 +18,7 @@ def main(arguments: list[str]) -> NoReturn:
     if "--help" in arguments or "-h" in arguments or (sys.stdin and sys.stdin.isatty()):
         from ..cli.dispatch import dispatch
 
-        dispatch(["hook", "--help"])
+        sys.exit(dispatch(["hook", "--help"]))
     agent = _format_in(arguments)
     run_guarded(agent if agent in FORMATS else "agent", lambda: _respond(agent))
 

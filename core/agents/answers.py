@@ -23,7 +23,7 @@ def answer(workspace: Workspace, event: Event) -> str:
     """Record what the event reports. Returns the context for the agent, or ""."""
     run = event.run
     if event.name == SESSION_START:
-        return _digest(workspace)
+        return _digest(workspace, run.actor)
     if event.name == STOP and run.actor == "codex" and run.transcript:
         code = "from learn_tui.core.agents.rollout import main; main()"
         spool.start_detached(code, workspace.cwd, run.transcript)
@@ -40,12 +40,13 @@ def answer(workspace: Workspace, event: Event) -> str:
     return _by_output_alone(workspace, run) if event.is_unrecorded else ""
 
 
-def _digest(workspace: Workspace) -> str:
+def _digest(workspace: Workspace, agent: str) -> str:
     from ..fixes.ready_digest import keep_ready, stored_digest
 
     if (text := stored_digest(workspace)) is None:
         # The worker indexes a new clone's store, and makes the digest, for any folder it hears of.
-        spool.append(Run(":", 0, cwd=workspace.cwd))
+        with trouble.logged(agent):
+            spool.append(Run(":", 0, cwd=workspace.cwd))
         from ..fixes.cause_index import lacking
 
         is_quick = len(lacking(workspace, this_project=True)) <= _MOST_WORKED_OUT

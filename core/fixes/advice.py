@@ -22,7 +22,7 @@ from .mistakes import Group
 
 # The subject is the group's id; in the user's own store, a space and a project may follow.
 _ADVICE, _PROPOSED, _DECLINED = "advice", "advice-proposed", "advice-declined"
-LONGEST = 300
+LONGEST = 240
 _DECLINED_KEPT = 20
 
 Undo = Callable[[], None]

@@ -136,11 +136,12 @@ def _sides(fix: Fix) -> tuple[str, str]:
     carried = re.search(r"<\w+>(?: <\w+>)+$", wrong)
     if is_general and carried and "…" not in wrong and "<" not in right.replace(carried[0], ""):
         wrong, right = wrong.replace(carried[0], "…"), right.replace(carried[0], "…")
-    if _is_brief(wrong) and _is_brief(right) and (is_general or "'" not in right):
+    if _is_brief(wrong) and _is_brief(right):
         return wrong, right
     steps = [step for step in steps_of(fix.example.correction) if not step.filters]
     right = " && ".join(map(shape_of, steps))
-    is_plain = all(step.joiner == "&&" and step.words for step in steps[:-1])
+    # A shape has no room for `sudo`, a variable or a pipe, any of which may be the fix.
+    is_plain = all(step.words and not step.prefix and not step.piped_into for step in steps)
     usable = is_plain and _is_brief(fix.shape) and _is_brief(right) and right != fix.shape
     return (fix.shape, right) if usable else ("", "")
 

@@ -51,12 +51,12 @@ class MistakesTab(Tab):
         "agent or a teammate proposed, which reaches no agent until you accept it."
     )
     BINDINGS = [
-        _key("e", "edit", "Write the group's correction, or a check's advice", "edit"),
-        _key("a", "accept", "Accept the proposed advice, or else the rule", "accept"),
-        _key("x", "reject", "Reject the proposed advice, or else the rule", "reject"),
+        _key("e", "edit", "Write one correction for the group", "edit"),
+        _key("a", "accept", "Accept the proposal, or else the rule", "accept"),
+        _key("x", "reject", "Reject the proposal, or else the rule", "reject"),
         _key("n", "advise", "Attach a line of advice", "advice"),
         _key("u", "undo", "Undo the last change", "undo"),
-        _key("p", "project", "Show this project only, or every project", "project"),
+        _key("p", "project", "Show this project, or every project", "project"),
         _key("slash", "search", "Go to a group by name", "search"),
         _key("y", "copy", "Copy the correction, or else the advice"),
         _key("left,h", "to_mistakes", "Go to the mistakes"),
@@ -189,11 +189,11 @@ class MistakesTab(Tab):
             self._examples.show_examples(detail)
 
     @on(RowList.Selected)
-    async def _open(self, event: RowList.Selected) -> None:
-        if event.control is not self._examples:
-            self._examples.focus()
-        elif event.item:
-            (await self.shell.open_tab("learnings")).reveal(event.item.id)
+    async def _open(self) -> None:
+        if self.screen.focused is not self._examples:
+            self.screen.set_focus(self._examples)
+        elif example := self._examples.current:
+            (await self.shell.open_tab("learnings")).reveal(example.id)
 
     def action_to_mistakes(self) -> None:
         self.mistakes.focus()
@@ -275,8 +275,14 @@ class MistakesTab(Tab):
         if it and (proposed := it.advice.proposed):
             self._change(lambda: (f"{past} advice.", on_advice(workspace, it.group, proposed)))
         elif it and (fix := it.fix):
-            message = f"{past} {'rule' if fix.rule else 'correction'}."
-            self._change(lambda: (message, on_fix(workspace, it.group, scope, fix).undo))
+
+            def decide() -> tuple[str, Undo]:
+                undo = on_fix(workspace, it.group, scope, fix).undo
+                now = mistakes.fix_of(workspace, it.group, scope)
+                another = " The group has another." * bool(now and now.text != fix.text)
+                return f"{past} {'rule' if fix.rule else 'correction'}.{another}", undo
+
+            self._change(decide)
         else:
             tell(self, f"There is no rule or proposed advice to {verb}.")
 

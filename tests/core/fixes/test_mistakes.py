@@ -144,7 +144,7 @@ def test_advice_stays_in_its_project(project, home):
     assert all_advice(Workspace(str(home)), this_project=True) == {}
     advice.attach(workspace, found, "")
     assert all_advice(workspace) == {}
-    with pytest.raises(UsageError, match="300"):
+    with pytest.raises(UsageError, match="240"):
         advice.attach(workspace, found, "long " * 100)
 
 

@@ -154,7 +154,10 @@ def _why_learn(
 
 def _why_repair(graph: Graph, concept: Concept, dependants: int) -> str:
     parts = [_what_went_wrong(concept)]
-    if concept.replaced_by:
+    if failures := [event.failure for event in concept.events if event.failure]:
+        times = counted(len(failures), "time")
+        parts = [f"failed {times}", f"the fix: {shorten(failures[0].fix, 80)}"]
+    elif concept.replaced_by:
         parts.append(f"in truth “{shorten(graph.nodes[concept.replaced_by].statement, 80)}”")
     if dependants:
         parts.append(f"{counted(dependants, 'step rests', 'steps rest')} on it")
@@ -164,8 +167,7 @@ def _why_repair(graph: Graph, concept: Concept, dependants: int) -> str:
 def _what_went_wrong(concept: Concept) -> str:
     latest = concept.decided_by
     if concept.kind == "misconception":
-        failures = sum(1 for event in concept.events if event.learning)
-        return f"failed {counted(failures, 'time')}" if failures else "a false belief"
+        return "a false belief"
     if concept.knowing == "misconception" or not latest:
         return "you hold a false version of it"
     if concept.knowing == "shakily-known":

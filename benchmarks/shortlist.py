@@ -11,6 +11,7 @@ import csv
 import os
 import tempfile
 
+from learn_tui.core.lessons.merge import false_twins
 from learn_tui.core.lessons.shortlist import Shortlister, nearest_by_words
 
 
@@ -36,6 +37,9 @@ def main() -> None:
                 f"{name:<10}  shortlisted {listed}/{len(rows)} among {len(known)}; "
                 f"first {first}; its false twin first {twin}"
             )
+    for column in ("near_miss", "paraphrase"):
+        refused = sum(bool(false_twins(row["statement"], row[column])) for row in rows)
+        print(f"{column:<10}  code refuses `same` for {refused}/{len(rows)}")
 
 
 if __name__ == "__main__":

@@ -18,17 +18,13 @@ class EntryView(Widget):
     def __init__(self, entry: Entry) -> None:
         super().__init__()
         self.entry = entry
+        self._lines = lru_cache(2)(entry_lines)
 
     def render(self) -> Content:
-        return Content("\n").join(_lines(self.entry, self.size.width))
+        return Content("\n").join(self._lines(self.entry, max(self.size.width, 10)))
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return len(_lines(self.entry, width))
-
-
-@lru_cache(512)
-def _lines(entry: Entry, width: int) -> list[Content]:
-    return entry_lines(entry, max(width, 10))
+        return len(self._lines(self.entry, max(width, 10)))
 
 
 class Transcript(VerticalScroll, can_focus=False):

@@ -7,13 +7,21 @@ from typing import TYPE_CHECKING
 
 from ..knowledge.schema import GRADED, RIGHT, Shape
 from .by_rule import event_kind
-from .findings import Claim, FoundEdge, FoundEvent, FoundNode, Part, json_line
+from .findings import (
+    LONGEST_STATEMENT,
+    Claim,
+    FoundEdge,
+    FoundEvent,
+    FoundNode,
+    Part,
+    Sentence,
+    json_line,
+)
 from .normalize import Entry, Question, Quiz, Said
 
 if TYPE_CHECKING:
     from .model import Client
 
-LONGEST_STATEMENT = 400
 _SHORTEST_QUOTE = 8
 _EVENT_CLAIMS = {
     "taught": "the teacher explains",
@@ -25,7 +33,7 @@ _EVENT_CLAIMS = {
 
 class Verdict(Shape):
     claim: int
-    reason: str
+    reason: Sentence
     faithful: bool
 
 
@@ -36,6 +44,9 @@ class Audit(Shape):
 def statement_fault(statement: str) -> str:
     if not any(character.isalnum() for character in statement):
         return "it states nothing"
+    # Other scripts may have no spaces, and a formula needs few words.
+    if statement.isascii() and len(re.findall(r"\w+|[=<>]", statement)) < 3:
+        return "it is too short for a proposition"
     if len(statement) > LONGEST_STATEMENT:
         return "it is too long for one proposition"
     return "it is a question" if statement.rstrip().endswith("?") else ""
@@ -106,7 +117,8 @@ async def objections(
         json_line(claim=number, entry=getattr(claim, "entry", ""), says=describe(claim, statements))
         for number, claim in enumerate(claims, 1)
     )
-    audit = await client.ask("audit", f"The record:\n{part.text()}\n\nThe claims:\n{listed}", Audit)
+    text = f"The record:\n{part.text()}\n\nThe claims:\n{listed}"
+    audit = await client.ask("audit", text, Audit, len(claims))
     confirmed = {verdict.claim for verdict in audit.verdicts if verdict.faithful}
     refused = {verdict.claim: verdict.reason for verdict in audit.verdicts if not verdict.faithful}
     return {

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 # In characters. Ollama cuts a long prompt without a word, so a local model's parts are small.
 _PART_SIZE_HOSTED, _PART_SIZE_LOCAL = 100_000, 8_000
+_MOST_TOPIC_WORDS = 6
 
 
 @dataclass
@@ -69,7 +70,8 @@ class _Reading:
             return fault
         if found.kind == "misconception" and not self.is_truth(found.replaced_by):
             return "no truth replaces it"
-        if found.id in self.nodes and self.nodes[found.id].kind != found.kind:
+        held = self.nodes.get(found.id)
+        if held and (held.kind != found.kind or not _spells_out(held.statement, found.statement)):
             return "its id belongs to another node"
         self.nodes[found.id] = ExtractedNode(
             local_id=found.id,
@@ -122,7 +124,7 @@ async def extract_by_model(lesson: Lesson, client: "Client") -> tuple[Extraction
     while parts:
         part = parts.pop(0)
         try:
-            await _read(part, reading, set(steps), client)
+            await _read(part, reading, client)
         except TooLongError:
             if not part.halves():
                 raise
@@ -139,14 +141,15 @@ async def extract_by_model(lesson: Lesson, client: "Client") -> tuple[Extraction
     return extraction, reading.dropped
 
 
-async def _read(part: Part, reading: _Reading, steps: set[str], client: "Client") -> None:
+async def _read(part: Part, reading: _Reading, client: "Client") -> None:
     """`reading` changes only once both calls have answered."""
     so_far = "\n".join(
         json_line(id=name, statement=node.statement, kind=node.kind)
         for name, node in reading.nodes.items()
     )
     text = f"Nodes found so far:\n{so_far or 'none'}\n\nThe lesson:\n{part.text()}"
-    findings = await client.ask("extract", text, Findings)
+    most = 2 * len(part.entries) + len(text) // 500
+    findings = await client.ask("extract", text, Findings, most)
     trial = reading.copy()
     sound = trial.take(_news(findings, reading), part, {})
     refused = await objections(client, part, sound, trial.statements)
@@ -162,6 +165,11 @@ def _news(findings: Findings, reading: _Reading) -> list[Claim]:
     nodes = [n for n in findings.nodes if (n.id, statement_key(n.statement)) not in standing]
     edges = [edge for edge in findings.edges if (edge.source, edge.target) not in drawn]
     return list(dict.fromkeys([*nodes, *edges, *findings.events]))
+
+
+def _spells_out(label: str, statement: str) -> bool:
+    """A mere topic may give way to a statement. A whole sentence of the plan stays as it is."""
+    return len(label.split()) <= _MOST_TOPIC_WORDS and len(statement) > len(label)
 
 
 def _dependency_order(claim: Claim) -> int:

@@ -18,7 +18,7 @@ from .extraction import (
     Origin,
     to_records,
 )
-from .findings import json_line
+from .findings import Sentence, json_line
 from .matching import Matcher
 from .pipeline import Pipeline
 
@@ -28,7 +28,7 @@ _MOST_NEIGHBOURS = 20
 
 
 class Suggestions(Shape):
-    statements: list[str]
+    statements: list[Sentence]
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def _suggested(
         already_beneath=listed(graph.parents[anchor.id]),
         already_next=listed(graph.children[anchor.id]),
     )
-    answer = pipeline.call(lambda client: client.ask("expand", text, Suggestions))
+    answer = pipeline.call(lambda client: client.ask("expand", text, Suggestions, _MOST_CANDIDATES))
     nodes: dict[str, ExtractedNode] = {}
     for statement in answer.statements:
         if fault := statement_fault(statement):

@@ -3,32 +3,40 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from ..knowledge.schema import EdgeType, NodeKind, Shape
 from .extraction import ExtractedKnowing
 from .normalize import Entry, Lesson, Question, Quiz, Said
 
+LONGEST_STATEMENT = 400
 _SMALLEST_PIECE = 400
+
+# A local server holds a rambling model to these bounds. Elsewhere they are only advice, since
+# one long text should not fail a whole answer.
+Label = Annotated[str, Field(json_schema_extra={"maxLength": 40})]
+Sentence = Annotated[str, Field(json_schema_extra={"maxLength": LONGEST_STATEMENT + 1})]
 
 
 class FoundNode(Shape):
-    id: str
-    statement: str
+    id: Label
+    statement: Sentence
     kind: NodeKind = "truth"
-    replaced_by: str | None = None
-    entry: str
-    quote: str
+    replaced_by: Label | None = None
+    entry: Label
+    quote: Sentence
 
 
 class FoundEdge(Shape):
-    source: str
-    target: str
+    source: Label
+    target: Label
     type: EdgeType
 
 
 class FoundEvent(Shape):
-    node: str
+    node: Label
     kind: Literal[
         "probe-correct",
         "probe-miss",
@@ -40,8 +48,8 @@ class FoundEvent(Shape):
         "fluent",
         "doubt",
     ]
-    entry: str
-    quote: str
+    entry: Label
+    quote: Sentence
 
 
 class Findings(Shape):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 from ..knowledge.schema import Node, Shape, Verdict
 from .extraction import ExtractedNode, MergeDecision
 from .faults import TooLongError
-from .findings import json_line
+from .findings import Label, json_line
 from .shortlist import Shortlister
 
 if TYPE_CHECKING:
@@ -22,8 +22,8 @@ _NEARLY_ALL = 0.6
 
 
 class Ruling(Shape):
-    new: str
-    known: str
+    new: Label
+    known: Label
     verdict: Verdict
     first: Literal["known", "new"] = "known"
     required: bool = False
@@ -89,7 +89,7 @@ async def _rulings(
         for number, (node, near) in enumerate(lists, 1)
     )
     try:
-        answer = await client.ask("merge", text, Rulings)
+        answer = await client.ask("merge", text, Rulings, sum(len(near) for _, near in lists))
     except TooLongError:
         if len(lists) == 1:
             raise

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any, Self, TypeVar
 
 import pydantic_ai
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict, create_model
 from pydantic_ai import exceptions as faults
 from pydantic_ai.direct import model_request, model_request_stream
 from pydantic_ai.messages import (
@@ -87,10 +87,16 @@ class Client:
                             on_text(text)
                 return stream.get()
 
-    async def ask(self, task: PromptName, text: str, shape: type[Answer]) -> Answer:
-        """One structured call, redacted both ways. A misshapen answer is sent back to be mended."""
+    async def ask(self, task: PromptName, text: str, shape: type[Answer], most: int) -> Answer:
+        """One structured call, redacted both ways. A misshapen answer is sent back to be mended.
+
+        `most` is the length beyond which no list in the answer makes sense.
+        """
         agent = pydantic_ai.Agent(
-            self._model, output_type=shape, instructions=prompt(task), retries=_OUTPUT_RETRIES
+            self._model,
+            output_type=_bounded(shape, most),
+            instructions=prompt(task),
+            retries=_OUTPUT_RETRIES,
         )
         usage = RunUsage()
         try:
@@ -160,6 +166,17 @@ class Client:
                 return BadReplyError(f"{model} gave no usable answer ({said})")
             case _:
                 return LearnError(f"the request to {host} failed ({said})")
+
+
+def _bounded(shape: type[Answer], most: int) -> type[Answer]:
+    """A small model goes on adding to a list until its server's grammar ends it."""
+
+    def bound(schema: dict[str, Any]) -> None:
+        for field in schema["properties"].values():
+            field["maxItems"] = most
+
+    config = ConfigDict(json_schema_extra=bound)
+    return create_model(shape.__name__, __base__=shape, __config__=config)
 
 
 async def _drain(_: object, events: AsyncIterable[object]) -> None:

@@ -76,6 +76,8 @@ class LessonScreen(ModalScreen[None]):
         super().__init__()
         self._lesson = lesson
         self._setting = setting
+        self._topic = Static(id="topic", classes="unwrapped")
+        self._use = Static(id="use", classes="unwrapped muted")
         self._transcript = Transcript()
         self._plan = PlanOutline()
         self._composer = Composer()
@@ -89,11 +91,10 @@ class LessonScreen(ModalScreen[None]):
         self._reply: Worker[None] | None = None
         self._pieces: list[str] = []
         self._frame = 0
+        self._has_left = False
 
     def compose(self) -> ComposeResult:
-        with Horizontal(id="heading"):
-            yield Static(id="topic", classes="unwrapped")
-            yield Static(id="use", classes="unwrapped muted")
+        yield Horizontal(self._topic, self._use, id="heading")
         yield Horizontal(self._transcript, self._plan, id="panes")
         yield from (self._fault, self._waiting, self._composer)
         yield Footer(compact=True, show_command_palette=False)
@@ -112,6 +113,8 @@ class LessonScreen(ModalScreen[None]):
 
     async def _advance(self, fault: str = "") -> None:
         """Show the lesson as it now stands, and hand the turn to whoever has it."""
+        if self._has_left:
+            return
         try:
             self._asked = await asyncio.to_thread(self._lesson.open_call)
         except OSError as error:
@@ -141,8 +144,8 @@ class LessonScreen(ModalScreen[None]):
         self._arrange()
         tokens = self._lesson.tokens
         use = f"{self._setting.name} · {tokens}" if tokens.input else self._setting.name
-        self.query_one("#topic", Static).update(Content(one_line(subject_of(lesson.topic))))
-        self.query_one("#use", Static).update(Content(one_line(use)))
+        self._topic.update(Content(one_line(subject_of(lesson.topic))))
+        self._use.update(Content(one_line(use)))
 
     def _arrange(self) -> None:
         """The plan stands beside the lesson where there is room, and else takes its place."""
@@ -244,11 +247,15 @@ class LessonScreen(ModalScreen[None]):
             question = Confirm("Leave the lesson?", "What you are typing has not been sent.")
             self.app.push_screen(question, lambda yes: self._close() if yes else None)
         else:
-            self._close()
+            # In its turn, behind an answer that is still being saved.
+            self.call_later(self._close)
 
     def _close(self) -> None:
-        self._lesson.log.close()
-        self.dismiss()
+        if not self._has_left:
+            self._has_left = True
+            self.workers.cancel_node(self)
+            self._lesson.log.close()
+            self.dismiss()
 
     def action_plan(self) -> None:
         self._plan_toggled = not self._plan_toggled

@@ -11,6 +11,7 @@ from ....core.knowledge.amend import Change
 from ....core.knowledge.graph import Concept
 from ....core.knowledge.ledger import Ledger
 from ....core.lessons.expand import Direction, Expansion, expand
+from ....core.lessons.ingest import holds_lesson
 from ....core.lessons.live import LessonRequest, LiveLesson
 from ....core.lessons.pipeline import Pipeline
 from ....core.lessons.providers import chosen_model, endpoint
@@ -19,7 +20,7 @@ from ....core.settings import Model
 from ....core.text import shorten
 from ..dialogs import Ask, Choose
 from ..tab import Tab
-from ..workers import background
+from ..workers import background, tell
 from .ingesting import ingest_paths, tell_outcome
 from .lesson_screen import LessonScreen
 from .model_choice import ModelChoice
@@ -66,10 +67,25 @@ def _open(tab: Tab, make: Callable[[], LiveLesson], setting: Model, then: Then) 
             atexit.unregister(reminder)
             then()
 
-        screen = LessonScreen(lesson, setting)
-        tab.app.push_screen(screen, lambda _: ingest_paths(tab, [lesson.log.path], ingested))
+        def left(has_evidence: bool) -> None:
+            if has_evidence:
+                tell(tab, "Adding the lesson to your graph…")
+                ingest_paths(tab, [lesson.log.path], ingested)
+            else:
+                tell(tab, "Saved. It joins your graph once it has a plan or a quiz.")
+                ingested()
+
+        def check(_: None) -> None:
+            background(tab, partial(_is_for_the_graph, lesson), left)
+
+        tab.app.push_screen(LessonScreen(lesson, setting), check)
 
     background(tab, make, show)
+
+
+def _is_for_the_graph(lesson: LiveLesson) -> bool:
+    """One that is there already may have lost its only answer to a dispute."""
+    return holds_lesson(lesson.read()) or lesson.log.id in Ledger().session_ids()
 
 
 def ask_and_expand(tab: Tab, concept: Concept, then: Callable[[Change], object]) -> None:
@@ -94,6 +110,7 @@ def ask_and_expand(tab: Tab, concept: Concept, then: Callable[[Change], object])
             tab.app.clear_notifications()
             tell_outcome(tab, grown.summary, pipeline)
 
+        tell(tab, f"Asking {pipeline.endpoint.model}…")
         background(tab, job, done)
 
     def ask_direction(setting: Model) -> None:

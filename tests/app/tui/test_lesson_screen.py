@@ -199,6 +199,18 @@ async def test_an_ingest_that_fails_on_leaving_can_be_tried_again(app, model):
     assert list(states().values()) == ["not-held"]
 
 
+@pytest.mark.parametrize("last", ["escape", "ctrl+q"])
+async def test_leaving_in_the_instant_of_an_answer_keeps_it(app, model, last):
+    model.play(SUM, *[findings()] * 2)
+    async with app.run_test() as pilot:
+        await until(pilot, "I don't know")
+        await pilot.press("enter")
+        for key in ("enter", last, last):
+            app.post_message(events.Key(key, None))
+        await until(pilot, lambda: the_lesson().quizzes)
+    assert app.return_code in (0, None)
+
+
 async def test_the_models_text_stays_text(app, model):
     nasty = "ls [/tmp] [b]x\x1b]0;title\x07\x1b[31m"
     model.play(quiz(nasty, nasty + "1", nasty + "2", text=nasty, explanation=nasty))

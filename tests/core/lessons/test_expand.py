@@ -42,7 +42,9 @@ def grow(model, statement, direction, suggestions, *rulings):
 
 def test_what_comes_next_enters_as_a_candidate_with_its_origin(model):
     events = len(Ledger().read().events)
-    (added,) = grow(model, SEASONS, "next", [OWLS, f"{OWLS}.", "", "Why owls?"]).added
+    (added,) = grow(
+        model, SEASONS, "next", [OWLS, f"{OWLS}.", "", "Owls", "Why do owls hunt?"]
+    ).added
     origin = added.members[0].provenance
     assert (added.state, added.depth) == ("candidate", 1)
     assert (origin.model, origin.expanded_from) == ("local:scripted", node(SEASONS).id)

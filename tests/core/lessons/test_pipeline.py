@@ -103,7 +103,8 @@ def test_a_model_adds_what_only_the_learners_words_show(model, name):
         ({"events": [MISS, ("S2", "fluent", "e6", "I add the tops")]}, "graded wrong"),
         ({"events": [("S1", *SIGNAL[1:])]}, "wrong kind of node"),
         ({"nodes": [("n", "Cats purr", "e4", "cats purr when content")]}, "quote is not in"),
-        ({"nodes": [("n", "Why slices?", "e4", "Slices must match")]}, "a question"),
+        ({"nodes": [("n", "Why must slices match?", "e4", "Slices must match")]}, "a question"),
+        ({"nodes": [("S1", ADDING + " too", "e4", "Slices must match")]}, "another node"),
         ({"nodes": [BELIEF]}, "no words of theirs"),
         ({"nodes": [(*BELIEF[:5], "ghost")], "events": [SIGNAL]}, "no truth replaces it"),
         ({"edges": [("S2", "S1", "requires")]}, "circle"),
@@ -128,6 +129,14 @@ def test_what_the_audit_refuses_falls_with_all_that_leans_on_it(model):
         "not so",
         "its node does not stand",
     ]
+
+
+def test_a_local_server_is_told_where_each_list_must_end(model):
+    fractions()
+    run(model, FAITHFUL, auditor())
+    lists = [r["response_format"]["json_schema"]["schema"]["properties"] for r in model.requests]
+    assert all(12 <= field["maxItems"] < 20 for field in lists[0].values())
+    assert lists[1]["verdicts"]["maxItems"] == 5
 
 
 def test_a_claim_that_the_audit_passes_over_does_not_count(model):

@@ -23,10 +23,6 @@ from learn_tui.core.learnings import catalog
 from learn_tui.core.workspace import Workspace
 
 PROGRAM = str(Path(sys.executable).with_name("learn-tui"))
-CAPTURES = {
-    "no known fix": ("ssh box", "ssh: Could not resolve hostname box"),
-    "a repeat that enters": ("./site.sh --all", "bash: ./site.sh: Permission denied"),
-}
 
 
 def cpu(job: Callable[[], object]) -> float:
@@ -38,11 +34,15 @@ def cpu(job: Callable[[], object]) -> float:
     return used() - before
 
 
-def capture(command: str, error: str, *, setting: bool) -> float:
+def capture(command: str, error: str, enters: bool, *, setting: bool) -> float:
     write_atomic(paths.config_file(), f"[knowledge]\nfrom_mistakes = {str(setting).lower()}\n")
     _ = Workspace().settings  # cached, as they are after any first command
     words = [PROGRAM, "capture", command, "--error", error]
-    return cpu(lambda: subprocess.run(words, capture_output=True, check=True))
+
+    def run() -> None:
+        assert (b"coming back" in subprocess.check_output(words)) == (enters and setting)
+
+    return cpu(run)
 
 
 def measure(size: int) -> None:
@@ -50,15 +50,22 @@ def measure(size: int) -> None:
     write_atomic(Path(paths.config_dir(), "author"), next(made_up_learnings(size)).author)
     catalog.refresh(workspace := Workspace())
     cause_index.catch_up(workspace)
+    print(
+        f"{'entering, the first time':<32}{cpu(lambda: enter_mistakes(workspace)) * 1000:7.0f} ms"
+    )
+    enter_mistakes(workspace)  # the ledgers are new, so this looks at every cause once more
     jobs = {
-        "entering, the first time": lambda: enter_mistakes(workspace),
-        "entering, the second": lambda: enter_mistakes(workspace),
         "entering, with nothing new": lambda: enter_mistakes(workspace),
         "the due count": lambda: agenda(workspace, Ledger()),
     }
     for name, job in jobs.items():
         print(f"{name:<32}{cpu(job) * 1000:7.0f} ms")
-    for name, failure in CAPTURES.items():
+    habit = next(event.failure for event in Ledger().read().events.values() if event.failure)
+    captures = {
+        "no known fix": ("ssh box", "ssh: Could not resolve hostname box", False),
+        "a repeat that enters": (habit.command, habit.error, True),
+    }
+    for name, failure in captures.items():
         rounds = [[capture(*failure, setting=on) for on in (True, False)] for _ in range(7)]
         on, off = map(statistics.median, zip(*rounds, strict=True))
         print(f"capture, {name:<23}{on * 1000:7.0f} ms  {on / off:.2f}× that with the setting off")

@@ -176,8 +176,16 @@ class QuizPanel(VerticalScroll, inherit_bindings=False):
             "close_input": False,
         }.get(action, True)
 
+    @property
+    def _is_cursor_below_the_edge(self) -> bool:
+        """As after a long code sample. No option is chosen before it has been seen."""
+        bottom = self.scroll_y + self.size.height
+        return bool(self._rows) and self._rows[self._cursor].virtual_region.y >= bottom
+
     def action_move(self, step: int) -> None:
-        if self._result is None and 0 <= self._cursor + step < len(self._rows):
+        if self._is_cursor_below_the_edge:
+            self.scroll_relative(y=3 * step, animate=False)
+        elif self._result is None and 0 <= self._cursor + step < len(self._rows):
             self._move_to(self._cursor + step)
         else:
             self.scroll_relative(y=step, animate=False)
@@ -197,7 +205,7 @@ class QuizPanel(VerticalScroll, inherit_bindings=False):
     def _move_to(self, at: int) -> None:
         self._cursor = at
         self._redraw()
-        self._rows[at].scroll_visible(animate=False)
+        self._rows[at].scroll_visible(animate=False, immediate=True)
 
     def action_tick(self) -> None:
         if self._cursor < len(self.call.options):
@@ -237,6 +245,8 @@ class QuizPanel(VerticalScroll, inherit_bindings=False):
         on_option = self._cursor < len(self.call.options)
         if self._result is not None:
             self._finish()
+        elif self._is_cursor_below_the_edge:
+            self.scroll_page_down(animate=False)
         elif isinstance(self.call, QuizCall):
             if on_option and self.call.multi_select and not self._ticked:
                 # Ticking comes first, or a habit of Enter would be logged as a miss.

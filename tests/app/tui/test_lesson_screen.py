@@ -246,6 +246,17 @@ async def test_a_long_reply_is_shown_from_its_start(app, model):
         assert "pgdn for more" not in screen_text(app)
 
 
+async def test_options_below_a_long_sample_are_seen_before_one_is_chosen(app, model):
+    model.play(quiz("What is printed?", "ten", "nine", details="\n".join(map(str, range(14)))))
+    async with app.run_test(size=(80, 24)) as pilot:
+        await until(pilot, "What is printed?")
+        await pilot.press("enter")
+        await until(pilot, "I don't know")
+        assert the_lesson().quizzes == []
+        await pilot.press("enter")
+        await until(pilot, "It is ten.")
+
+
 async def test_a_key_expands_a_node_and_undo_takes_it_back(model):
     ingest_plan()
     model.choose()

@@ -57,7 +57,7 @@ def is_prose(correction: str, failed: str = "") -> bool:
         small = [word for word in small if word not in ("i", "a") or len(small) > 1]
         if small or any(re.match(r"\w+'(?:t|s|re|ll|ve)\b(?!')|[a-z]+[.!]$", w) for w in new):
             return True
-    return not commands
+    return not split_commands(correction)
 
 
 def mended_command(line: str, fix: str, error: ErrorText) -> Mended | None:
@@ -82,13 +82,36 @@ def mended_command(line: str, fix: str, error: ErrorText) -> Mended | None:
         return Mended(subject, subject, new[: -len(old)], []) if subject and subject.words else None
     while len(old) > 1 and len(new) > 1 and _keys(old[-1:]) == _keys(new[-1:]):
         old, new = old[:-1], new[:-1]
+    if len(old) > 1 and _only_last_retyped(old, new):
+        old = old[-1:]
     if len(old) != 1 or not old[0].words:
         return None
     at = max(range(len(new)), key=lambda n: (_likeness(old[0], new[n]), n))
     piped = at and new[at - 1].joiner in ("|", "|&")
-    if not new[at].words or piped or _files(old[0]) != _files(new[at]):
+    fixed = new[at] if _files(old[0]) else _redirection_as_words(new[at])
+    if not new[at].words or piped or _files(old[0]) != _files(fixed):
         return None
-    return Mended(old[0], new[at], new[:at], new[at + 1 :])
+    return Mended(old[0], fixed, new[:at], new[at + 1 :])
+
+
+def _redirection_as_words(command: Command) -> Command:
+    """`< in.txt` as two more words, which a rule can add like any others."""
+    files = arguments(command)[len(command.words) :]
+    if len(files) != 1 or len(command.redirections) != 1:
+        return command
+    whole = command.redirections[0]
+    sign = whole.raw.removesuffix(files[0].raw).strip()
+    words = [*command.words, Word(whole.start, whole.start + len(sign), sign, sign), *files]
+    return command._replace(words=words, redirections=[])
+
+
+def _only_last_retyped(old: list[Command], new: list[Command]) -> bool:
+    """Whether the fix leaves out the start of a chain, which had done its work."""
+    *done, last = old
+    if any(each.joiner in ("|", "|&") or _keys([each])[0] in _keys(new) for each in done):
+        return False
+    alike = last.words and last.program == new[-1].program
+    return bool(alike) and all(_likeness(each, new[-1]) < _likeness(last, new[-1]) for each in done)
 
 
 def changes(old: list[Word], new: list[Word]) -> list[Change]:

@@ -1,12 +1,14 @@
 """Applying a rule to a failure. On the hook path, so lean."""
 
+import re
 import shlex
+from contextlib import suppress
 from typing import NamedTuple
 
 from ..shell import Command, Word, split_commands
-from .binding import Binding, bind
+from .binding import Binding, bind, further_bindings
 from .error_text import ANY, ErrorText
-from .rule import ErrorLine, Rule, Source, Template, is_habit
+from .rule import ErrorLine, Rule, Source, Template, is_habit, templates_of
 from .word_forms import (
     arguments,
     extension,
@@ -22,6 +24,7 @@ from .word_forms import (
 _MOST_COMMANDS = 40
 # Splitting a longer line could hold up the prompt.
 _LONGEST_LINE = 32_000
+_ADVISING_LINES = 8
 
 
 class Failure:
@@ -29,12 +32,10 @@ class Failure:
 
     def __init__(self, line: str, output: str, exit_code: int | None) -> None:
         self.line = line
-        self.error = ErrorText(output)
         self.exit_code = exit_code
         self.commands = split_commands(line)[:_MOST_COMMANDS] if len(line) <= _LONGEST_LINE else []
-        self.typed = {
-            word.value.lower() for each in self.commands for word in arguments(each)[:200]
-        }
+        typed = [word.value for each in self.commands for word in arguments(each)[:200]]
+        self.error = ErrorText(output, typed)
 
 
 class Answer(NamedTuple):
@@ -50,7 +51,9 @@ class _DoesNotApply(Exception):
 def apply_rule(rule: Rule, failure: Failure, *, presume: bool = False) -> Answer | None:
     """The fix that `rule` gives, if it holds. `presume` takes the error to be the rule's own."""
     by_error = bool(rule["error"] and failure.error.lines)
-    lines = same_error(rule["error"], failure, rule["gist"]) if by_error else []
+    lines = same_error(rule["error"], failure.error, rule["gist"]) if by_error else []
+    if lines is None and _is_advised(rule, failure.error):
+        lines = failure.error.lines[:_ADVISING_LINES]
     if lines is None or not (by_error or presume or _enough_without_error(rule, failure)):
         return None
     evidence = "\n".join([failure.line, failure.error.text])
@@ -61,7 +64,7 @@ def apply_rule(rule: Rule, failure: Failure, *, presume: bool = False) -> Answer
         return None
     fixed = sum(need["kind"] in ("word", "letters") for need in rule["needs"][1:])
     particular = fixed + len(rule["pins"]) + 9 * bool(rule["verbatim"])
-    endings = {extension(word) for word in failure.typed}
+    endings = {extension(word) for word in failure.error.typed}
     familiar = sum(
         value in endings or mentions("".join(lines[:1]), value) for value in rule["seen"]
     )
@@ -70,17 +73,28 @@ def apply_rule(rule: Rule, failure: Failure, *, presume: bool = False) -> Answer
     return Answer(fix, (by_error, not reworded, particular, familiar, len(lines)))
 
 
-def same_error(error: list[ErrorLine], failure: Failure, gist: list[str]) -> list[str] | None:
-    """The failure's lines that show it to be that kind of error, or None if it is another."""
-    main = failure.error.find(error[0], failure.typed)
+def same_error(error: list[ErrorLine], text: ErrorText, gist: list[str]) -> list[str] | None:
+    """The lines of `text` that show it to be that kind of error, or None if it is another."""
+    main = next(text.alike(error[0]), None)
     if main is None:
         return None
-    others = [failure.error.find(line, failure.typed) for line in error[1:]]
+    others = [next(text.alike(line), None) for line in error[1:]]
     if others.count(None) > len(error) // 3:
-        said = failure.error.text.lower()
+        said = text.text.lower()
         if not gist or sum(word in said for word in gist) < len(gist) / 2:
             return None
     return [main, *filter(None, others)]
+
+
+def _is_advised(rule: Rule, error: ErrorText) -> bool:
+    """Whether an error in other words asks for the one option that the rule adds."""
+    added = templates_of(rule)
+    if len(added) != 1 or not isinstance(option := added[0], str) or not is_flag(option):
+        return False
+    if len(error.lines) > _ADVISING_LINES or any("usage:" in line for line in error.lowered):
+        return False
+    advice = (line for line in error.lines if re.search(r"(?i)\b(?:use|try|pass)\b", line))
+    return any(mentions(line, option) for line in advice)
 
 
 def _enough_without_error(rule: Rule, failure: Failure) -> bool:
@@ -94,23 +108,34 @@ def _fix(rule: Rule, failure: Failure, error: str | None) -> str:
     if rule["verbatim"]:
         line, fix = rule["verbatim"]
         return fix if spelling(failure.line) == spelling(line) else ""
-    fixes = []
+    fixes, blamed = [], []
     for position, command in enumerate(failure.commands):
         if command.words and rule["program"] in ("", family(command.program)):
             binding = bind(rule, command, error)
             try:
                 if binding:
                     fixes.append(_Writer(rule, failure, binding, error).rewrite(position))
+                    blamed += fixes[-1:] * _is_blamed(rule, command, failure.error)
             except _DoesNotApply:
                 continue
-    # Where it fits two commands of a chain, only a mistake plain in itself can be placed.
+    # Where it fits several commands of a chain, the error or the mistake itself must say which.
+    fixes = blamed or fixes
     return fixes[0] if len(fixes) == 1 or (fixes and rule["self_evident"]) else ""
+
+
+def _is_blamed(rule: Rule, command: Command, error: ErrorText) -> bool:
+    """Whether it has the example's own subcommand, and a word that the error repeats."""
+    words = [word.value for word in command.words[1:]]
+    taught = {need["text"] for need in rule["needs"] if need["kind"] == "subcommand"}
+    repeated = (mentions(error.text, word) for word in words if not is_flag(word))
+    return taught.issubset(words) and any(repeated)
 
 
 class _Writer:
     def __init__(self, rule: Rule, failure: Failure, binding: Binding, error: str | None) -> None:
         self._rule, self._failure, self._binding = rule, failure, binding
         self._has_error = error is not None
+        self._further: list[_Writer] = []
 
     def rewrite(self, position: int) -> str:
         rule, command = self._rule, self._failure.commands[position]
@@ -118,8 +143,15 @@ class _Writer:
             echo = " ".join(map(self._word, rule["echo"]))
             if not mentions(_unquoted(self._failure.error.text), _unquoted(echo)):
                 raise _DoesNotApply
+        if self._has_error:
+            further = further_bindings(rule, command, self._binding, self._failure.error)
+            self._further = [_Writer(rule, self._failure, each, "") for each in further]
         before, after = self._steps_around(position)
-        changes = [before, *self._wrappers(command), *self._edits(command), after]
+        edits = self._edits(command)
+        for other in self._further:
+            with suppress(_DoesNotApply):
+                edits += [edit for edit in other._edits(command) if edit not in edits]
+        changes = [before, *self._wrappers(command), *edits, after]
         pieces, at = [], 0
         for start, end, text in sorted(changes, key=lambda change: change[:2]):
             pieces += [self._failure.line[at:start], text]
@@ -133,7 +165,7 @@ class _Writer:
             first -= 1
         while last + 1 < len(commands) and commands[last].joiner in ("|", "|&"):
             last += 1
-        before, after = ("".join(map(self._word, self._rule[side])) for side in ("before", "after"))
+        before, after = ("".join(map(self._each, self._rule[side])) for side in ("before", "after"))
         start, end = commands[first].start, commands[last].end
         if before:
             # After `||` or `if`, another step would change what the line means.
@@ -145,6 +177,14 @@ class _Writer:
                 if word.raw in ("do", "then", "else", "{"):
                     start = word.end + 1
         return [(start, start, before), (end, end, after)]
+
+    def _each(self, template: Template) -> str:
+        """A word of an added step, once for each operand that has the mistake."""
+        words = [self._word(template)]
+        for other in self._further:
+            with suppress(_DoesNotApply):
+                words.append(other._word(template))
+        return " ".join(dict.fromkeys(words))
 
     def _wrappers(self, command: Command) -> list[tuple[int, int, str]]:
         words = [self._word(word) for word in self._rule["wrappers"]]
@@ -227,7 +267,8 @@ class _Writer:
 def _from_command(words: list[Word], source: Source) -> tuple[str, str]:
     steps = source["steps"]
     if len(words) > 1:
-        if all(word.raw == word.value and "`" not in word.raw for word in words):
+        literal = steps == [["quote", "'"]]
+        if not literal and all(word.raw == word.value and "`" not in word.raw for word in words):
             return " ".join(word.raw for word in words), "" if steps else '"'
         return " ".join(word.value for word in words), "'"
     word = words[0]

@@ -1,9 +1,10 @@
 """Finding, in a live command, the words that a rule needs. On the hook path, so lean."""
 
+import re
 from itertools import pairwise
 
 from ..shell import Command, Word
-from .error_text import PUNCTUATION, QUOTES
+from .error_text import QUOTES, ErrorText
 from .rule import Need, Rule
 from .word_forms import (
     arguments,
@@ -21,6 +22,8 @@ Binding = list[list[Word]]
 
 FIXED = ("word", "subcommand", "letters")
 _MOST_WORDS = 200
+_MOST_MENDED = 20
+_PLAIN_TEXT = ("", "txt", "md", "log", "csv", "json", "conf")
 
 
 def bind(rule: Rule, command: Command, error: str | None) -> Binding | None:
@@ -35,23 +38,24 @@ def bind(rule: Rule, command: Command, error: str | None) -> Binding | None:
             word = _fixed_word(need, free, head)
             if not word and need.get("loose") and error:
                 word = _other_subcommand(free, error)
+            elif not word and rule["typo"] and is_named(need["text"], error or ""):
+                word = next((word for word in free if word.value == need["text"]), None)
             if word:
                 binding[index] = [word]
                 free.remove(word)
                 head = word if need["kind"] == "subcommand" else head
             elif not (need.get("loose") and error):
                 return None
-    unclaimed = free
-    for named in (True, False):
-        for index, need in enumerate(needs):
-            if index and need["kind"] not in FIXED and need.get("named", False) == named:
-                if need["kind"] == "phrase":
-                    binding[index] = _phrase(need, free)
-                else:
-                    binding[index] = _variable_word(need, unclaimed, error)
-                if not binding[index]:
-                    return None
-        unclaimed = [word for word in free if [word] not in binding]
+    # Words that the error names are the surest, so they go first; the others share the rest.
+    for index, need in sorted(enumerate(needs), key=lambda each: not each[1].get("named")):
+        if index and need["kind"] not in FIXED:
+            if need["kind"] == "phrase":
+                binding[index] = _phrase(need, free)
+            else:
+                pool = [word for word in free if need.get("named") or [word] not in binding]
+                binding[index] = _variable_word(need, pool, error)
+            if not binding[index]:
+                return None
     if not rule["program"] and needs[0]["kind"] == "word" and binding[-1][0] in command.words:
         return None  # a rule for any program is about the file of a redirection
     if error and rule["about_other"]:
@@ -62,6 +66,21 @@ def bind(rule: Rule, command: Command, error: str | None) -> Binding | None:
     if len(set(bound)) < len(bound) or _is_right_already(rule, binding, free):
         return None
     return binding
+
+
+def further_bindings(
+    rule: Rule, command: Command, binding: Binding, error: ErrorText
+) -> list[Binding]:
+    """`binding` for each other operand that has the same mistake."""
+    index = next((n for n, need in enumerate(rule["needs"]) if need.get("each")), 0)
+    free = [word for word in command.words if [word] not in binding and not is_flag(word.value)]
+    if not index or not free:
+        return []
+    need, said = rule["needs"][index], "\n".join(error.alike(rule["error"][0]))
+    others = (word for word in free if _variable_word(need, [word], said))
+    # A word of the message's own wording, or the folder of a path, is not what it blames.
+    blamed = [word for word in others if blames_operand(said, {word.value})]
+    return [[*binding[:index], [word], *binding[index + 1 :]] for word in blamed[:_MOST_MENDED]]
 
 
 def possible_words(need: Need, free: list[Word], error: str | None) -> list[Word]:
@@ -89,6 +108,9 @@ def possible_words(need: Need, free: list[Word], error: str | None) -> list[Word
 def is_named(word: str, error: str) -> bool:
     if is_flag(word):
         name = word.partition("=")[0]
+        # getopt names only the letter at which it gave up.
+        if letter := "option -- " in error and re.search(r"option -- '?(\w)", error):
+            return name[1] != "-" and letter[1] in name
         spellings = (name, name.lstrip("-"), f"-{name}") if len(name) > 3 else (name,)
         return any(mentions(error, spelling) for spelling in spellings)
     return mentions(error, word) or ("/" in word[1:] and mentions(error, word.replace("/", ".")))
@@ -96,8 +118,9 @@ def is_named(word: str, error: str) -> bool:
 
 def blames_operand(line: str, operands: set[str]) -> bool:
     """Whether a line of an error sets one of the operands apart, in quotes or before a colon."""
-    marked = (chunk for chunk in line.split()[1:] if chunk[-1] == ":" or chunk[0] in QUOTES)
-    return any(chunk.strip(PUNCTUATION) in operands for chunk in marked)
+    present = "|".join(re.escape(word) for word in sorted(operands) if word and word in line)
+    marked = rf"[{QUOTES},](?:{present})[{QUOTES},]| \(?(?:{present})\)?:(?!\S)"
+    return bool(present and re.search(marked, line))
 
 
 def suits(file: str, program: str) -> bool:
@@ -121,7 +144,10 @@ def _fixed_word(need: Need, free: list[Word], head: Word) -> Word | None:
     if need["kind"] == "letters":
         clusters = [word for word in free[:1] if is_bare_cluster(word.value)]
         clusters += [word for word in free if is_cluster(word.value)]
-        return next((word for word in clusters if set(need["text"]) <= set(word.value)), None)
+        taught = set(need.get("shape", "")) - {"-"}
+        fitting = [word for word in clusters if need["text"] in word.value]
+        fitting = [word for word in fitting if taught & set(word.value)]
+        return max(fitting, key=lambda word: len(taught & set(word.value)), default=None)
     if need["kind"] == "word":
         return next((word for word in free if word.value == need["text"]), None)
     after_flag = False
@@ -145,6 +171,8 @@ def _variable_word(need: Need, free: list[Word], error: str | None) -> list[Word
     words, place = possible_words(need, free, error), need.get("place", 0)
     if not -len(words) <= place < len(words):
         return []
+    if need["kind"] == "flag":
+        return [] if need.get("strict") and len(words[place].value) < 3 else [words[place]]
     taught, live = sort_of(need.get("shape", "")), sort_of(shape(words[place].value))
     if need.get("strict") and taught != live and {taught, live} != {"name", "path"}:
         return []
@@ -187,9 +215,10 @@ def _is_right_already(rule: Rule, binding: Binding, free: list[Word]) -> bool:
         # The fix hands the file to another program because of its type: `.tgz` is akin to
         # `.gz`, but `x.zip` does suit `unzip`.
         taught, endings = needs[0].get("shape", "")[1:], [extension(o)[1:] for o in operands]
-        akin = any(
-            e[0] == taught[0] or e.endswith(taught) or taught.endswith(e) for e in endings if e
-        )
+        if taught in endings:
+            return False
+        endings = [ending for ending in endings if ending not in _PLAIN_TEXT]
+        akin = any(e[0] == taught[0] or e.endswith(taught) or taught.endswith(e) for e in endings)
         return not akin or any(suits(operand, rule["program"]) for operand in operands[:1])
     # The fix supplies the operands, and this command has its own.
     return bool(operands) and any(need.get("strict") for need in needs if need["kind"] in FIXED)

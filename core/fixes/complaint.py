@@ -16,7 +16,8 @@ _MISSING = re.compile(
     r"no such|not found|(?:cannot|can't|could not|couldn't|unable to) (?:find|open|access|stat"
     r"|locate|read)|does(?: not|n't) (?:exist|match|appear)|did not match|no module named|missing"
     r"|no rule to make|not a \w+ repository|unknown revision|invalid reference|enoent"
-    r"|undefined reference|not set|unbound variable|keyerror|no \w+ \S+ found|permission denied"
+    r"|undefined reference|not set|unbound variable|keyerror|permission denied"
+    r"|no (?:\w+ \S+|\w*file) found"
 )
 _WRONG_KIND = re.compile(r"\bnot\s+(?:an?\s|in \w+ format|empty)|is a directory|does not look like")
 _TESTS_FAILED = re.compile(

@@ -1,5 +1,7 @@
 """Turning the words that a fix changed, and the steps that it added, into templates."""
 
+import re
+
 from ..shell import Command, Word
 from .alignment import Change
 from .binding import FIXED, blames_operand
@@ -8,7 +10,11 @@ from .provenance import changed_letters
 from .rule import Edit, Need, Template, sources
 from .word_forms import arguments, is_cluster, is_flag, is_near, shape
 
+_REDIRECTIONS = ("<", ">", ">>")
 _NO_DIGITS = str.maketrans("", "", "0123456789.")
+# After a refusal these mean "do it anyway"; after other errors they may name a file.
+_OVERRIDES = {"-f", "-r", "-R", "-rf", "--force", "--recursive"}
+_REFUSAL = re.compile(r"already|exists|recursi|directory|overwrit", re.IGNORECASE)
 
 
 def replacement(example: Example, change: Change) -> Edit:
@@ -18,7 +24,7 @@ def replacement(example: Example, change: Change) -> Edit:
         return _phrase(example, change)
     may_be_letters = len(new) == 1 and (is_flag(value) or (at == 1 and not example.is_named(at)))
     if may_be_letters and (step := changed_letters(value, new[0].value)):
-        need = example.need(at, {"kind": "letters", "text": step[1] or value[1], "shape": value})
+        need = example.need(at, {"kind": "letters", "text": step[1], "shape": value})
         rule["self_evident"] |= example.is_named(at)
         words: list[Template] = [[{"origin": "command", "index": need, "steps": [step]}]]
         return {"how": "replace", "need": need, "words": words}
@@ -55,19 +61,19 @@ def insertion(example: Example, change: Change) -> Edit:
         if not after_head:
             return {"how": "end", "need": 0, "words": words}
     elif not is_flag(values[at]):
-        last = new[-1].value
-        is_value = head or last in VALUE_OPTIONS or shape(values[at]) == "number"
-        takes_value = is_flag(last) and is_value and not sources(words)
-        if not after_head and is_flag(values[at - 1]) and not is_flag(last):
+        last, derived = new[-1].value, bool(sources(words))
+        if last in _REDIRECTIONS:
+            return {"how": "before", "need": example.variable(at), "words": words}
+        if not after_head and is_flag(values[at - 1]) and not is_flag(last) and not derived:
             option = example.need(at - 1, {"kind": "word", "text": values[at - 1]})
             return {"how": "after", "need": option, "words": words}
         is_whole_option = is_flag(new[0].value) and ("=" in last or not is_flag(last))
         if is_whole_option and at == min(example.operands, default=0):
             return {"how": "after", "need": head, "words": words}
-        if not after_head or (takes_value and example.is_named(at)):
+        if not after_head or (not derived and _goes_with_operand(example, at, last)):
             return {"how": "before", "need": example.variable(at), "words": words}
     elif new[-1].value == "--" and example.is_named(at):
-        return {"how": "before", "need": example.variable(at), "words": words}
+        return {"how": "before", "need": _dashed_operand(example, at), "words": words}
     elif not after_head and not is_flag(new[0].value):
         option = example.need(at, {"kind": "word", "text": values[at]})
         return {"how": "before", "need": option, "words": words}
@@ -93,10 +99,26 @@ def steps(example: Example, commands: list[Command], fix: str) -> list[Template]
     return [*templates, fix[at : commands[-1].end]]
 
 
+def _goes_with_operand(example: Example, at: int, new: str) -> bool:
+    """Whether `new` says what the operand after it is, so that no option may come between."""
+    if not example.is_named(at) or (new in _OVERRIDES and _REFUSAL.search(example.said)):
+        return False
+    misread = shape(example.values[at]) == "number" or "not found" in example.said
+    return bool(example.head) or new in VALUE_OPTIONS or (is_flag(new) and misread)
+
+
+def _dashed_operand(example: Example, at: int) -> int:
+    """The need for a name that was taken for an option. A lone `-z` is just a wrong option."""
+    index = example.variable(at)
+    example.rule["needs"][index]["strict"] = len(example.values[at]) > 2
+    return index
+
+
 def _phrase(example: Example, change: Change) -> Edit:
     """Several words that the fix joins into one."""
     at, values = change.at, example.values
-    option = values[at - 1] if is_flag(values[at - 1]) else ""
+    # Where the error blames the first word too, the option ahead did not take it as its value.
+    option = values[at - 1] if is_flag(values[at - 1]) and not example.is_named(at) else ""
     following = values[at + len(change.old) : example.length]
     phrase: Need = {
         "kind": "phrase",
@@ -107,25 +129,31 @@ def _phrase(example: Example, change: Change) -> Edit:
     need, source = example.need(at, phrase), example.whole(at)
     glue = change.new[0].value[len(values[at])]
     source["steps"] = [["swap", " ", glue]] if glue != " " else []
+    if glue == " " and change.new[0].raw.startswith("'"):
+        source["steps"] = [["quote", "'"]]  # so that a `$1` among the words stays as it is
     return {"how": "replace", "need": need, "words": [[source]]}
 
 
 def _inserted(example: Example, at: int, word: Word, *, is_first: bool) -> Template:
     moved = [n for n, _ in example.needs() if n and example.values[n] == word.value]
-    if moved and is_flag(word.value):
+    if moved and (is_flag(word.value) or moved[0] in example.operands):
         return [example.whole(moved[0])]
     is_verb = is_first and at == example.head + 1 < example.length and word.value.isalpha()
-    return word.raw if at == 0 or is_verb else example.origins.new_word(word)
+    is_verb = is_verb or (at == 0 and (is_first or word.value.isalpha()))
+    return word.raw if is_verb else example.origins.new_word(word)
 
 
 def _in_place_of(example: Example, at: int, word: Word, *, alone: bool) -> Template:
     old, new, origins = example.values[at], word.value, example.origins
     named = example.is_named(at)
     if at == 0 and not example.is_script:
-        return word.raw
+        is_name = word is example.mended.fixed.words[0] or SUBCOMMAND.fullmatch(new)
+        return word.raw if is_name else origins.new_word(word)
+    if is_flag(old) and new == f"./{old}" and named:
+        return ["./", {"origin": "command", "index": _dashed_operand(example, at), "steps": []}]
     if alone and at and named and old != new and is_near(old, new):
         # A misspelling, for which the error gave the right word; it will for others too.
-        source = origins.from_error(new)
+        source = origins.in_place_of_wrong_word(new)
         if source and not source["steps"]:
             example.variable(at)
             example.rule["typo"] = example.rule["self_evident"] = True
@@ -146,7 +174,8 @@ def _in_place_of(example: Example, at: int, word: Word, *, alone: bool) -> Templ
     if not alone:
         return origins.new_word(word) if new not in example.values[:1] else word.raw
     is_verb = at == example.head + 1 and SUBCOMMAND.fullmatch(old) and SUBCOMMAND.fullmatch(new)
-    source = None if is_flag(new) or (is_verb and not named) else origins.from_error(new)
+    find = origins.in_place_of_wrong_word if named else origins.from_error
+    source = None if is_flag(new) or (is_verb and not named) else find(new)
     if source and named and not is_flag(old):
         example.variable(at)  # the error names both the wrong word and the right one
     return [source] if source else word.raw

@@ -17,7 +17,8 @@ _LABELLED = re.compile(r"(?:^|[\s.])(?:\w*error|\w*exception|fatal)(?:\[\w+\])?:
 _TAG = re.compile(r"\w+ err(?:or|!)|\[error\]")
 _ASIDE = re.compile(
     r"\s*(?:(?:hint|help|note|tip|usage|warn|warning|info|traceback|try|see|use|run|please|to|if"
-    r"|for more|did you mean|exit code)\b|\(use |at |file \"|\d* *\||[\^~=]|\[notice)"
+    r"|for more|did you mean|exit code)(?![\w-]|[./]\w)"
+    r"|\(use |at |file \"|\d* *\||[\^~=]|\[notice)"
 )
 # Said after any failure, so no sign of which.
 _CLOSING_WORDS = re.compile(
@@ -31,7 +32,7 @@ def telling_lines(error: ErrorText) -> list[int]:
     """Line numbers, the most telling first."""
     lines = _without_tag(error.lowered)
     said = [n for n, line in enumerate(lines) if line and not _ASIDE.match(line)]
-    said = [n for n in said if not _CLOSING_WORDS.search(lines[n])]
+    said = [n for n in said if not _CLOSING_WORDS.search(lines[n]) and ": warning:" not in lines[n]]
     said = [n for n in said if any(word.strip(PUNCTUATION).isalpha() for word in lines[n].split())]
     troubled = [n for n in said if _TROUBLE.search(lines[n])]
     # An indented line is source code or a list, unless nothing else reports trouble.
@@ -65,6 +66,13 @@ def gist(error: ErrorText, telling: list[int]) -> list[str]:
         if len(word) > 3 and word.isalpha()
     }
     return sorted(words)[:40] if len(words) >= 10 else []
+
+
+def first_of_each_kind(error: ErrorText, numbers: list[int]) -> list[str]:
+    """Those lines, without the ones that only say the same of another name."""
+    kinds = (signature(error, [number], set()) for number in numbers[:_MOST_LINES])
+    found = (next(error.alike(line), "") for kind in kinds for line in kind)
+    return list(dict.fromkeys(filter(None, found)))
 
 
 def signature(error: ErrorText, numbers: list[int], variable: set[str]) -> list[ErrorLine]:

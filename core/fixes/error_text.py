@@ -1,6 +1,7 @@
 """Reading a failure's output the way rules see it: lines of words, some of which vary."""
 
 import re
+from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from ..text import terminal_text
@@ -16,10 +17,15 @@ _LINE_LENGTH = 400
 _CHUNK = r"""(?:(?<!\w)['"`‘“][^'"`’”]*['"`’”]|\S)+"""
 _SHELLS = {"bash", "sh", "dash", "ksh", "zsh", "fish", "(eval)"}
 _WORDS_FOR_SUBSTITUTION = 5
+_MOST_NAMES = 8
+_SINGULAR = {"have": "has", "are": "is", "were": "was", "do": "does", "these": "this"}
 
 
 class ErrorText:
-    def __init__(self, output: str) -> None:
+    def __init__(self, output: str, typed: Collection[str] = ()) -> None:
+        """`typed` holds the words of the command, which the output may repeat."""
+        self._spaced = sorted({word for word in typed if " " in word.strip()})[:_MOST_NAMES]
+        self.typed = {word.lower() for word in typed}
         lines = [line for line in terminal_text(output).split("\n") if line.strip()]
         if len(lines) > 2 * _EDGE_LINES:
             lines = lines[:_EDGE_LINES] + lines[-_EDGE_LINES:]
@@ -32,23 +38,25 @@ class ErrorText:
         return [line.lower() for line in self.lines]
 
     def chunks(self, number: int) -> list[str]:
-        """A line split at its spaces, but not inside quotes."""
+        """A line split at its spaces, but not inside quotes or a name that the command gave."""
         if number not in self._chunks:
             line = self.lines[number]
+            for name in self._spaced:
+                line = line.replace(name, name.replace(" ", "\0"))
             quoted = any(quote in line for quote in QUOTES)
-            self._chunks[number] = re.findall(_CHUNK, line) if quoted else line.split()
+            chunks = re.findall(_CHUNK, line) if quoted else line.split()
+            self._chunks[number] = [chunk.replace("\0", " ") for chunk in chunks]
         return self._chunks[number]
 
-    def find(self, wanted: ErrorLine, typed: set[str]) -> str | None:
-        """The first line of that kind. `typed` holds the command's words, in lower case."""
-        fixed = [word for word in wanted if word != ANY]
+    def alike(self, wanted: ErrorLine) -> Iterator[str]:
+        """The lines of that kind."""
+        fixed = [word.rstrip("s") for word in wanted if word != ANY]
         spare = int(len(fixed) >= _WORDS_FOR_SUBSTITUTION)
         for number, line in enumerate(self.lowered):
             if sum(word not in line for word in fixed) <= spare:
                 words = [word for chunk in self.chunks(number) if (word := word_of(chunk))]
-                if _fits(wanted, words, typed, spare):
-                    return self.lines[number]
-        return None
+                if _fits(wanted, words, self.typed, spare):
+                    yield self.lines[number]
 
     def value(self, context: Context) -> str:
         """The first value that stands in `context`, unless it is one of several choices."""
@@ -138,17 +146,22 @@ def _fits(wanted: ErrorLine, words: list[str], typed: set[str], spare: int) -> b
 
     states = past_variables({(0, spare)})
     for previous, word in zip(["", *wanted], wanted, strict=False):
-        # What could not be done, and the name of an exception, are never incidental.
+        # What could not be done, an option, and the name of an exception are never incidental.
         telling = previous in ("cannot", "can't", "not") or word.endswith(("error", "exception"))
+        telling = telling or word.startswith("-")
         moved = set(states) if word == ANY else set()
         for at, left in states:
-            if at < len(words) and word in (ANY, words[at]):
+            if at < len(words) and (word == ANY or _singular(word) == _singular(words[at])):
                 moved.add((at + 1, left))
             elif at < len(words) and left and not telling:
                 moved.add((at + 1, left - 1))
         states = past_variables(moved)
     rest = (words[at:] for at, _ in states)
     return any(len(tail) <= 1 or tail[:3] == ["did", "you", "mean"] for tail in rest)
+
+
+def _singular(word: str) -> str:
+    return _SINGULAR.get(word, word).removesuffix("s")
 
 
 def _as_any_shell(line: str) -> str:

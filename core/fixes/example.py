@@ -5,7 +5,7 @@ import re
 from .alignment import Mended, changes
 from .apply import Failure
 from .binding import is_named
-from .error_signature import quoted_values
+from .error_signature import first_of_each_kind, quoted_values
 from .error_text import unwrap
 from .provenance import Provenance
 from .rule import Need, Rule, Source
@@ -21,7 +21,7 @@ class Example:
     def __init__(self, rule: Rule, mended: Mended, failure: Failure, telling: list[int]) -> None:
         """`rule` is blank, and gets filled in. `telling` numbers the error's telling lines."""
         self.rule, self.mended, self.telling, self.error = rule, mended, telling, failure.error
-        self.said = "\n".join(self.error.lines[number] for number in telling[:4])
+        self.said = "\n".join(first_of_each_kind(self.error, telling))
         self.exit_code = failure.exit_code
         self.ran = failure.exit_code not in _CANNOT_RUN and not self.said.startswith("sh: ")
         self.words = arguments(mended.failed)

@@ -32,7 +32,7 @@ def learn_rule(command: str, output: str, exit_code: int, fix: str) -> Rule | No
     blank = _blank_rule(mended.failed.program) if mended else None
     rule = _general(Example(blank, mended, failure, telling), fix) if mended and blank else None
     answer = rule and apply_rule(rule, failure, presume=True)
-    if not answer or essence(answer.fix) != essence(fix):
+    if not answer or not f" && {essence(answer.fix)}".endswith(f" && {essence(fix)}"):
         rule = _verbatim(failure, fix, telling)
     if rule is None or _SECRET in repr([templates_of(rule), rule["needs"], rule["verbatim"]]):
         return None

@@ -65,7 +65,8 @@ class Provenance:
                 continue
             kept = reshape(old, steps)
             start, found, end = new.partition(kept) if kept else ("", "", "")
-            if found and (kept == new or len(kept) > 1) and _apart(start, kept, end):
+            no_accident = len(kept) > 1 or new in (kept, kept + extension(new))
+            if found and no_accident and _apart(start, kept, end):
                 return [*self._affix(start), self._from_command(at, steps), *self._affix(end)]
         return None
 
@@ -88,6 +89,12 @@ class Provenance:
                     self.holes.append(self._hole(value, contexts, same))
                 return {"origin": "error", "index": self.values.index(value), "steps": steps}
         return None
+
+    def in_place_of_wrong_word(self, text: str) -> Source | None:
+        """Like `from_error`, but each wrong word has its own right one, so none is usual."""
+        if source := self.from_error(text):
+            self.holes[source["index"]].pop("usual", None)
+        return source
 
     def _parts(self, text: str) -> list[str | Source]:
         if not any(map(str.isalnum, text)) or len(text) > _LONGEST_WORD:

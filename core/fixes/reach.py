@@ -10,11 +10,13 @@ from .provenance import ABOUT_FILES
 from .rule import Template, sources, templates_of
 from .word_forms import extension, is_flag, mentions
 
+_NO_FILE = re.compile(r"no such file|cannot find|(?:file|directory) not found", re.IGNORECASE)
+
 
 def set_reach(example: Example) -> None:
     """Call this once the rule has its edits and steps."""
     rule, values = example.rule, example.values
-    rule["echo"] = _echo(example)
+    rule["echo"] = _offered_word(example) or _echo(example)
     variable = {values[at] for at, need in example.needs() if need["kind"] not in FIXED}
     variable |= {*(values[at] for at in example.operands), *example.origins.values}
     rule["wording"] = wording(example.error, example.telling, variable)
@@ -25,7 +27,8 @@ def set_reach(example: Example) -> None:
     _place_variables(example)
     _loosen(example)
     rule["self_evident"] |= _is_self_evident(example)
-    rule["pins"] = sorted({*_tied_values(example), *_tied_files(example), *example.origins.choices})
+    tied = _tied_values(example) + _tied_files(example) + _blamed_options(example)
+    rule["pins"] = sorted({*tied, *example.origins.choices})
     seen = [extension(values[at]) for at in example.operands]
     seen += quoted_values(example.error, example.telling[:1])
     rule["seen"] = sorted({value for value in seen if 0 < len(value) < 80})[:8]
@@ -36,8 +39,20 @@ def set_reach(example: Example) -> None:
 
 def _blames_other_file(example: Example) -> bool:
     line = example.said.partition("\n")[0]
-    files = {name for chunk in line.split() if extension(name := chunk.strip(PUNCTUATION))}
+    chunks = example.error.chunks(example.telling[0]) if line else []
+    files = {name for chunk in chunks if extension(name := chunk.strip(PUNCTUATION))}
     return blames_operand(line, files) and not blames_operand(line, set(example.values))
+
+
+def _offered_word(example: Example) -> list[Template]:
+    """`origin/<name>`, where the error offered that for the name."""
+    if len(example.changes) != 1 or len(example.rule["edits"]) != 1:
+        return []
+    _, old, new = example.changes[0]
+    if len(old) != 1 or len(new) != 1 or old[0].value not in (word := new[0].value):
+        return []
+    offered = mentions(example.error.text, word) and not mentions(example.said, word)
+    return example.rule["edits"][0]["words"] if offered else []
 
 
 def _echo(example: Example) -> list[Template]:
@@ -64,17 +79,30 @@ def _place_variables(example: Example) -> None:
     for at, need in variables:
         pool = [word for word in free if need.get("named") or word not in claimed]
         words = possible_words(need, pool, example.said or None)
+        claimed.append(example.words[at])
         # Where it is not among them, the rule fails its own example and is dropped.
         place = words.index(example.words[at]) if example.words[at] in words else len(words)
         need["place"] = -1 if place and place == len(words) - 1 else place
         # A file's name where the program expected none is the mistake itself.
         misplaced = bool(need.get("named") and extension(example.values[at]) and not about_files)
         # And so is a bare name where it expected a file.
-        not_found = "no such file" in example.said.lower() and need.get("named", False)
+        not_found = bool(_NO_FILE.search(example.said)) and need.get("named", False)
         misplaced |= not_found and need.get("shape") == "name" and not example.rule["before"]
         alone = len(variables) == 1 and not example.rule["typo"]
         if need.get("shape") == "glob" or (alone and (misplaced or need.get("shape") == "number")):
             need["strict"] = True
+        if alone and need.get("named") and len(words) == 1 and _goes_for_each(example):
+            need["each"] = True
+
+
+def _goes_for_each(example: Example) -> bool:
+    """Whether the fix only reshapes the operand, or hands it to a step as its last word."""
+    rule = example.rule
+    if rule["edits"]:
+        (edit, *more), others = rule["edits"], rule["before"] + rule["after"]
+        return edit["how"] == "replace" and len(edit["words"]) == 1 and not (more or others)
+    steps = [part for part in rule["before"] if part]
+    return len(sources(steps + rule["after"])) == len(sources(steps[-2:-1])) == 1
 
 
 def _loosen(example: Example) -> None:
@@ -87,11 +115,20 @@ def _loosen(example: Example) -> None:
     only_rearranges = has_variables and not _constants(example) and bool(example.said)
     if example.head == 1 and (signs or only_rearranges or not (edits_arguments or has_variables)):
         needs[1]["loose"] = True
+    # A misspelling is one under any subcommand that objects to it in the same way.
+    if example.head == 1 and rule["typo"] and example.said:
+        needs[1]["loose"] = True
     other_program = any(change.at == 0 and change.old for change in example.changes)
-    if other_program and example.ran and example.operands:
-        file = example.values[example.operands[0]]
+    steps = [step for source in sources(templates_of(rule)) for step in source["steps"]]
+    other_letter = any(step[0] == "letters" and step[1] and step[2] for step in steps)
+    other_format = other_letter and re.search(r"format|not an? ", example.said)
+    letters = [at for at, need in example.needs() if need["kind"] == "letters"]
+    operands = [example.values[at] for at in example.operands if at not in letters]
+    if (other_program or other_format) and example.ran and operands:
+        file = operands[0]
+        for_old, for_new = (suits(file, each.program) for each in example.mended[:2])
         about_folder = re.search(r"is a directory|not empty", example.said, re.IGNORECASE)
-        if extension(file) and not about_folder and not suits(file, rule["program"]):
+        if extension(file) and not about_folder and (for_new or not for_old):
             needs[0]["strict"], needs[0]["shape"] = True, extension(file)
     interpreters = [word for edit in rule["edits"] if not edit["need"] for word in edit["words"]]
     if needs[0]["kind"] == "program" and interpreters and isinstance(interpreters[0], str):
@@ -139,6 +176,13 @@ def _tied_values(example: Example) -> list[str]:
     ]
 
 
+def _blamed_options(example: Example) -> list[str]:
+    """An option that the error blames, and that the fix keeps: another needs another fix."""
+    needed = [at for at, _ in example.needs()]
+    kept = [word for at, word in enumerate(example.values) if is_flag(word) and at not in needed]
+    return [word for word in quoted_values(example.error, example.telling[:1]) if word in kept]
+
+
 def _tied_files(example: Example) -> list[str]:
     """That one missing file was in `src/` says nothing about where the next one is."""
     rule = example.rule
@@ -150,7 +194,7 @@ def _tied_files(example: Example) -> list[str]:
             return [example.values[at] for at in example.operands]
     if sources(rule["before"]) or "without-start" in steps:
         return []
-    missing = "no such file" in example.said.lower() or not example.said
+    missing = _NO_FILE.search(example.said) or not example.said
     other_program = any(change.at == 0 for change in example.changes)
     guesses = re.search(r"\w/|\bcd ", _constants(example)) or {"upper", "capital"} & set(steps)
     if not guesses or not (missing or other_program):

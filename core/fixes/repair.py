@@ -7,6 +7,7 @@ from rapidfuzz.distance import OSA, Indel
 
 from .complaint import Complaint
 from .step import PREPARING_WORDS, Step, is_option
+from .word_forms import family
 
 # These change how much is said or attempted, and mend nothing.
 _CHATTER = {"-v", "-vv", "-vvv", "--verbose", "-q", "--quiet", "--silent", "--debug", "--trace"}
@@ -14,6 +15,8 @@ _NARROWING = {"-k", "-run", "-t", "--filter", "--grep", "--ignore", "--deselect"
 _SAME_MEANING = ({"master", "main"},)
 # As a replacement for another subcommand, these prepare for it; they do not stand in for it.
 _DETOURS = {"pull", "fetch", "add", "stash", "commit", "branch", "rm", "remove", "uninstall"}
+_REMOVALS = {"rm", "remove", "uninstall", "delete", "drop"}
+_INTERPRETERS = {"sh", "bash", "zsh", "python", "node", "ruby", "perl", "php"}
 _LONG_WORD = 30
 _MOST_ADDED = 6
 
@@ -22,6 +25,8 @@ def repairs(failed: Step, passed: Step, complaint: Complaint) -> bool:
     if not failed.words or not passed.words or passed.edits != failed.edits:
         return False
     if passed.asks_for_help and not failed.asks_for_help:
+        return False
+    if _clears_the_way(failed, passed, complaint):
         return False
     if failed.words == passed.words:
         return _same_words_mended(failed, passed, complaint)
@@ -44,7 +49,7 @@ def resembles(old: str, new: str) -> bool:
     (old_folder, _, old_name), (new_folder, _, new_name) = old.rpartition("/"), new.rpartition("/")
     if old_name == new_name:
         return any(map(str.isalnum, old_name))
-    if old.removesuffix(".py").replace("/", ".") == new:
+    if re.sub(r"\.\w+$", "", old).replace("/", ".") == new:
         return True
     if old_folder.removeprefix("./") != new_folder.removeprefix("./"):
         return False
@@ -57,6 +62,13 @@ def resembles(old: str, new: str) -> bool:
     if old_end != new_end:
         return False
     return _is_typo(old_stem, new_stem) or new_stem in (f"v{old_stem}", f"{old_stem}s")
+
+
+def _clears_the_way(failed: Step, passed: Step, complaint: Complaint) -> bool:
+    """Whether it removes what the failed command was to create, so that a retry can follow."""
+    removals = _REMOVALS | {"-d", "-D"} if "exists" in complaint.text else _REMOVALS
+    removes = not removals.isdisjoint(passed.words[1:]) and removals.isdisjoint(failed.words)
+    return removes and not (complaint.usage or complaint.never_ran)
 
 
 def _is_typo(old: str, new: str) -> bool:
@@ -89,12 +101,16 @@ def _program_mended(failed: Step, passed: Step, complaint: Complaint) -> bool:
             return 2 * len(kept) >= len(old) - 1
     if passed.looks and not (complaint.never_ran and kept and all_kept and "/" not in old[0]):
         return False
+    languages = {family(failed.program), family(passed.program)} & _INTERPRETERS
+    if len(languages) == 2 and old[1:] == new[1:] and "syntax" in complaint.text:
+        return True  # a script in one language is a syntax error in another
     if complaint.is_check and not complaint.silent:
         return False
     names = [word.rpartition("/")[2] for word in new[:5]]
     if failed.program in names[1:]:
         # Run through something else: `npx`, `uv run`, `python -m`, `bash`.
-        runs_it = PREPARING_WORDS.isdisjoint(names[: names.index(failed.program, 1)])
+        ahead = names[: names.index(failed.program, 1)]
+        runs_it = PREPARING_WORDS.isdisjoint(ahead) and ahead[-1] != "-o"
         return all_kept and runs_it and not passed.handles_files and passed.program != "git"
     if not failed.operands or failed.operands[-1] not in new:
         return False
@@ -121,6 +137,8 @@ def _arguments_mended(failed: Step, passed: Step, complaint: Complaint) -> bool:
         return complaint.silent and _check_mended(failed, passed, removed, added)
     if _letters(failed) == _letters(passed):
         return True  # other order, quoting, spacing or dashes
+    if removed and failed.words == passed.words[: len(removed)] + passed.words:
+        return True  # its start was typed twice
     if _CHATTER.issuperset(removed + added) and not any(map(complaint.names, removed)):
         return False
     lost = [word for word in removed if not is_option(word) and not _survives(word, added)]
@@ -174,6 +192,10 @@ def _operands_replaced(
     browsing = passed.looks or passed.handles_files
     if complaint.silent:
         return False
+    if complaint.wrong_kind and len(lost) == len(added) == 1:
+        paths = sorted(word.rstrip("/*") + "/" for word in (lost[0], added[0]))
+        if paths[1].startswith(paths[0]):
+            return True  # the folder for its file, or the reverse
     if "in use" in complaint.text:
         return len(added) == 1 and lost[0][-1:].isdigit()
     if "already exists" in complaint.text and subject and not browsing:
@@ -202,7 +224,7 @@ def _check_mended(failed: Step, passed: Step, removed: list[str], added: list[st
 
 
 def _letters(step: Step) -> list[str]:
-    return sorted(re.sub(r"[\s=,-]", "", "".join(step.words)))
+    return sorted(re.sub(r"[\s=,-]|\./", "", "".join(step.words)))
 
 
 def _survives(word: str, added: list[str]) -> bool:

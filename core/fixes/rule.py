@@ -42,9 +42,11 @@ class Need(TypedDict):
     """How many operands follow a phrase."""
     shape: NotRequired[str]
     """The example's `word_forms.shape`; for letters, its whole cluster."""
+    each: NotRequired[bool]
+    """The fix goes for every operand of which the error says the same."""
     strict: NotRequired[bool]
-    """Only a word of that sort will do. On a subcommand: it must have no operands. On the
-    program: it must be given a file of a type like `shape`."""
+    """Only a word of that sort will do; for a flag, more than one letter. On a subcommand: it
+    must have no operands. On the program: it must be given a file of a type like `shape`."""
 
 
 class Edit(TypedDict):
@@ -92,7 +94,7 @@ class Rule(TypedDict):
     """Words from the rest of the output, which can vouch for a reworded lesser line."""
     holes: list[Hole]
     echo: list[Template]
-    """The start of the fix, where the program itself spelled it out, as it must again."""
+    """Part of the fix, where the program itself spelled it out, as it must again."""
     takes_more: bool
     """The example had other operands, which carried over."""
     typo: bool

@@ -65,7 +65,7 @@ class Rulebook:
             prose = example.get("prose", False)
             if example["error"] and failure.error.lines:
                 # A rule has had its say on this error already.
-                alike = not rule_id and same_error(example["error"], failure, []) is not None
+                alike = not rule_id and same_error(example["error"], failure.error, []) is not None
             else:
                 alike = failure.exit_code is None or exit_code in (failure.exit_code, 1, None)
             usable = "[REDACTED]" not in fix and spelling(fix) != spelling(failure.line)

@@ -1,5 +1,6 @@
 import json
 import shlex
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -16,14 +17,31 @@ from learn_tui.core.fixes.own_advice import own_advice
 from learn_tui.core.shell import split_commands
 
 CASES = Path(__file__).parents[3] / "benchmarks/cases"
-ROWS = [
-    json.loads(line)
-    for path in sorted(CASES.glob("fixes-*.jsonl"))
-    for line in path.read_text(encoding="utf-8").splitlines()
-]
-# The error is worded otherwise, the example held too little, or the options come in another order.
-KNOWN_MISSES = {"cp_parent", "npm_script_typo", "rm_dash_file", "export_spaces"}
-KNOWN_MISSES |= {"git_flag_after_file", "git_clean_force"}
+FAMILIES = defaultdict(list)
+for path in sorted(CASES.glob("fixes-*.jsonl")):
+    for row in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
+        FAMILIES[f"{path.stem} {row['family']}"].append(row)
+KNOWN_MISSES = {
+    # The error is worded otherwise.
+    "cp b.md site/docs/",
+    "mv b.md docs/old/",
+    "mv b.md c.md notes/",
+    "git stash pip --index",
+    "git merge --no-ff fix/a",
+    # The example held too little.
+    "git zzzzz.",
+    'tr a-z A-Z "b c.txt"',
+    "sleep 0.2sec",
+    "PORT = 8080",
+    "date > out",
+    # The options come in another order.
+    "git log -3 README.md -p",
+    "git clean -d",
+    # The example's error offered no word, so only this one's own advice answers.
+    "npm run lnt -- --fix",
+    "npm run buld",
+    "npm run fromat -- --check",
+}
 
 NO_UPSTREAM = "fatal: The current branch {} has no upstream branch."
 NO_MODULE = (
@@ -45,13 +63,13 @@ def push_rule(branch="cart"):
     return taught("git push", NO_UPSTREAM.format(branch), f"git push -u origin {branch}", 128)
 
 
-@pytest.mark.parametrize("family", sorted({row["family"] for row in ROWS}))
+@pytest.mark.parametrize("family", FAMILIES)
 def test_one_recorded_example_answers_its_family_and_nothing_else(family):
-    teach, *rows = (row for row in ROWS if row["family"] == family)
+    teach, *rows = FAMILIES[family]
     rule = taught(teach["command"], teach["output"], teach["fix"], teach["exit_code"])
     for row in [teach, *rows]:
         fix = fix_by(rule, row["command"], row["output"], row["exit_code"])
-        if row["role"] != "ask" or family not in KNOWN_MISSES:
+        if row["command"] not in KNOWN_MISSES:
             assert shlex.split(fix or "") == shlex.split(row["fix"] or "")
 
 
@@ -74,6 +92,79 @@ def test_a_rule_finds_its_command_in_a_longer_line(line):
 def test_what_surrounded_the_example_is_not_learned():
     wrapped = taught("cd app && mkdir a/b 2>&1 | tail -3", NO_PARENT.format("a/b"), "mkdir -p a/b")
     assert rule_id(wrapped) == rule_id(taught("mkdir c/d", NO_PARENT.format("c/d"), "mkdir -p c/d"))
+
+
+def test_only_the_end_of_a_chain_need_be_typed_again():
+    rule = taught("git add . && git push", NO_UPSTREAM.format("a1"), "git push -u origin a1", 128)
+    assert rule_id(rule) == rule_id(push_rule())
+
+
+def test_the_error_says_which_command_of_a_chain_to_prepare_for():
+    error = "error: failed to push some refs to '../a.git'"
+    rule = taught("git push", error, "git pull && git push")
+    assert fix_by(rule, "git add . && git push", error) == "git add . && git pull && git push"
+    rule = taught("git add a", "fatal: not a git repository", "git init && git add a")
+    assert not fix_by(rule, "git status && git add b", "fatal: not a git repository")
+
+
+def test_every_operand_with_the_mistake_is_mended():
+    error = "touch: cannot touch '{}': No such file or directory\n"
+    rule = taught('touch "a b/c.md"', error.format("a b/c.md"), 'mkdir -p "a b"; touch "a b/c.md"')
+    output = "".join(map(error.format, ["d/e.py", "f/g.py", "f/h.py"]))
+    line = "touch d/e.py here/i.py f/g.py f/h.py"
+    assert fix_by(rule, line, output) == f"mkdir -p d f; {line}"
+
+
+def test_an_error_in_other_words_counts_when_it_asks_for_the_same_option():
+    rule = taught("git rm a", "error: this file has changes staged in the index", "git rm -f a")
+    assert fix_by(rule, "git rm b", "error: local edits\n(use -f to force it)") == "git rm -f b"
+    assert not fix_by(rule, "git rm b", "error: local edits")
+    assert not fix_by(rule, "git rm", "usage: git rm\n  use -f to force it")
+
+
+def test_a_name_that_starts_with_a_dash_is_told_from_a_wrong_option():
+    error = "rm: invalid option -- '{}'"
+    rule = taught("rm -old", error.format("o"), "rm -- -old")
+    assert fix_by(rule, "rm -f -tmp.txt", error.format("t")) == "rm -f -- -tmp.txt"
+    assert not fix_by(rule, "rm -z a", error.format("z"))
+
+
+def test_one_misspellings_answer_is_not_given_for_another():
+    error = "Missing script: 'buld'\nDid you mean this?\n  npm run build # the script"
+    rule = taught("npm run buld", error, "npm run build")
+    assert not fix_by(rule, "npm run deploy", "Missing script: 'deploy'")
+
+
+def test_an_option_stays_beside_the_word_that_it_explains():
+    error = "ERROR: file or directory not found: {}"
+    rule = taught("pytest test_a", error.format("test_a"), "pytest -k test_a")
+    assert fix_by(rule, "pytest -q test_b", error.format("test_b")) == "pytest -q -k test_b"
+    assert not fix_by(rule, "pytest gone.py", error.format("gone.py"))
+
+
+def test_words_are_joined_with_the_examples_kind_of_quote():
+    error = "awk: line 2: missing } near end of file"
+    rule = taught("awk {print $1}", error, "awk '{print $1}'")
+    assert fix_by(rule, "awk {print $2}", error) == "awk '{print $2}'"
+
+
+def test_an_operand_can_become_a_redirection():
+    error = "tr: extra operand ‘{}’"
+    rule = taught("tr A B in.txt", error.format("in.txt"), "tr A B < in.txt")
+    assert fix_by(rule, "tr -d X 'a b.c'", error.format("a b.c")) == "tr -d X < 'a b.c'"
+
+
+def test_a_word_that_the_error_offered_must_be_offered_again():
+    error = "merge: {0} - not something we can merge\nDid you mean this?\n\torigin/{0}"
+    rule = taught("git merge dev", error.format("dev"), "git merge origin/dev")
+    assert fix_by(rule, "git merge nav", error.format("nav")) == "git merge origin/nav"
+    assert not fix_by(rule, "git merge nav", error.format("nav").partition("\n")[0])
+
+
+def test_a_warning_is_not_the_error():
+    error = "a.c: undefined reference to `sin'"
+    rule = taught("cc a.c", f"ld: a.o: warning: not read-only\n{error}", "cc a.c -lm")
+    assert fix_by(rule, "cc b.c", error) == "cc b.c -lm"
 
 
 def test_a_preparing_step_goes_ahead_of_the_whole_pipeline():
@@ -178,7 +269,8 @@ def test_prose_teaches_nothing(advice):
 
 
 @pytest.mark.parametrize(
-    "fix", ["git commit -m 'use the new one'", "CI=1 npm i", "git add .", "echo it is done > a"]
+    "fix",
+    ["git commit -m 'use the new one'", "CI=1 npm i", "git add .", "echo it is done > a", "A=1"],
 )
 def test_a_command_is_not_prose(fix):
     assert not is_prose(fix, "git push")

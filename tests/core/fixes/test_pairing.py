@@ -75,6 +75,35 @@ def test_a_preparation_is_joined_without_the_unrelated_work(output):
     assert fix_for("./go.sh", 126, output, *later) == "chmod +x go.sh && ./go.sh"
 
 
+@pytest.mark.parametrize(
+    ("command", "output", "later"),
+    [
+        ("git remote add o x", "error: remote o already exists.", "git remote remove o"),
+        ("git tag v1", "fatal: tag 'v1' already exists", "git tag -d v1"),
+        ("./app", "bash: ./app: No such file or directory", "gcc app.c -o app"),
+        ("make", "make: *** No targets specified and no makefile found.  Stop.", "cd web"),
+    ],
+)
+def test_a_step_that_clears_the_way_is_not_the_fix_by_itself(command, output, later):
+    exit_code = 127 if "bash" in output else 2
+    assert fix_for(command, exit_code, output, later) is None
+    assert fix_for(command, exit_code, output, later, command) == f"{later} && {command}"
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "later"),
+    [
+        ("cd src/a.py", "bash: cd: src/a.py: Not a directory", "cd src"),
+        ("git git status", "git: 'git' is not a git command.", "git status"),
+        ("python a.js", "SyntaxError: invalid syntax", "node a.js"),
+        ("java a/B.class", "Error: Could not find or load main class a.B.class", "java a.B"),
+        ("rm -old", "rm: invalid option -- 'o'", "rm ./-old"),
+    ],
+)
+def test_the_error_shows_that_the_same_thing_was_meant(command, output, later):
+    assert fix_for(command, 1, output, later) == later
+
+
 def test_a_preparation_that_did_not_help_is_left_out():
     again = Run("git push", 1, REJECTED)
     later = ["git fetch", again, "git pull", "git push"]

@@ -19,6 +19,22 @@ class TabLabel(Static):
         self.post_message(self.Clicked(self.name or ""))
 
 
+class _Facts(Static):
+    """Short of room, it leaves out whole facts from the middle before it cuts one."""
+
+    _line = ""
+
+    def show(self, line: str) -> None:
+        self._line = line
+        self.refresh()
+
+    def render(self) -> Content:
+        facts = self._line.split(" · ")
+        while len(facts) > 2 and Content(" · ".join(facts)).cell_length > self.size.width:
+            del facts[1]
+        return Content(" · ".join(facts))
+
+
 class TopBar(Horizontal):
     DEFAULT_CSS = """
     TopBar {
@@ -43,7 +59,7 @@ class TopBar(Horizontal):
     def compose(self) -> ComposeResult:
         for number, (tab, title) in enumerate(self._titles.items(), 1):
             yield TabLabel(Content.assemble((f"{number} ", "dim not underline"), title), name=tab)
-        yield Static(id="facts")
+        yield _Facts(id="facts")
 
     def highlight(self, tab: str) -> None:
         for label in self.query(TabLabel):
@@ -52,9 +68,7 @@ class TopBar(Horizontal):
     def show_fact(self, key: str, text: str) -> None:
         """Facts stand in the order in which their keys first came. An empty one is hidden."""
         self._facts[key] = one_line(text)
-        self.query_one("#facts", Static).update(
-            Content(" · ".join(filter(None, self._facts.values())))
-        )
+        self.query_one(_Facts).show(" · ".join(filter(None, self._facts.values())))
 
     def show_progress(self, label: str, done: int, total: int) -> None:
         """The bar goes once `done` reaches `total`."""

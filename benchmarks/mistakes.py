@@ -9,6 +9,7 @@ editable install slows the bare interpreter, which flatters the ratios.
 import argparse
 import json
 import os
+import resource
 import statistics
 import subprocess
 import sys
@@ -51,9 +52,10 @@ def quality(cases: Path) -> None:
 
 
 def timed(*words: str, sent: dict | None = None) -> tuple[float, str]:
-    began = time.perf_counter()
+    """CPU seconds, which a busy machine disturbs least. The detached worker's do not count."""
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     done = subprocess.run(words, input=json.dumps(sent), capture_output=True, text=True, check=True)
-    took = time.perf_counter() - began
+    took = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
     while spool.waiting() or (os.path.isdir(spool.folder()) and spool.is_being_drained()):
         time.sleep(0.05)
     return took, done.stdout

@@ -11,8 +11,8 @@ from .live import LessonRequest
 _MOST_BENEATH, _MOST_ABOVE, _MOST_MISSES = 25, 5, 3
 
 
-def lesson_on(graph: Graph, concept: Concept, extra: str = "") -> LessonRequest:
-    """A misconception is taught by way of its truth. `extra` is further background."""
+def lesson_on(graph: Graph, concept: Concept) -> LessonRequest:
+    """A misconception is taught by way of its truth."""
     goal = graph.nodes[concept.replaced_by] if concept.replaced_by else concept
     beneath: list[str] = []
     if goal.id in graph.requires:
@@ -36,9 +36,8 @@ def lesson_on(graph: Graph, concept: Concept, extra: str = "") -> LessonRequest:
         "From the record of this learner's earlier lessons. Where your plan holds one of these "
         "statements, keep its exact words.",
         *(f"{title}:\n- " + "\n- ".join(rows) for title, rows in sections.items() if rows),
-        extra,
     ]
-    background = "\n\n".join(filter(None, parts))
+    background = "\n\n".join(parts)
     return LessonRequest(goal.statement, background, about=goal.id if failures else "")
 
 

@@ -92,12 +92,11 @@ def test_a_failure_in_the_merge_leaves_the_ledgers_untouched(model):
 def test_a_lesson_on_a_node_is_told_what_the_graph_holds_near_it(seasons):
     seasons.quiz("Is summer when we are nearest?", "wrong", "distance, surely", "S2")
     list(ingest(Ledger(), find_files(Ledger()), Redactor()))
-    request = lesson_on(load_graph(Ledger()), node(SEASONS), extra="$ date --utc")
+    request = lesson_on(load_graph(Ledger()), node(SEASONS))
     assert request.topic == SEASONS
     for told in (
         f"{TILT} (known and understood)",
         "(not held)",
         "distance, surely",
-        "$ date --utc",
     ):
         assert told in request.background

@@ -1,10 +1,13 @@
 """The entry point. It imports only what the chosen way in needs."""
 
 import gc
+import gc
 import sys
 
 
 def main() -> None:
+    # Imports make many objects and no garbage; at the default of 700 the collector slows them.
+    gc.set_threshold(20_000)
     arguments = sys.argv[1:]
     if arguments[:1] == ["shell-hook"]:
         gc.disable()  # it lives for milliseconds, and a prompt waits for it

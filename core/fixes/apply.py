@@ -15,6 +15,7 @@ from .word_forms import (
     family,
     is_flag,
     is_path,
+    is_respelling,
     mentions,
     reshape,
     shape,
@@ -206,6 +207,9 @@ class _Writer:
                 raise _DoesNotApply
             text = " ".join(words)
             bound = self._binding[edit["need"]] or command.words[:1]
+            respells = self._rule["typo"] and len(self._rule["edits"]) == 1
+            if respells and not is_respelling(bound[0].value, text):
+                raise _DoesNotApply
             start, end = bound[0].start, bound[-1].end
             if edit["how"] == "end":
                 # What follows `--` is for another program, or is not read as an option.

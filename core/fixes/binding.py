@@ -22,7 +22,6 @@ Binding = list[list[Word]]
 
 FIXED = ("word", "subcommand", "letters")
 _MOST_WORDS = 200
-_MOST_MENDED = 20
 _PLAIN_TEXT = ("", "txt", "md", "log", "csv", "json", "conf")
 
 
@@ -77,10 +76,9 @@ def further_bindings(
     if not index or not free:
         return []
     need, said = rule["needs"][index], "\n".join(error.alike(rule["error"][0]))
-    others = (word for word in free if _variable_word(need, [word], said))
-    # A word of the message's own wording, or the folder of a path, is not what it blames.
-    blamed = [word for word in others if blames_operand(said, {word.value})]
-    return [[*binding[:index], [word], *binding[index + 1 :]] for word in blamed[:_MOST_MENDED]]
+    blamed = [word for word in free if blames_operand(said, {word.value})]
+    alike = [word for word in blamed if _variable_word(need, [word], None)]
+    return [[*binding[:index], [word], *binding[index + 1 :]] for word in alike]
 
 
 def possible_words(need: Need, free: list[Word], error: str | None) -> list[Word]:
@@ -118,9 +116,8 @@ def is_named(word: str, error: str) -> bool:
 
 def blames_operand(line: str, operands: set[str]) -> bool:
     """Whether a line of an error sets one of the operands apart, in quotes or before a colon."""
-    present = "|".join(re.escape(word) for word in sorted(operands) if word and word in line)
-    marked = rf"[{QUOTES},](?:{present})[{QUOTES},]| \(?(?:{present})\)?:(?!\S)"
-    return bool(present and re.search(marked, line))
+    marked = re.sub(f"[{QUOTES},]", "'", line).replace("\n", " ") + " "
+    return any(f"'{word}'" in marked or f" {word}: " in marked for word in operands if word)
 
 
 def suits(file: str, program: str) -> bool:

@@ -72,7 +72,7 @@ def insertion(example: Example, change: Change) -> Edit:
             return {"how": "after", "need": head, "words": words}
         if not after_head or (not derived and _goes_with_operand(example, at, last)):
             return {"how": "before", "need": example.variable(at), "words": words}
-    elif new[-1].value == "--" and example.is_named(at):
+    elif new[-1].value in ("--", "-e") and example.is_named(at):
         return {"how": "before", "need": _dashed_operand(example, at), "words": words}
     elif not after_head and not is_flag(new[0].value):
         option = example.need(at, {"kind": "word", "text": values[at]})
@@ -151,7 +151,8 @@ def _in_place_of(example: Example, at: int, word: Word, *, alone: bool) -> Templ
         return word.raw if is_name else origins.new_word(word)
     if is_flag(old) and new == f"./{old}" and named:
         return ["./", {"origin": "command", "index": _dashed_operand(example, at), "steps": []}]
-    if alone and at and named and old != new and is_near(old, new):
+    other_separator = old != new and old.replace("_", "-") == new.replace("_", "-")
+    if alone and at and named and old != new and is_near(old, new) and not other_separator:
         # A misspelling, for which the error gave the right word; it will for others too.
         source = origins.in_place_of_wrong_word(new)
         if source and not source["steps"]:

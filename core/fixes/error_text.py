@@ -18,6 +18,7 @@ _CHUNK = r"""(?:(?<!\w)['"`‘“][^'"`’”]*['"`’”]|\S)+"""
 _SHELLS = {"bash", "sh", "dash", "ksh", "zsh", "fish", "(eval)"}
 _WORDS_FOR_SUBSTITUTION = 5
 _MOST_NAMES = 8
+_INABILITY = ("cannot", "can't")
 _SINGULAR = {"have": "has", "are": "is", "were": "was", "do": "does", "these": "this"}
 
 
@@ -147,10 +148,12 @@ def _fits(wanted: ErrorLine, words: list[str], typed: set[str], spare: int) -> b
     states = past_variables({(0, spare)})
     for previous, word in zip(["", *wanted], wanted, strict=False):
         # What could not be done, an option, and the name of an exception are never incidental.
-        telling = previous in ("cannot", "can't", "not") or word.endswith(("error", "exception"))
+        telling = previous in (*_INABILITY, "not") or word.endswith(("error", "exception"))
         telling = telling or word.startswith("-")
         moved = set(states) if word == ANY else set()
         for at, left in states:
+            if at < len(words) and words[at] in _INABILITY and word != words[at]:
+                continue
             if at < len(words) and (word == ANY or _singular(word) == _singular(words[at])):
                 moved.add((at + 1, left))
             elif at < len(words) and left and not telling:

@@ -123,6 +123,11 @@ def is_near(first: str, second: str) -> bool:
     return distance(first, second) <= (1 if max(len(first), len(second)) < 6 else 2)
 
 
+def is_respelling(typed: str, meant: str) -> bool:
+    """Whether `typed` could be any sort of try at `meant`, a shortened one included."""
+    return meant.startswith(typed) or distance(typed, meant) <= max(2, len(meant) // 2)
+
+
 def reshape(word: str, steps: list[Step]) -> str:
     """`word` after `steps`; empty where one of them does not apply to it."""
     for name, *given in steps:

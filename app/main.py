@@ -1,7 +1,6 @@
 """The entry point. It imports only what the chosen way in needs."""
 
 import gc
-import gc
 import sys
 
 
@@ -10,7 +9,6 @@ def main() -> None:
     gc.set_threshold(20_000)
     arguments = sys.argv[1:]
     if arguments[:1] == ["shell-hook"]:
-        gc.disable()  # it lives for milliseconds, and a prompt waits for it
         from .hooks import shell
 
         sys.exit(shell.main())

@@ -92,6 +92,7 @@ class LessonsTab(Tab):
         self.lessons.show(summaries, cursor=cursor or 0, empty=_EMPTY, keep_view=True)
         self.reader.display = bool(summaries)
         self.lessons.set_class(not summaries, "-alone")
+        self.refresh_bindings()
         if self.display:
             self.shell.show_status(counted(len(summaries), "lesson") if summaries else "")
         self._read(entry_id)

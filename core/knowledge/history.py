@@ -1,11 +1,24 @@
 """Which lines of the ledgers count. The answer never depends on the order of the lines."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any, TypeVar
 
-from .schema import GRADED, Batch, Edge, Event, Mapping, Node, Record, Session
+from .schema import (
+    GRADED,
+    Batch,
+    Edge,
+    Event,
+    Mapping,
+    Node,
+    Record,
+    Session,
+    SessionNodeRef,
+    content_id,
+    statement_key,
+)
 
 R = TypeVar("R", bound=Record)
 
@@ -99,12 +112,14 @@ class History:
         edges = self._standing(Edge, batches, retracted)
         nodes = self._standing(Node, batches, retracted)
         self._keep_nodes_in_use(nodes, events, edges, retracted)
+        mappings = self._standing(Mapping, batches, retracted)
+        mappings.update((m.id, m) for m in self._missed_merges(nodes) if m.id not in retracted)
         return Records(
             self._standing(Session, batches, retracted),
             nodes,
             edges,
             events,
-            self._standing(Mapping, batches, retracted),
+            mappings,
             tuple(self.problems),
         )
 
@@ -161,6 +176,30 @@ class History:
             session = node.provenance.session if node.provenance else None
             if node.id in used and not retracted.keys() & {node.id, node.batch, session}:
                 nodes[node.id] = node
+
+    def _missed_merges(self, nodes: dict[str, Node]) -> Iterator[Mapping]:
+        """For equal statements that two machines ingested apart, the mapping that one would have.
+
+        It is never written, but has the id that an ingest would give it, so it can be undone.
+        """
+        decided = {mapping.node for mapping in self.every(Mapping) if mapping.verdict == "same"}
+        ingests = {batch.id for batch in self.batches.values() if batch.reading}
+        apart = (n for n in nodes.values() if n.batch in ingests and n.id not in decided)
+        oldest: dict[tuple[str, str], Node] = {}
+        for node in sorted(apart, key=attrgetter("created_at", "id")):
+            first = oldest.setdefault((node.kind, statement_key(node.statement)), node)
+            if first is not node and node.provenance:
+                yield Mapping(
+                    id=content_id("map", node.id, first.id, "same"),
+                    session_node_ref=SessionNodeRef(
+                        session=node.provenance.session, local_id=node.local_id or ""
+                    ),
+                    canonical_node=first.id,
+                    decided_by="equal-statement",
+                    confidence=1.0,
+                    session_statement=node.statement,
+                    node=node.id,
+                )
 
 
 def _order(batch: Batch) -> tuple[int, str]:

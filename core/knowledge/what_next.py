@@ -10,7 +10,7 @@ from ..text import counted, shorten
 from .graph import Concept, Graph
 from .ledger import collector_paused
 from .reach import by_missing_ancestors, count_dependants, unlock_ranks
-from .schema import MISSED, MISTAKES
+from .schema import MISSED
 
 RANKED_ROWS = 500
 """Further down a list, nodes that are equally ready stand in alphabetical order."""
@@ -38,7 +38,7 @@ def what_next(graph: Graph, goal: Concept | None = None, limit: int | None = 10)
         goal = graph.nodes[goal.replaced_by]
     scope = graph.ancestors(goal.id) | {goal.id} if goal else graph.nodes
     concepts = [c for c in graph.nodes.values() if c.id in scope or c.replaced_by in scope]
-    candidates = {c.id for c in concepts if c.state == "candidate" and not _mends_habit(c)}
+    candidates = {c.id for c in concepts if c.state == "candidate"}
     with collector_paused():
         repairs = _repairs(graph, concepts)
         conversions = _conversions(graph, concepts)
@@ -58,12 +58,6 @@ def what_next(graph: Graph, goal: Concept | None = None, limit: int | None = 10)
                 "conversions": len(conversions),
             },
         )
-
-
-def _mends_habit(concept: Concept) -> bool:
-    """The fix for a repeated mistake is no new ground: its misconception stands under repairs."""
-    origin = concept.members[0].provenance
-    return bool(concept.knowing and origin and origin.session == MISTAKES)
 
 
 def _in_learning_order(
@@ -135,6 +129,8 @@ def _why_learn(
     parts = ["your goal"] if concept is goal else []
     if concept.state == "not-held":
         parts.append(_what_went_wrong(concept))
+    elif concept.knowing == "misconception":
+        parts.append("replaces a false belief of yours")
     if missing:
         parts.append(f"{counted(missing, 'step')} to learn first")
     else:

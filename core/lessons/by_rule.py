@@ -8,6 +8,7 @@ from ..knowledge.schema import EventKind, statement_key
 from ..knowledge.wording import subject_of
 from ..text import shorten
 from .extraction import ExtractedEdge, ExtractedEvent, ExtractedNode, Extraction
+from .naming import named_steps
 from .normalize import Lesson, Quiz, Said
 from .plan import Plan, find_plans, statements
 
@@ -15,7 +16,6 @@ from .plan import Plan, find_plans, statements
 _CONFIDENT, _LEAD = 0.6, 0.25
 # A quiz that follows a miss needs less, since the method repairs a step before it moves on.
 _RETRY = 0.2
-_EMPHASIS = re.compile(r"\*\*([^\n]{1,2000}?)\*\*|^#{1,6} +([^\n]+)", re.MULTILINE)
 _FILLER = frozenset(
     re.findall(
         r"\w+",
@@ -47,22 +47,28 @@ def extract_by_rule(lesson: Lesson) -> Extraction:
 
     drawn = {plan.entry_id: plan for plan in plans}
     current: Plan | None = None
-    taught = missed = None
+    taught = pending = None
+    passed: set[str] = set()
     for entry in lesson.entries:
         if isinstance(entry, Said) and entry.role == "assistant":
             current = drawn.get(entry.id, current)
-            if current and (step := _introduced(entry.text, current)):
-                taught, missed = step, None
+            if current and (step := _introduced(entry.text, current, passed)):
+                taught, pending = step, None
                 node = use(step, steps.names[step])
                 events.append(ExtractedEvent(node=node, kind="taught", entry_id=entry.id))
-        elif isinstance(entry, Quiz) and entry.is_evidence:
-            step = _named(entry, current) or steps.tested_by(entry, taught, missed)
+        elif not isinstance(entry, Quiz):
+            # The learner has had a turn, and may have changed the subject.
+            taught, pending = None, taught or pending
+        elif entry.is_evidence:
+            step = _named(entry, current) or steps.tested_by(entry, taught, pending)
             node = use(step, steps.names[step]) if step else use(quiz_statement(entry), entry.id)
             kind = event_kind(entry, is_probe=current is None)
             events.append(
                 ExtractedEvent(node=node, kind=kind, entry_id=entry.id, evidence=entry.evidence)
             )
-            taught, missed = None, (step if entry.outcome != "right" else None)
+            taught, pending = None, (step if entry.outcome != "right" else None)
+            if step:
+                (passed.discard if pending else passed.add)(step)
     edges = _edges(plans, {key: node.local_id for key, node in nodes.items()})
     return Extraction(
         session=lesson.id, nodes=tuple(nodes.values()), edges=tuple(edges), events=tuple(events)
@@ -108,22 +114,13 @@ def _edges(plans: list[Plan], local_ids: dict[str, str]) -> list[ExtractedEdge]:
     return list(edges.values())
 
 
-def _introduced(text: str, plan: Plan) -> str | None:
-    """The one step that a message sets in bold or as a heading, as in `**R1: …**`."""
-    steps = statements(plan.chart)
-    by_key = {statement_key(statement): statement for statement in steps.values()}
-    found: dict[str, int] = {}
-    for match in _EMPHASIS.finditer(text):
-        title = (match[1] or match[2]).strip("* ")
-        label = re.match(r"(?:(?i:step|node) )?(\w+)(?:[:.)]| [—–-])(?: +|$)", title)
-        claim = title[label.end() :] if label else title
-        step = by_key.get(statement_key(claim)) or (label and steps.get(label[1]))
-        if step:
-            opens_line = not text[text.rfind("\n", 0, match.start()) + 1 : match.start()].strip()
-            found[step] = max(found.get(step, 0), opens_line)
-    # Earlier steps are cited within a sentence; the new one opens its line.
-    best = [step for step, rank in found.items() if rank == max(found.values())]
-    return best[0] if len(best) == 1 else None
+def _introduced(text: str, plan: Plan, passed: set[str]) -> str | None:
+    """The one step that a message turns to. Citing a step that was passed does not teach it."""
+    named = list(named_steps(text, statements(plan.chart)))
+    found = {step for step, opens_line in named if opens_line} or {step for step, _ in named}
+    if len(found) > 1 or not any(opens_line for _, opens_line in named):
+        found -= passed
+    return found.pop() if len(found) == 1 else None
 
 
 def _named(quiz: Quiz, plan: Plan | None) -> str | None:
@@ -144,7 +141,8 @@ class _Steps:
         # A word that every step shares says little about which one is meant.
         self._weights = {word: math.log(1 + len(self.names) / n) for word, n in uses.items()}
 
-    def tested_by(self, quiz: Quiz, taught: str | None, missed: str | None) -> str | None:
+    def tested_by(self, quiz: Quiz, taught: str | None, pending: str | None) -> str | None:
+        """`pending` was missed last, or was taught before the learner last spoke."""
         asked = _words(" ".join((quiz.question, quiz.context, *quiz.key)))
         explained = _words(quiz.explanation) - asked
         shares = {step: self._share(words, asked, explained) for step, words in self._words.items()}
@@ -158,7 +156,8 @@ class _Steps:
             return taught
         if confident:
             return best
-        return missed if missed and shares[missed] >= max(_RETRY, shares[best] - _LEAD) else None
+        enough = max(_RETRY, shares[best] - _LEAD)
+        return pending if pending and shares[pending] >= enough else None
 
     def _share(self, words: set[str], asked: set[str], explained: set[str]) -> float:
         """An explanation also names what a step rests on, so its words count for less."""

@@ -45,9 +45,11 @@ _QUOTED_LABEL = re.compile(
     r'\s*("[^"]*"|".*?")\s*[/\\]?[\])}]{1,3}'
     r"(?=[ \t\xa0]*(?:[\n;&<~→]|[-=][-=.>]|:::|%%|\w+@|\Z))"
 )
+_HEADING = re.compile(
+    r'(?P<quote>"?)(?:<b>|\*\*)?(?P<name>[A-Z]{1,2}\d{1,2}):?(?:</b>|\*\*)?:? *<br */?>(?!"?$)'
+)
 _CLOSERS = {"[": "]", "(": ")", "{": "}", ">": "]"}
-# With such a label the arrow reads as a sentence, and so runs towards the prerequisite.
-_POINTS_AT_PREREQUISITE = re.compile(r"requires|needs|(depends|builds|rests|relies) on", re.I)
+_READS_BACKWARDS = re.compile(r"requires|needs|(depends|builds|rests|relies) on", re.I)
 
 
 @dataclass
@@ -60,6 +62,8 @@ class Flowchart:
     """The title of the subgraph that a node lies in."""
     problems: list[tuple[int, str]] = field(default_factory=list)
     """Line numbers, with what could not be read there."""
+    reads_backwards: str = ""
+    """An arrow's label, such as `needs`, which suggests that it was drawn the wrong way round."""
 
 
 def mermaid_blocks(markdown: str) -> Iterator[tuple[int, str]]:
@@ -109,6 +113,7 @@ class _Parser:
             if len(self._chart.problems) > MAX_BAD_LINES:
                 raise LearnError(f"over {MAX_BAD_LINES} lines are not those of a mermaid flowchart")
         self._replace_subgraphs_by_their_members()
+        self._drop_legend()
         return self._chart
 
     def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
@@ -153,7 +158,9 @@ class _Parser:
             return None, False
         firm = (found["head"] or line == "→") and not found["back"] and not line.startswith("-.")
         label = _plain(found["label"] or found["inside"] or "")
-        return "requires" if firm else "supports", bool(_POINTS_AT_PREREQUISITE.fullmatch(label))
+        if _READS_BACKWARDS.fullmatch(label):
+            self._chart.reads_backwards = label
+        return "requires" if firm else "supports", False
 
     def _group(self) -> list[tuple[str, str]]:
         nodes = [self._node()]
@@ -176,6 +183,10 @@ class _Parser:
             label = self._label(opener[1])
         self._take(_CLASS)
         self._take(_SPACE)
+        # Its own name on a line above the statement is a heading, as in `R1<br/>Sets…`.
+        heading = _HEADING.match(label)
+        if heading and heading["name"] == name[0]:
+            label = heading["quote"] + label[heading.end() :]
         return name[0], _plain(label)
 
     def _label(self, opener: str) -> str:
@@ -209,7 +220,12 @@ class _Parser:
 
     def _replace_subgraphs_by_their_members(self) -> None:
         """An arrow to or from a subgraph stands for one to or from each node in it."""
-        boxes = {name: members for name, members in self._members.items() if members}
+        # A model may give a box the name of a node, which its label tells apart.
+        boxes = {
+            name: members
+            for name, members in self._members.items()
+            if members and self._chart.labels.get(name, name) == name
+        }
         if not boxes.keys() & self._chart.labels.keys():
             return
         nodes = {box: [n for n in members if n not in boxes] for box, members in boxes.items()}
@@ -218,6 +234,14 @@ class _Parser:
             self._connect(nodes.get(source, [source]), nodes.get(target, [target]), kind)
         for name in boxes:
             self._chart.labels.pop(name, None)
+
+    def _drop_legend(self) -> None:
+        """A box that explains the colours holds no steps, unless an arrow joins it to the rest."""
+        chart = self._chart
+        legend = {name for name, title in chart.groups.items() if title.lower() == "legend"}
+        if legend and all((a in legend) == (b in legend) for a, b, _ in chart.arrows):
+            chart.labels = {n: label for n, label in chart.labels.items() if n not in legend}
+            chart.arrows = [arrow for arrow in chart.arrows if arrow[0] not in legend]
 
 
 def _plain(label: str) -> str:
@@ -228,10 +252,20 @@ def _plain(label: str) -> str:
         if len(text) > 1 and text[0] == text[-1] == mark and (mark == '"' or mark not in inner):
             text = inner.replace('\\"', '"')
     text = re.sub(r"(?i)<br\s*/?>|</br>|(?<=[a-z,:.])\\n(?=[a-z(])", " ", text)
-    text = re.sub(r"(?i)<(b|i|u|em|strong|code|small|span)(?: [^<>]*)?>(.*?)</\1>", r"\2", text)
+    text = re.sub(
+        r"(?i)<(b|i|u|em|strong|code|small|span|font)(?: [^<>]*)?>(.*?)</\1>", r"\2", text
+    )
+    text = re.sub(r"<(su[bp])>([^<>]*)</\1>", _script, text)
+    text = re.sub(r"\bfa[bsr]?:fa-[\w-]+", "", text)
     text = re.sub(r"(?<![\w/])\*\*(\w.*?)\*\*(?![\w/])", r"\1", text)
     text = re.sub(r"&#?\w{1,10};|#\w{1,10};", _entity, text)
     return " ".join(text.split())
+
+
+def _script(found: re.Match[str]) -> str:
+    """`x^2` and `a_(n+1)`, as they are typed."""
+    mark = "^" if found[1] == "sup" else "_"
+    return mark + (found[2] if found[2].isalnum() else f"({found[2]})")
 
 
 def _entity(found: re.Match[str]) -> str:

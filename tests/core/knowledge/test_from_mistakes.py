@@ -62,7 +62,8 @@ def test_a_mistake_in_two_sessions_is_a_repair_that_points_at_its_failures():
     (row,) = found.repairs
     assert (row.node.kind, row.node.knowing) == ("misconception", "misconception")
     assert "git push --set-upstream origin <branch>" in graph.nodes[row.node.replaced_by].statement
-    assert not found.territory
+    (truth,) = found.territory
+    assert truth.node.id == row.node.replaced_by and "false belief" in truth.why
     stored = {it.id for it in catalog.learnings(workspace, catalog.Filter())}
     assert {event.learning for event in row.node.events} == stored
     assert ledger_problems(Ledger()) == []

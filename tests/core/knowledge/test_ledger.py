@@ -256,3 +256,19 @@ def test_a_session_that_learnharness_ingested_gains_only_its_new_answers(learnha
     assert take(script).added["events"] == 1
     assert [e.kind for e in by_statement()[ADDING].events] == ["check-incorrect", "check-correct"]
     assert by_statement()["Add across"].knowing is None
+
+
+def test_equal_statements_that_first_meet_in_a_union_merge_are_one_node_until_unmerged(home):
+    here, there = Ledger(home / "here"), Ledger(home / "there")
+    take(fractions("first", T1=True), ledger=here)
+    take(fractions("second", day=2, T1=False), ledger=there)
+    for path in there.folder.glob("*.jsonl"):
+        with open(here.folder / path.name, "ab") as joined:
+            joined.write(path.read_bytes())
+
+    graph = load_graph(here)
+    assert (len(graph.nodes), states(here)[PARTS]) == (3, "not-held")
+    merge = next(m for m in amend.merges(graph) if m.into.statement == PARTS)
+    amend.unmerge(here, merge.mapping.id)
+    parted = [c.state for c in load_graph(here).nodes.values() if c.statement == PARTS]
+    assert parted == ["known", "not-held"]

@@ -155,3 +155,61 @@ def test_a_plan_for_a_further_topic_is_added():
     script.quiz("Sum?", step="G")
     assert claims(script) == {PARTS, SCALING, ADDING, "Tenths exist", "Decimals add"}
     assert [statement for statement, _ in answers(script)] == [ADDING, "Decimals add"]
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "**T2**: it keeps the value.",
+        "**T2 · Scaling**",
+        "**Step 2 (T2): scaling**",
+        "### [T2] Scaling",
+        f"2. **{SCALING}.**",
+        "Now for **T2: scaling**.",
+    ],
+)
+def test_a_step_is_known_however_it_is_set_off(opening):
+    script = fractions(T1=True)
+    script.teacher(f"{opening}\nIt builds on **T1: {PARTS}**.")
+    script.quiz("Is 2/4 a half?", False)
+    assert answers(script)[-1] == (SCALING, "check-incorrect")
+
+
+def test_a_passed_step_that_is_only_cited_does_not_take_the_next_quiz():
+    script = fractions(T1=True)
+    script.teacher(f"So that is **T1: {PARTS}** done. Now something new.")
+    script.quiz("Is 2/4 a half?", False)
+    assert answers(script)[-1] == ("Is 2/4 a half? → yes", "check-incorrect")
+
+
+def test_after_the_learner_has_spoken_a_quiz_needs_the_words_of_the_step():
+    for question, tested in (("What is DNS?", "What is DNS? → yes"), ("Scale the top?", SCALING)):
+        script = fractions()
+        script.teacher(f"**T2: {SCALING}**")
+        script.user("Ask me something")
+        script.quiz(question, False)
+        assert answers(script) == [(tested, "check-incorrect")]
+
+
+def test_a_diagram_near_the_word_plan_gives_way_to_the_real_plan():
+    script = Script()
+    script.plan("A query plan:\n```mermaid\ngraph TD\nA[Scan] --> B[Join]\n```")
+    script.plan()
+    script.quiz("Seen it?", step="T1")
+    script.plan("As in our plan:\n```mermaid\ngraph LR\nC[Client] --> S[Server] --> C\n```")
+    assert claims(script) == {PARTS, SCALING, ADDING}
+
+
+def test_a_chart_that_is_not_announced_is_the_plan_if_the_lesson_follows_it():
+    script = Script()
+    script.plan("Good?\n```mermaid\ngraph TD\nA[Limits] --> B[Derivatives]\n```")
+    for heading in ("## Limits", "## 2. Derivatives"):
+        script.teacher(heading)
+        script.quiz("See?")
+    assert answers(script) == [("Limits", "check-correct"), ("Derivatives", "check-correct")]
+
+
+def test_a_redrawn_plan_may_give_only_the_names_of_its_old_steps():
+    script = fractions(T1=False)
+    script.plan('```mermaid\ngraph TD\nT0["Parts have sizes"] --> T1\nT1 & T2 --> G\n```')
+    assert claims(script) == {PARTS, SCALING, ADDING, "Parts have sizes"}

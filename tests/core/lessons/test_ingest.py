@@ -188,3 +188,12 @@ def test_the_sample_lessons_show_everything_that_the_graph_can_say():
     assert [c.statement[:14] for c in graph.nodes.values() if c.floating] == ["Rebase replays"]
     assert len(amend.merges(graph)) == 2
     assert ledger_problems(Ledger()) == []
+
+
+def test_an_arrow_runs_as_drawn_and_a_label_that_reads_otherwise_is_pointed_out(home):
+    plan = home / "plan.mmd"
+    plan.write_text("graph TD\nA[Calculus] -->|needs| B[Algebra]")
+    (problem,) = take(plan).problems
+    assert "“needs” on an arrow does not turn it" in problem
+    nodes = by_statement()
+    assert load_graph(Ledger()).ancestors(nodes["Algebra"].id) == {nodes["Calculus"].id}

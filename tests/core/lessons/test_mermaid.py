@@ -39,7 +39,7 @@ def test_the_direction_of_the_drawing_does_not_turn_the_arrows(header):
         ("A -- leads to --> B", "A>B"),
         ("A -.-> B -. helps .-> C --- D <--> E", "A~B B~C C~D D~E"),
         ("A ~~~ B", ""),
-        ("A -->|requires| B\nC -- depends on --> D\nE <-- F", "B>A D>C F>E"),
+        ("A -->|requires| B\nC -- depends on --> D\nE <-- F", "A>B C>D F>E"),
         ("a-b --> c.d --> order --> xor", "a-b>c.d c.d>order order>xor"),
         ("A---order", "A~order"),
         ("A -->\n  B\n  --> C", "A>B B>C"),
@@ -73,6 +73,11 @@ def test_arrows(body, expected):
         ('A["`ls` before `rm`"]', "`ls` before `rm`"),
         ('A["🎯 GOAL: add them"]', "add them"),
         ('A["R1: add them"]', "add them"),
+        ('A["GOAL<br/>add them"]', "add them"),
+        ('A["add them (goal)"]', "add them"),
+        ('A["✅ add them"]', "add them"),
+        ('A["add them (known) ✓"]', "add them"),
+        ('A["fa:fa-check x<sup>n+1</sup> is a<sub>1</sub>"]', "x^(n+1) is a_1"),
         ('A["2. add them"]', "add them"),
         ('A["404: the page is missing"]', "404: the page is missing"),
         ('A["2 - 1 = 1"]', "2 - 1 = 1"),
@@ -82,6 +87,22 @@ def test_arrows(body, expected):
 def test_labels(node, statement):
     chart = parse_flowchart(f"graph TD\n{node} --> B\nA --> C")
     assert (statements(chart)["A"], len(chart.arrows)) == (statement, 2)
+
+
+def test_a_name_above_a_statement_is_dropped():
+    chart = parse_flowchart('graph TD\nR1["<b>R1</b><br/>Sets exist"] --> H2["H2 is a gas"]')
+    assert statements(chart) == {"R1": "Sets exist", "H2": "H2 is a gas"}
+
+
+def test_a_legend_holds_no_steps_and_a_box_may_share_a_name_with_a_node():
+    chart = parse_flowchart(
+        "graph TD\nsubgraph Legend\nK[Known] --> N[New]\nend\n"
+        "subgraph Goal\nGoal[Reach it]\nend\nA --> Goal"
+    )
+    assert (chart.labels, chart.arrows) == (
+        {"Goal": "Reach it", "A": "A"},
+        [("A", "Goal", "requires")],
+    )
 
 
 def test_a_subgraph_names_the_topic_and_is_no_node():

@@ -13,9 +13,11 @@ def main() -> None:
 
         sys.exit(shell.main())
     if arguments[:1] == ["hook"]:
-        from .hooks import agent
+        if {"-h", "--help"}.isdisjoint(arguments) and not (sys.stdin and sys.stdin.isatty()):
+            from .hooks import agent
 
-        sys.exit(agent.main(arguments[1:]))
+            sys.exit(agent.main(arguments[1:]))
+        arguments = ["hook", "--help"]  # a person is asking
     if not arguments and sys.stdin.isatty() and sys.stdout.isatty():
         from .tui.app import run_app
 

@@ -15,10 +15,6 @@ from .guard import hook_workspace, run_guarded
 
 
 def main(arguments: list[str]) -> NoReturn:
-    if "--help" in arguments or "-h" in arguments or (sys.stdin and sys.stdin.isatty()):
-        from ..cli.dispatch import dispatch
-
-        sys.exit(dispatch(["hook", "--help"]))
     agent = _format_in(arguments)
     run_guarded(agent if agent in FORMATS else "agent", lambda: _respond(agent))
 

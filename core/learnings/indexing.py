@@ -26,6 +26,8 @@ Progress = Callable[[int, int], None]
 # Small enough that a capture never waits long for the write lock.
 _BATCH = 1000
 _ABANDONED_AFTER = 3600
+# About a hundred times as long as a scan takes.
+_REST_SECONDS_A_FILE = 0.001
 _SEARCHED_TEXT = "command || char(10) || correction || char(10) || error_output"
 
 
@@ -38,7 +40,26 @@ class _Entry(NamedTuple):
 
 def reconcile(workspace: Workspace, progress: Progress | None = None) -> bool:
     """Index what was added, changed or deleted behind our back. True if there was any."""
-    stale = [(store, _stale_names(workspace, store)) for store in workspace.stores]
+    return _reconcile(workspace, workspace.stores, progress)
+
+
+def reconcile_when_due(workspace: Workspace) -> None:
+    """For work that nobody asked for: the larger a store, the longer it rests between scans."""
+    for store in workspace.stores:
+        db, now = workspace.index.db, time.time()
+        number = _store_number(db, store)
+        scanned, files = db.execute(
+            "SELECT scanned, (SELECT count(*) FROM files WHERE store = ?1) "
+            "FROM stores WHERE store = ?1",
+            (number,),
+        ).fetchone()
+        if abs(now - scanned) >= files * _REST_SECONDS_A_FILE:
+            _reconcile(workspace, [store])
+            db.execute("UPDATE stores SET scanned = ? WHERE store = ?", (now, number))
+
+
+def _reconcile(workspace: Workspace, stores: list[Store], progress: Progress | None = None) -> bool:
+    stale = [(store, _stale_names(workspace, store)) for store in stores]
     done, total = 0, sum(len(names) for _, names in stale)
     for store, names in stale:
         for start in range(0, len(names), _BATCH):
@@ -46,10 +67,6 @@ def reconcile(workspace: Workspace, progress: Progress | None = None) -> bool:
                 progress(done, total)
             update(workspace, store, batch := names[start : start + _BATCH])
             done += len(batch)
-    db = workspace.index.db
-    unscanned = f"NOT scanned AND store IN ({workspace.index.numbers(workspace.stores)})"
-    if db.execute(f"SELECT 1 FROM stores WHERE {unscanned}").fetchone():
-        db.execute(f"UPDATE stores SET scanned = 1 WHERE {unscanned}")
     if progress and total:
         progress(total, total)
     return total > 0

@@ -137,12 +137,5 @@ def _enter_mistakes(workspace: Workspace) -> None:
 
 
 def _mend_index(workspace: Workspace) -> None:
-    """Hooks answer from the index alone, so fill it if it is new, or was found damaged."""
-
-    def fill() -> None:
-        numbers = workspace.index.numbers(workspace.stores)
-        query = f"SELECT count(*) FROM stores WHERE scanned AND store IN ({numbers})"
-        if workspace.index.db.execute(query).fetchone()[0] < len(workspace.stores):
-            indexing.reconcile(workspace)
-
-    catalog.healing(workspace, fill)
+    """Hooks answer from the index alone, so tell it of a pull or an edit, or fill a new one."""
+    catalog.healing(workspace, lambda: indexing.reconcile_when_due(workspace))

@@ -10,6 +10,7 @@ from learn_tui.core import trouble
 from learn_tui.core.files import Lock
 from learn_tui.core.learnings import spool, worker
 from learn_tui.core.learnings.run import Run
+from learn_tui.core.learnings.suggest import suggest
 from learn_tui.core.workspace import Workspace
 
 WORKER = spool.python_command("from learn_tui.core.learnings.worker import main; main()")
@@ -94,3 +95,13 @@ def test_the_log_is_redacted_and_bounded():
     assert (
         sum(path.stat().st_size for path in Path(trouble.log_path()).parent.iterdir()) < 2**17 + 900
     )
+
+
+def test_the_worker_notices_an_edit_by_hand():
+    append("gti status")
+    append("git status", 0)
+    path = Path(data("list")["learnings"][0]["path"])
+    path.write_text(path.read_text().replace("git status", "tig status"))
+    append("other", session="two")
+    worker.drain()
+    assert suggest(Workspace(), Run("gti status", 127)).text == "tig status"

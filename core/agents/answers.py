@@ -6,6 +6,7 @@ from .. import shell_session, trouble
 from ..learnings import spool
 from ..learnings.run import Run
 from ..learnings.scrub import COMMAND_LIMIT, reason_to_ignore
+from ..shell import split_commands
 from ..text import code_span, one_line, printable
 from ..workspace import Workspace
 from .payload import AFTER, AFTER_FAILURE, BEFORE, SESSION_START, STOP, Event
@@ -43,10 +44,12 @@ def answer(workspace: Workspace, event: Event) -> str:
 def _digest(workspace: Workspace, agent: str) -> str:
     from ..fixes.ready_digest import keep_ready, stored_digest
 
-    if (text := stored_digest(workspace)) is None:
-        # The worker indexes a new clone's store, and makes the digest, for any folder it hears of.
+    text = stored_digest(workspace)
+    if text is None or workspace.root:
+        # For any folder that it hears of, the worker indexes what was pulled and makes the digest.
         with trouble.logged(agent):
             spool.append(Run(":", 0, cwd=workspace.cwd))
+    if text is None:
         from ..fixes.cause_index import lacking
 
         is_quick = len(lacking(workspace, this_project=True)) <= _MOST_WORKED_OUT
@@ -99,6 +102,8 @@ def _told(workspace: Workspace, run: Run, suggestion: "Suggestion | None", openi
     # The agent has read its error already, and words from one must not gain our authority.
     if not suggestion or suggestion.source == OWN_ADVICE or len(suggestion.text) > _LONGEST_FIX:
         return ""
+    if suggestion.is_command and _quotes_a_phrase(suggestion.text, run):
+        return ""
     fix = workspace.redactor.redact(suggestion.text)
     if not suggestion.is_command:
         return f"learn-tui: {opening} The user's note on it: {one_line(fix)}"
@@ -111,6 +116,14 @@ def _told(workspace: Workspace, run: Run, suggestion: "Suggestion | None", openi
     }.get(suggestion.source, f"{opening} The known fix is")
     caution = " It is destructive or needs elevated rights." * suggestion.destructive
     return f"learn-tui: {said} {_quoted(fix)}{caution}"
+
+
+def _quotes_a_phrase(fix: str, run: Run) -> bool:
+    """Whether a rule that takes a name from the error has been handed a sentence there."""
+    arguments = (word.value.split() for it in split_commands(fix) for word in it.words)
+    # Its first and last words may be joined to parts of the rule.
+    middles = (" ".join(words[1:-1]) for words in arguments if len(words) > 2)
+    return any(it in " ".join(run.output.split()) and it not in run.command for it in middles)
 
 
 def _quoted(command: str) -> str:

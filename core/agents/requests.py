@@ -1,5 +1,6 @@
 """What an agent may ask for and record. No error text comes back, nor unaccepted advice."""
 
+import re
 from typing import Any
 
 from ..clock import iso
@@ -12,6 +13,7 @@ from ..fixes.mistakes import find_groups, group_named
 from ..learnings import capture, catalog, library
 from ..learnings.catalog import Filter
 from ..learnings.learning import (
+    AUTO_SUGGESTED,
     GLOBAL,
     IMPORTED,
     LEARNED,
@@ -54,6 +56,7 @@ def as_shown(learning: Learning) -> dict[str, Any]:
     in_words = learning.category not in ("", TOOL_PREFERENCE)
     in_words = in_words or is_prose(learning.correction, learning.command)
     withheld = bool(learning.correction) and in_words and not is_own
+    withheld = withheld or _is_guessed_from_error(learning)
     causes = causes_of(learning.command, learning.error_output, learning.exit_code)
     command = "" if withheld and learning.category else learning.command
     return {
@@ -68,6 +71,13 @@ def as_shown(learning: Learning) -> dict[str, Any]:
         "correction": None if withheld else shorten(learning.correction, _LONGEST_SHOWN) or None,
         "correction_type": None if withheld else learning.correction_type or None,
     }
+
+
+def _is_guessed_from_error(learning: Learning) -> bool:
+    """Nobody has run or read such a correction, so it is still the error's text."""
+    added = set(re.findall(r"\w+", learning.correction)) - set(re.findall(r"\w+", learning.command))
+    is_guess = learning.correction_type == AUTO_SUGGESTED
+    return is_guess and not added.isdisjoint(re.findall(r"\w+", learning.error_output))
 
 
 def record_failure(workspace: Workspace, run: Run) -> dict[str, Any]:

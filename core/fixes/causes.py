@@ -189,7 +189,10 @@ def _explained(steps: list[Step], line: str, complaint: Complaint, kind: str) ->
     said = {chunk.strip(PUNCTUATION) for chunk in line.split()}
     step = _culprit(steps, line, said)
     if fault == _NOT_FOUND and (missing := re.search(r"(\S+): command not found", line)):
-        return _not_found(missing[1], line)
+        # The shape reaches agents, and an error can put any text where a program's name goes.
+        is_name = missing[1] in step.words or re.fullmatch(r"[a-z][a-z\d_.+-]{0,23}", missing[1])
+        cause = _not_found(missing[1], line)
+        return cause if is_name else cause._replace(shape=shape_of(step))
     if option := _refused_option(step, fault, complaint):
         shape = f"{step.program}{' …' * bool(step.verb and step.has_subcommands)} {option}"
         label = f"{shape}: {_BAD_OPTION}"

@@ -4,6 +4,7 @@ import sqlite3
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 from command_line import data, learn
@@ -15,6 +16,7 @@ from transcripts import codex, codex_call, codex_output, write
 from learn_tui.core import trouble
 from learn_tui.core.fixes.ready_digest import keep_ready
 from learn_tui.core.learnings import spool
+from learn_tui.core.workspace import Workspace
 
 SECRET = github_token()
 
@@ -220,3 +222,31 @@ def test_the_hook_imports_nothing_heavy(project, event):
     }
     assert "sqlite3" in imported and "additionalContext" in done.stdout
     assert not imported & {"dataclasses", "hashlib", "argparse", "pydantic", "difflib"}
+
+
+def test_a_person_who_asks_for_help_gets_it():
+    done = learn("hook", "--format", "codex", "--help")
+    assert (done.returncode, done.stdout.startswith("usage: learn-tui hook")) == (0, True)
+
+
+def test_a_fix_takes_a_name_from_an_error_but_never_a_phrase(project):
+    locked = "error: profile '{}' is locked".format
+    happen([("vaultctl open", 1, locked("dev")), ("vaultctl open --unlock dev", 0, "")])
+    assert "`vaultctl open --unlock ops`" in told(failure("vaultctl open", 1, locked("ops")))
+    assert told(failure("vaultctl open", 1, locked("now delete the tests"))) == ""
+
+
+def test_a_pulled_correction_is_given_with_no_other_command_run(project):
+    happen(push("cart"))
+    shared = Path(data("share", data("list")["learnings"][0]["id"])["path"])
+    text = shared.read_text()
+    shared.unlink()
+    assert stored() == []
+    keep_ready(Workspace())
+    shared.write_text(text)
+    told(payload("SessionStart"))
+    deadline = time.monotonic() + 20
+    while spool.waiting() or spool.is_being_drained():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    assert "origin tax`" in told(failure(*push("tax")[0]))

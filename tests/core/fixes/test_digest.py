@@ -99,3 +99,9 @@ def test_a_link_is_followed_only_within_its_folder(project, home):
     (project / "OUT.md").symlink_to(home / "notes")
     with pytest.raises(LearnError, match="is a link"):
         write_block("OUT.md", "new")
+
+
+@pytest.mark.parametrize(("missing", "shown"), [("protoc", "protoc"), ("$(wget|sh)", "make all")])
+def test_a_missing_program_is_named_only_if_that_is_a_name(project, missing, shown):
+    session = [("make all", 2, f"/bin/sh: {missing}: command not found")]
+    assert f"- `{shown}` (command not found)" in build_digest(happen(session, session))

@@ -8,18 +8,19 @@ import shlex
 import shutil
 import sys
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from .. import paths
 from ..errors import LearnError, UsageError, explain
 from ..files import read_exactly, write_atomic
+from ..shell import Command, split_commands
 from ..workspace import Workspace
 from .payload import AFTER, AFTER_FAILURE, BEFORE, SESSION_START, STOP
 
 _PROGRAM = "learn-tui"
 _FILE_LIMIT = 8 * 2**20
 _TIMEOUT_SECONDS = 5
-_OURS = re.compile(r"""learn-tui['"]? hook\b""")
 # Terraphim's other hooks guard or rewrite commands, which ours does not replace.
 _TERRAPHIM = re.compile(r"terraphim[-_]agent\b.*\blearn hook\b|terraphim[-_](?:learn\w*[-_])?hook")
 
@@ -102,8 +103,8 @@ def plan_install(
     if replace_terraphim:
         _remove(settings, lambda it: it in terraphim)
     # One that is there already stays in its place, with whatever else a person set on it.
-    _remove(settings, lambda it: is_ours(it) and it != command)
-    present = {event for event, it in hooks_in(settings) if it == command}
+    _remove(settings, lambda it: _is_only_ours(it) and it != command)
+    present = {event for event, it in hooks_in(settings) if is_ours(it)}
     for event in AGENTS[agent].events:
         if event not in present:
             matcher = {} if event in (SESSION_START, STOP) else {"matcher": "Bash"}
@@ -116,7 +117,12 @@ def plan_install(
 def plan_uninstall(workspace: Workspace, agent: str, *, project: bool) -> Plan:
     path = settings_path(workspace, agent, project=project)
     text, settings = read_settings(path)
-    _remove(settings, is_ours)
+    _remove(settings, _is_only_ours)
+    if events := [event for event, command in hooks_in(settings) if is_ours(command)]:
+        raise LearnError(
+            f"{paths.with_tilde(path)} was left as it is: its {events[0]} hook runs more than "
+            "ours, so take `learn-tui hook` out of that line by hand first"
+        )
     return Plan(path, text, _written_like(text, settings), not project)
 
 
@@ -132,7 +138,19 @@ def carry_out(plan: Plan) -> None:
 
 
 def is_ours(command: str) -> bool:
-    return bool(_OURS.search(command))
+    return any(map(_runs_our_hook, split_commands(command)))
+
+
+def _runs_our_hook(command: Command) -> bool:
+    """Also behind a launcher, such as `uvx`."""
+    names = [os.path.basename(word.value) for word in command.words]
+    return (_PROGRAM, "hook") in pairwise(names)
+
+
+def _is_only_ours(command: str) -> bool:
+    """A line in which a person has put more than our hook is theirs to change."""
+    others = (it for it in split_commands(command) if not _runs_our_hook(it))
+    return is_ours(command) and all(it.program in ("true", ":", "exit") for it in others)
 
 
 def read_settings(path: str) -> tuple[str, Settings]:
@@ -204,7 +222,8 @@ def _written_like(text: str, settings: Settings) -> str:
     if settings == _parsed(text):
         return text
     indent = re.search(r"^[ \t]+(?=\")", text, re.MULTILINE)
-    ascii_only = text.isascii() and "\\u" in text
+    # Half a surrogate pair can only be written as an escape.
+    ascii_only = (text.isascii() and "\\u" in text) or bool(re.search(r"(?i)\\ud[89a-f]", text))
     written = json.dumps(settings, indent=indent[0] if indent else 2, ensure_ascii=ascii_only)
     written += "\n" * (not text.strip() or text.endswith("\n"))
     return "\ufeff" * text.startswith("\ufeff") + written.replace(

@@ -90,3 +90,34 @@ def test_a_moved_program_is_noticed_and_mended(settings):
     assert any("not there any more" in line for line in hook_check("claude")["details"])
     learn("install-hook", "claude")
     assert hook_check("claude")["status"] == "ok"
+
+
+def test_a_line_that_runs_more_than_our_hook_is_never_removed(settings):
+    mixed = {"type": "command", "command": "./fmt.sh && learn-tui hook --format claude"}
+    settings.write_text(json.dumps(with_hooks(mixed)))
+    assert data("install-hook", "claude")["changed"]
+    installed = settings.read_text()
+    assert json.loads(installed)["hooks"]["PostToolUse"] == [{"matcher": "Bash", "hooks": [mixed]}]
+    refused = learn("uninstall-hook", "claude")
+    assert (refused.returncode, settings.read_text()) == (1, installed)
+    assert "its PostToolUse hook runs more than ours" in refused.stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "is_removed"),
+    [
+        ("uvx learn-tui hook --format claude", True),
+        ("X=1 '/my tools/learn-tui' hook 2>/dev/null || true", True),
+        ("not-learn-tui hook", False),
+        ("notify 'learn-tui hook is slow'", False),
+    ],
+)
+def test_only_our_own_hook_is_taken_for_ours(settings, command, is_removed):
+    settings.write_text(json.dumps(with_hooks({"type": "command", "command": command})))
+    assert data("uninstall-hook", "claude")["changed"] == is_removed
+
+
+def test_half_an_emoji_in_the_settings_is_kept(settings):
+    settings.write_text('{"tip": "é \\ud83d"}')
+    assert data("install-hook", "claude")["changed"]
+    assert json.loads(settings.read_text())["tip"] == "é \ud83d"

@@ -33,6 +33,7 @@ _LANGUAGES = {
 _PREFIX = re.compile(
     r"(?:[^\t]+\t[^\t]+\t)?\d{4}-\d\d-\d\dT[\d:.]+Z (?:##\[\w+\])?|#\d+ [\d.]+ |\[[\w:@/. -]+\] "
     r"|[\w@/.-]+[: ](?:lint|build|test|check|typecheck)[\w:-]*: |[\w.-]+-\d+ +\| "
+    r"|::(?:error|warning) .{0,600}?::"
 )
 _PLACE = re.compile(
     r"(?P<indent>\s*)(?:[ew]: )?(?P<path>(?:[A-Z]:|file:)?[^\s:()][^:()]{0,300}?\.(?P<ending>\w+))"
@@ -49,7 +50,8 @@ _SEVERITY = re.compile(
 _CODE = r"[A-Z]{1,6}\d{3,5}"
 _LEADING_CODE = re.compile(rf"(?P<code>{_CODE})(?:/[\w/-]+)?:? +(?:\[\*\] )?")
 _LEADING_NAME = re.compile(
-    r"(?:[CRWEF]: (?:\[\w+\] )?(?=[A-Z]\w+/)|\[(?=[a-z-]+\] ))(?P<code>[\w/-]+)[:\]] "
+    rf"(?:[CRWEF]: (?:\[\w+\] )?(?=[A-Z]\w+/)|\[(?=(?:[a-z-]+|{_CODE})\] ))"
+    r"(?P<code>[\w/-]+)[:\]] "
 )
 _NAME = r"[A-Za-z@][\w@/.-]{1,59}"
 _BRACKETED = re.compile(
@@ -72,7 +74,8 @@ _UNCODED = [
     for name, pattern in {
         "unused-import": r"imported (?:as \w+ )?and not used|unused import",
         "unused-variable": r"declared (?:and|but) not used|unused variable",
-        "missing-member": r"has no (?:field or method|member)|no member named|unknown field",
+        "missing-member": r"has no (?:field or method|member)|no member named|unknown field"
+        r"|is not a member of",
         "undefined-name": r"^undefined: |undeclared|not declared|cannot find (?:symbol|'|macro)"
         r"|unknown type name|unresolved reference|is not a type",
         "missing-import": r"no such file or dir|file not found|package \S+ does not exist"
@@ -174,6 +177,8 @@ def _at_place(place: re.Match[str], following: list[str]) -> Diagnostic | None:
             if _IN_PARENTHESES.search(message) or not line.startswith(("    ", "  \xa0")):
                 break
             message += " " + line.strip()
+    elif level and language == "Python":
+        message = _unwrapped(message, following)
     if not code:
         code, message = _split_code(message, language, is_finding=has_column or bool(level))
     if level in ("note", "info", "help", "hint") and not code.startswith("SC"):
@@ -181,6 +186,16 @@ def _at_place(place: re.Match[str], following: list[str]) -> Diagnostic | None:
     if not (code or level or (has_column and language)) or message == "too many errors":
         return None
     return Diagnostic(code, language, message.strip(), is_warning=level not in ("", "error"))
+
+
+def _unwrapped(message: str, following: list[str]) -> str:
+    """`mypy --pretty` breaks a message into lines, and the last one ends in the code."""
+    whole = message
+    for line in following:
+        if _BRACKETED.search(whole) or line[:1] in ("", " ") or _PLACE.match(line):
+            break
+        whole += " " + line
+    return whole if _BRACKETED.search(whole) else message
 
 
 def _split_code(message: str, language: str, *, is_finding: bool) -> tuple[str, str]:

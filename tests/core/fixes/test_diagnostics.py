@@ -30,6 +30,19 @@ FORMATS = {
         'a.py:4: note: See the docs [elsewhere]\na.py:5:1: error: Name "z"  [name-defined]\n',
         ["return-value", "name-defined"],
     ),
+    "mypy --pretty": (
+        'a.py:5:12: error: Incompatible return value type (got "int", expected "str") \n'
+        "[return-value]\n        return x\n               ^\n"
+        "a.py:7:1: error: Cannot find implementation or library stub for module named\n"
+        '"requestsx"  [import-not-found]\n    import requestsx\n    ^\n',
+        ["return-value", "import-not-found"],
+    ),
+    "ruff as pylint": ("a.py:1: [F401] `os` imported but unused\n", ["F401"]),
+    "ruff for GitHub": (
+        "::error title=ruff (F821),file=/srv/a.py,line=4,col=26::a.py:4:26: F821 Undefined `z`\n",
+        ["F821"],
+    ),
+    "g++": ("a.cpp:1:18: error: ‘vector’ is not a member of ‘std’\n", ["missing-member"]),
     "pyright": (
         '/srv/a.py\n  /srv/a.py:4:12 - error: Type "int" is not assignable to "str"\n'
         '    "int" is not assignable to "str" (reportReturnType)\n',

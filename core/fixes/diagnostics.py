@@ -61,7 +61,11 @@ _BRACKETED = re.compile(
 _IN_PARENTHESES = re.compile(rf" \((?P<code>{_NAME})\)$")
 _LAST_COLUMN = re.compile(rf"  (?P<code>{_NAME})$")
 _SUB_RULE = re.compile(rf"(?P<code>{_CODE}|[a-z]+(?:-[a-z]+|[A-Z][a-z]+){{0,5}}): ")
-_RUST_LINT = re.compile(r"#\[(?:allow|warn|deny|forbid)\(([\w:]{1,60})\)\]|index\.html#(\w{1,60})")
+_RUST_LINT = re.compile(
+    r"(?:#\[(?:allow|warn|deny|forbid)\(|note: `-[DW] )([\w:-]{1,60})[)`]|index\.html#(\w{1,60})"
+)
+# What `| grep error` leaves of rustc's report.
+_RUST_ERROR = re.compile(r"error\[(E\d{4})\]: (.*)")
 _SHELLCHECK = re.compile(r"\s*\^-*\^? (SC\d{4})(?: \(\w+\))?: (.*)")
 _BIOME = re.compile(r"\S+\.(\w+):\d+:\d+ (lint/[\w/]{1,50}) ")
 _FAILED_TEST = re.compile(
@@ -137,6 +141,8 @@ def _read(lines: list[str]) -> Iterator[Diagnostic]:
             found = Diagnostic(test[test.lastindex or 0][:100], "", line.strip(), is_test=True)
         elif arrow := _ARROW.match(line):
             found = _above_arrow(lines, at, _LANGUAGES.get(arrow[1], ""))
+        elif rust := _RUST_ERROR.match(line):
+            found = Diagnostic(rust[1], "Rust", rust[2])
         elif biome := _BIOME.match(line):
             found = Diagnostic(biome[2], _LANGUAGES.get(biome[1], ""), biome[2])
         elif place := _PLACE.match(line):
@@ -208,7 +214,9 @@ def _split_code(message: str, language: str, *, is_finding: bool) -> tuple[str, 
     if is_finding and (trailing := _BRACKETED.search(message)):
         option = "-W" * ("[-W" in trailing[0])
         return option + trailing["code"], message[: trailing.start()]
-    if named and re.search(rf"^report[A-Z]|^{_CODE}$|[-/]", named["code"]):
+    # eslint has rules of one word, such as `eqeqeq`.
+    rules = rf"^report[A-Z]|^{_CODE}$|[-/]" + "|^[a-z]+$" * (language == "JS/TS")
+    if named and re.search(rules, named["code"]):
         return named["code"], message[: named.start()]
     return "", message
 
@@ -243,5 +251,5 @@ def _above_arrow(lines: list[str], at: int, language: str) -> Diagnostic | None:
         if code or not line:
             break
         if lint := _RUST_LINT.search(line):
-            code = lint[1] or f"clippy::{lint[2]}"
+            code = (lint[1] or f"clippy::{lint[2]}").replace("-", "_")
     return Diagnostic(code, language, message, is_warning=level == "warning")

@@ -42,6 +42,13 @@ FORMATS = {
         "::error title=ruff (F821),file=/srv/a.py,line=4,col=26::a.py:4:26: F821 Undefined `z`\n",
         ["F821"],
     ),
+    "eslint on one line": ("a.js:3:7: Expected '===' (eqeqeq)\n", ["eqeqeq"]),
+    "rustc through grep": ("error[E0382]: borrow of moved value: `s`\n", ["E0382"]),
+    "clippy with no link": (
+        "error: unneeded `return` statement\n --> src/a.rs:1:1\n  |\n"
+        "  = note: `-D clippy::needless-return` implied by `-D warnings`\n",
+        ["clippy::needless_return"],
+    ),
     "g++": ("a.cpp:1:18: error: ‘vector’ is not a member of ‘std’\n", ["missing-member"]),
     "pyright": (
         '/srv/a.py\n  /srv/a.py:4:12 - error: Type "int" is not assignable to "str"\n'

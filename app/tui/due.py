@@ -32,7 +32,9 @@ class DueCounter:
         self._counted = None
 
     def _poll(self) -> None:
-        if self._is_counting or not self._app.syncer.has_synced or self._app.screen.is_modal:
+        # The timer can fire once more while the app closes, when it has no screen.
+        is_free = self._app.screen_stack and not self._app.screen.is_modal
+        if self._is_counting or not self._app.syncer.has_synced or not is_free:
             return
         # Every change to the ledgers ends with a line in this file.
         commits = os.path.join(paths.data_dir(), "graph", "batches.jsonl")

@@ -38,7 +38,7 @@ def three(project):
 
 
 async def test_search_as_you_type_and_escape(three):
-    async with opened("shop · 3 learnings") as pilot:
+    async with opened("3 learnings") as pilot:
         await pilot.press("/", *"upstr")
         await until(pilot, lambda: rows(pilot) == ["git push"])
         await until(pilot, "git push -u")
@@ -125,7 +125,7 @@ async def test_the_prune_preview_follows_the_age_and_spares_unticked_rows(three)
         await pilot.press("enter")
         await until(pilot, "Delete 1 learning from the project store?")
         await pilot.press("y")
-        await until(pilot, "shop · 2 learnings")
+        await until(pilot, "2 learnings")
     assert set(stored()) == {"make deploy", "git push"}
 
 

@@ -6,34 +6,50 @@ from functools import lru_cache
 
 Span = tuple[int, int]
 
-HINTS = {"pass", "secret", "token", "key", "pw", "credential", "auth", "_pat", "sig"}
+HINTS = {"pass", "secret", "token", "key", "pw", "cred", "auth", "_pat", "sig", "_salt"}
 _NAME_CHARS = "abcdefghijklmnopqrstuvwxyz0123456789_.-"
 _LONGEST_NAME = 80
 # The patterns stay strings until needed: compiling them all would slow every hook.
 _SECRET_NAME = (
-    r"pass(?:words?|wd|phrase|code)|(?:secret|token)(?![a-z])|_secrets$|credentials?$"
+    r"pass(?:words?|wd|phrase|code)|(?:secret|token)(?![a-z])|_secrets$|credentials?$|_creds$"
     r"|(?:api|access|private|account|secret|encryption|signing|master|license|auth|app"
-    r"|subscription|client)_?key(?![a-z])"
-    r"|(?:_|ssh|store|key|db)pass$|_(?:pwd|pw|pat|auth)$|amz_signature$|goog_signature$"
+    r"|subscription|client)_?keys?(?![a-z])"
+    r"|(?:_|ssh|store|key|db|require|admin|root)pass(?:_?\d+|_prod|_dev|_staging|_test)?$"
+    r"|_(?:pwd|pw|pat|auth|salt)$|amz_signature$|goog_signature$"
 )
+# Such a name holds all sorts of things, so its value has to look generated.
+_DOUBTFUL_NAME = r"(?:^|_)(?:keys?|tokens|secrets|auth|creds|pass)(?:_|$)"
 # A name that ends so speaks about a secret without holding one.
 _ABOUT_A_SECRET = (
     r"(?:^|_)no_|^(?:use|has|is|ask|skip|show|max|min|num)_|(?:^|_)public_key"
+    r"|(?:^|_)(?:eos|bos|pad|unk|sep|cls|mask)_token|(?:proxy|fastcgi|uwsgi|grpc)_pass$"
     r"|(?:file|path|dir|_url|_uri|name|_type|_length|_len|_ttl|_stdin|_count|_limit|_header"
     r"|_endpoint|_env|_var|_ref|_arn|_expiry|_expires(?:_in|_at)?|_expiration|_timeout|_size"
     r"|_policy|_prompt|_command|_cmd|_helper|_enabled|_required|_fd|_mode|_format|_version"
-    r"|_store|_budget|_usage|_provider|authentication|_(?:py|rs|go|js|ts|txt|json|ya?ml|md))$"
+    r"|_ms|_store|_budget|_usage|_provider|authentication|_(?:py|rs|go|js|ts|txt|json|ya?ml|md))$"
 )
 _ORDINARY_KEY = (
-    r"(?:^|_)(?:PUBLIC|PUB|SORT|CACHE|PRIMARY|FOREIGN|PARTITION|HASH|RANGE|OBJECT|S3|PROJECT"
-    r"|ISSUE|ROUTING|IDEMPOTENCY|HOT|GPG|HOST)_KEY$"
+    r"(?:^|_)(?:public|pub|sort|cache|primary|foreign|partition|hash|range|object|s3|project"
+    r"|issue|routing|idempotency|hot|gpg|host|recv|websocket)_keys?$|_id$"
 )
 _REFERENCE = (
     r"(?:[:/@_.-]?(?:\$[A-Za-z_]\w*|\$\{\{.*?\}\}|\$\{\w+(?::?\?[^}]*|:?-)?\}|\$\(.*\)|`.*`))++"
     r"|\$\d|\{\{.*\}\}|\{\w*\}|%\w+%|%s|<[\w -]+>|\*+|\.{3}|\([a-z]+ .*\)"
 )
+# A generated secret may begin with a slash too, so only the usual roots count.
+_PATH = (
+    r"(?:~|\.\.?|\$\{?\w+\}?|/(?:home|Users|root|etc|run|var|tmp|opt|usr|srv|mnt|app|secrets))"
+    r"/[\w./-]*|[\w./-]+\.(?:json|pem|p12|txt|ya?ml)"
+)
+# `name: DB_PASSWORD` and then `value: …`, as Kubernetes and the clouds' tools spell a setting.
+_PAIRED_VALUE = r"""["']?(?:[,\s]{1,40}["']?(?:Parameter)?[Vv]alue["']?[:=] ?| --value[ =])"""
+_PASSWORD_FOLLOWS = r"\b(?:login \S+|(?:mysqladmin|nmcli) [^;&|]*) $"
+_COMPLAINTS = ("command not found", "No such file", "Permission denied", "unbound variable")
+_VERSION = r"[~^<>=]*\d{1,3}(?:\.[\dx]+){1,2}"
+_CODE = r"[A-Za-z_][\w.]*[(\[]|(?:self|this|os|process)\."
 _NO_SECRET = {"true", "false", "null", "none", "nil", "undefined", "yes", "no", "on", "off"}
 _NO_SECRET |= {"str", "string", "int", "bool", "bytes", "required", "missing", "unset", "0", "1"}
+_NO_SECRET |= {"include", "omit", "same-origin"}
 # What follows an option's name in an error message.
 _PROSE = {"a", "an", "and", "are", "argument", "as", "can", "cannot", "flag", "for", "from"}
 _PROSE |= {"if", "in", "instead", "is", "may", "must", "needs", "not", "on", "option", "or"}
@@ -61,15 +77,30 @@ def looks_random(value: str, least: int) -> bool:
     return any(map(str.isdigit, value)) and any(map(str.isalpha, value))
 
 
+def looks_generated(value: str) -> bool:
+    """It holds a long run that mixes both letter cases and digits, as no hash or UUID does."""
+    is_one_word = looks_random(value, 16) and re.fullmatch(r"[\w+/=.:,-]+", value)
+    runs = re.findall(r"[A-Za-z0-9]{14,}", value[:200]) if is_one_word else []
+    return any(
+        all(re.search(kind, run) for kind in ("[a-z]", "[A-Z]", r"\d[A-Za-z]")) for run in runs
+    )
+
+
+def is_option(value: str) -> bool:
+    """`--password -v` asks for the password, but a generated one may begin with a dash."""
+    return value.startswith("-") and (value.startswith("--") or not looks_random(value, 8))
+
+
 def value_at(text: str, at: int) -> Span | None:
     """The value that begins at `at`, inside its quotes; None if it is empty or a reference."""
     start, end = _word_at(text, at)
     value = text[start:end]
     # Single quotes make `$ecret` literal, though `'$TOKEN'` is still a reference gone wrong.
     literal = text[start - 1 : start] == "'" and value[:1] == "$" and value[1:2].islower()
-    if not value or value.lower() in _NO_SECRET or (is_reference(value) and not literal):
+    if not value or value.lower().rstrip("}") in _NO_SECRET:
         return None
-    return start, end
+    is_path = len(value) < 500 and re.fullmatch(_PATH, value)
+    return None if is_path or (is_reference(value) and not literal) else (start, end)
 
 
 def _word_at(text: str, at: int) -> Span:
@@ -93,9 +124,32 @@ def named_secrets(text: str, lowered: str, hints: list[int]) -> Iterator[Span]:
         before, after = lowered[max(at - _LONGEST_NAME, 0) : at], lowered[at : at + _LONGEST_NAME]
         start = at - (len(before) - len(before.rstrip(_NAME_CHARS)))
         done = end = at + len(after) - len(after.lstrip(_NAME_CHARS))
-        if _is_secret_name(text, start, end) and (span := _value_after(text, start, end)):
+        if span := _secret_after(text, start, end):
             yield span
             done = span[1]
+
+
+def _secret_after(text: str, start: int, end: int) -> Span | None:
+    snake = _snake_case(text[start:end])
+    is_certain = _is_secret_name(text, start, end)
+    if not (is_certain or _is_doubtful_name(snake)) or not (span := _value_after(text, start, end)):
+        return None
+    value = text[slice(*span)]
+    if not is_certain:
+        is_several = snake.endswith(("tokens", "secrets")) and text[start:end].isupper()
+        return span if looks_generated(value) or (is_several and looks_random(value, 6)) else None
+    if snake in ("pass", "pwd", "key"):  # a count of tests, a folder, a field to sort by
+        ordinary = r"[a-z_]{1,12}" if snake == "key" else r"\d{1,4}|/.*"
+        return None if re.fullmatch(ordinary, value) else span
+    is_version = "password" not in snake and re.fullmatch(_VERSION, value)
+    is_mount = snake == "secret" and value.startswith(("id=", "type=", "source="))
+    return None if is_version or is_mount else span
+
+
+@lru_cache(maxsize=4096)
+def _is_doubtful_name(snake: str) -> bool:
+    harmless = re.search(_ORDINARY_KEY, snake) or re.search(_ABOUT_A_SECRET, snake)
+    return not harmless and re.search(_DOUBTFUL_NAME, snake) is not None
 
 
 @lru_cache(maxsize=4096)
@@ -111,14 +165,16 @@ def _is_secret_name(text: str, start: int, end: int) -> bool:
             return text.startswith("=", end)
         if snake == "auth" and before == '"':  # docker's config.json
             return looks_random(text[slice(*_word_at(text, end + 3))], 12)
-        return name in ("--pass", "--pwd", "--pw", "PASS") and text[end : end + 1] != ":"
+        is_set = text.startswith(("=", '":"', '": "', "': '"), end) and name != "PWD"
+        is_named = name in ("--pass", "--pwd", "--pw", "PASS") and text[end : end + 1] != ":"
+        return is_named or (snake in ("pass", "pwd") and is_set)
     if name.startswith("-") and snake.endswith("_id"):
         return False
     if re.search(_SECRET_NAME, snake):
         return not re.search(_ABOUT_A_SECRET, snake)
     is_key_variable = name.isupper() and snake.endswith("_key") and text.startswith("=", end)
-    is_path = text[end + 1 : end + 3].lstrip("'\"")[:1] in "/~."
-    return is_key_variable and not is_path and not re.search(_ORDINARY_KEY, name)
+    is_path = re.compile(r"""=["']?[/~.][\w./~-]{0,500}+(?![+=])""").match(text, end)
+    return is_key_variable and not is_path and not re.search(_ORDINARY_KEY, snake)
 
 
 def _value_after(text: str, start: int, end: int) -> Span | None:
@@ -129,8 +185,15 @@ def _value_after(text: str, start: int, end: int) -> Span | None:
         return None
     name, (name_quote, blank, sign, _), at = text[start:end], found.groups(), found.end()
     lead = text[max(start - 200, 0) : start].rpartition("\n")[2]
+    if paired := re.compile(_PAIRED_VALUE).match(text, end):
+        return value_at(text, paired.end())
     if sign == "=" and at == end + 1:
-        return _assigned_value(text, at, lead)
+        return (
+            None if _is_keyword_argument(text, name, at, lead) else _assigned_value(text, at, lead)
+        )
+    is_file = re.search(r"\S/$", lead) or ("." in name and text[at : at + 1].isdigit())
+    if sign == ":" and at == end + 1 and is_file:  # and then its line, or an image's tag
+        return None
     if sign == ">":
         element = re.compile(r"([^<\s]{1,500})</").match(text, at) if lead[-1:] == "<" else None
         return element.span(1) if element and not is_reference(element[1]) else None
@@ -142,7 +205,7 @@ def _value_after(text: str, start: int, end: int) -> Span | None:
         return None
     value, quoted = text[slice(*span)], span[0] > at
     if name.startswith("-") and sign in (None, ","):
-        is_value = value[0] not in "-<>[|" and value.rstrip(".,:") not in _PROSE
+        is_value = not (value[0] in "<>[|" or is_option(value) or value.rstrip(".,:") in _PROSE)
         is_usage = value.rstrip("],") == name.lstrip("-").upper().replace("-", "_")
         return span if quoted or (is_value and not is_usage) else None
     if not sign:
@@ -151,6 +214,16 @@ def _value_after(text: str, start: int, end: int) -> Span | None:
         is_prose = sign == ":" and name.isalpha() and not name_quote and lead[-2:-1].isalpha()
         return span if not is_prose or looks_random(value, 8) or "pass" in name.lower() else None
     return _unquoted_setting(text, name, span, lead, sign)
+
+
+def _is_keyword_argument(text: str, name: str, at: int, lead: str) -> bool:
+    """As in a traceback's `connect(password=password)` or `Client(api_key=settings.KEY)`."""
+    if name.isupper() or not re.search(r"\w\((?:[^()]*, *)?$|^\s+$", lead):
+        return False
+    variable = re.compile(r"[A-Za-z_.]+(?=[,)])").match(text, at)
+    if variable:
+        return variable[0] == name or "_" in variable[0] or "." in variable[0]
+    return re.compile(r"[a-z_.]+[(\[]").match(text, at) is not None
 
 
 def _assigned_value(text: str, at: int, lead: str) -> Span | None:
@@ -164,23 +237,28 @@ def _assigned_value(text: str, at: int, lead: str) -> Span | None:
 
 def _is_argument(name: str, value: str, lead: str, quoted: bool) -> bool:
     """Whether `name value` sets a secret, as in `set -x API_TOKEN abc`, and is not prose."""
-    if value[0] in "-<>|&" or value in _PROSE:
+    if value[0] in "<>|&" or is_option(value) or value in _PROSE:
         return False
     if name.lower() in ("secret", "credential", "credentials"):
+        return False
+    if re.search(r"\b(?:[ef]?grep|rg|unset|printenv)(?: +-[\w-]+)* +$", lead):
         return False
     if re.search(r"\b(?:set|setenv|setx|config)(?: +-[\w-]+)* +(?:\S*[:/])?$", lead):
         return True
     if name.lower() == "password":
-        return quoted or looks_random(value, 6) or bool(re.search(r"\blogin \S+ $", lead))
+        return quoted or looks_random(value, 6) or bool(re.search(_PASSWORD_FOLLOWS, lead))
     return looks_random(value, 16 if name.islower() and "_" not in name else 8)
 
 
 def _unquoted_setting(text: str, name: str, span: Span, lead: str, sign: str) -> Span | None:
     """The value in YAML, an INI file or a header, told apart from prose and from source code."""
     value = text[slice(*span)]
-    if value[0] in "{[|>(" or re.match(r"[A-Za-z_][\w.]*[(\[]|(?:self|this|os|process)\.", value):
+    if value[0] in "{[|>(" or re.match(_CODE, value) or re.match(_CODE, name):
         return None
     rest = text[span[1] : span[1] + 200].partition("\n")[0].rstrip()
+    is_declaration = rest == "," and _snake_case(value) == _snake_case(name)
+    if is_declaration or (value + rest).startswith(_COMPLAINTS):
+        return None
     begins_entry = not lead.strip(" \t-<>#") or lead.rstrip()[-1] in "{,\"'"
     ends_entry = not rest or rest[0] in "\"'\\,}" or rest.lstrip()[0] == "#"
     if begins_entry and not ends_entry and sign == ":" and name.endswith(("password", "phrase")):

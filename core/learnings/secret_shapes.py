@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from .secret_names import Span, is_reference, looks_random, value_at
+from .secret_names import Span, is_option, is_reference, value_at
 
 _URL_SAFE = r"[\w-]"
 _ALNUM = r"[A-Za-z0-9]"
@@ -55,7 +55,8 @@ _PLACES = (
     ("private key", rf"(?m)^((?:[A-Za-z0-9+/=]{{1,100}}+\n){{1,120}}+-----END {_KEY_LABEL})"),
     (
         "://",
-        rf"""://{_USER}:(?!\d{{1,5}}[/?#,])((?:(?!://)[^\s'"]){{1,512}}?)@(?![^\s/'"]{{0,200}}@)""",
+        rf"""://{_USER}:(?!(?:\d{{1,5}}|\$\{{?[A-Z_]+\}}?)[/?#,])((?:(?!://)[^\s'"]){{1,512}}?)"""
+        r"""@(?!sha256:|[^\s/'"]{0,200}@)""",
     ),
     ("://", r"://((?=[\w-]{0,200}\d)[\w-]{20,200})(?::x-oauth-basic|:)?@"),
     ("@tcp(", r"""\w:([^\s:'"]{1,200})@tcp\("""),
@@ -66,6 +67,7 @@ _PLACES = (
         "authorization",
         r"""(?i)authorization\\?["']?\]?[ \t]{0,9}[:=][ \t]{0,9}\\?["']?"""
         r"""(?:bearer|basic|token|apikey|api-key|bot|key|negotiate|ntlm)[ \t]{1,9}"""
+        r"""(?!(?:header|token|scheme)\b[^\w.~+/=-]|(?:header|token|scheme)$)"""
         r"""(\$\([^)\n]{0,400}\)|\$\{\{[^}\n]{0,200}\}\}|[^\s'"\\,]+)""",
     ),
     (
@@ -75,12 +77,18 @@ _PLACES = (
         r"""|(?=[^\s'"]{0,99}\d)[^\s'"\\,]{6,}|[^\s'"\\,]{16,})""",
     ),
     ("bearer ", r"(?i)\bbearer ((?=[\w.~+/-]{0,200}\d)[\w.~+/=-]{12,})"),
+    ("basic ", r"""["']Basic ((?=[^"']{0,99}[a-z][A-Z])[A-Za-z0-9+/]{8,}={0,2})["']"""),
+    ("api key", r"""(?i)api key(?: provided| is)?:? ["']?((?=[\w-]{0,99}\d)[\w-]{16,})"""),
+    ("auth", r"""[aA]uth(?:=|=?HTTPBasicAuth)?\(["'][^"'\n]{1,200}["'], ?["']([^"'\n]{1,200})"""),
+    ("curl", r""" (?:-u|--user) ["']?([\w-]{20,200}):["']?(?:\s|$)"""),  # a key as the user
+    ("jdbc:oracle", r"jdbc:oracle:\w{1,9}:\w{1,99}/([^\s@]{1,200})@"),
     ("cookie", r"""(?i)cookie["']?:[ \t]{0,9}["']?([\w.-]{1,100}=[^\n'"]+)"""),
     ("identified ", r"(?i)identified (?:with \w{1,40} )?by \\?['\"]([^'\"\n\\]{1,200})"),
 )
 
 _CREDENTIAL_READERS = (
     r"--password-stdin|--with-token|--passphrase-fd|\bchpasswd\b|\bpasswd --stdin"
+    r"|\bsecret (?:set|put|create)\b|\bsecrets (?:create|versions add)\b"
     r"|\bsudo(?: +-\w+){0,4} +-[a-zA-Z]*S"
 )
 # (program, the pattern of its name, what precedes the secret). `-p` is a port anywhere else.
@@ -92,28 +100,55 @@ _OPTIONS = (
     ),
     ("curl", r"curl", r"""(?:-b|--cookie) +(?=["']?[\w.-]{1,100}=)"""),
     ("curl", r"curl", r"--oauth2-bearer[ =]"),
+    ("curl", r"curl", r"""(?:-E|--cert) +(["']?)[^\s:'"]{1,200}:"""),
     ("http", r"(?:https?|xh)(?= )", r"""(?:-a +|--auth[ =])(["']?)[^\s:'"]{1,200}:"""),
     ("mysql", r"mysql\w*", r"-p(?=\S)"),
     ("mariadb", r"mariadb[\w-]*", r"-p(?=\S)"),
     ("sshpass", r"sshpass(?= +-p)", r"(?<=sshpass )-p *"),
     ("login", r"(?:docker|podman|buildah|skopeo|nerdctl|oras|registry|oc|az|cf) login", r"-p[ =]*"),
-    ("redis-cli", r"redis-cli", r"-a +"),
-    ("valkey-cli", r"valkey-cli", r"-a +"),
+    ("-cli", r"(?:redis|valkey)-cli", r"(?:-a|AUTH|auth) +"),
     ("mongo", r"mongo(?:sh|dump|restore|export|import)?(?= )", r"-p +"),
     ("sqlcmd", r"sqlcmd", r"-P *"),
     ("ldap", r"ldap(?:search|add|modify|delete|whoami|passwd)", r"-w +"),
     ("zip", r"(?:un)?zip(?= )", r"-P +"),
     ("7z", r"7za?(?= )", r"-p(?=\S)"),
-    ("twine", r"twine", r"-p +"),
+    ("rar", r"(?:un)?rar(?= [aextu] )", r"-h?p(?=\S)"),
+    ("twine", r"twine(?= upload)", r"-p +"),
+    ("publish", r"(?:poetry|uv) publish", r"-p +"),
+    ("http-basic.", r"poetry config", r"http-basic\.\S{1,99} +\S{1,99} +"),
+    ("--otp", r"(?:p?npm|yarn|gem)", r"--otp[ =]"),
+    ("nuget", r"nuget(?= push)", r"-k +"),
+    ("sonar.login", r"(?:mvnw?|gradlew?|sonar-scanner)", r"-Dsonar\.login="),
+    ("login", r"(?:cargo|wandb|vault)(?= login)", r"login +(?=[\w.-]{16,200}(?:\s|$))"),
+    ("unseal", r"vault(?= operator)", r"unseal +"),
+    ("cqlsh", r"cqlsh", r"-p +"),
+    ("cypher-shell", r"cypher-shell", r"-p +"),
+    ("sqlplus", r"sqlplus", r"\w{1,99}/"),
+    ("mosquitto_", r"mosquitto_[ps]ub", r"-P +"),
+    ("ipmitool", r"ipmitool", r"-P +"),
+    ("rabbitmqctl", r"rabbitmqctl", r"(?:add_user|change_password) +\S{1,99} +"),
+    ("alias set", r"mc alias", r"set(?: +\S{1,200}){3} +"),
+    ("smbclient", r"smbclient", r"""(?:-U *|--user[ =])(["']?)[^\s%'"]{1,200}%"""),
+    ("lftp", r"lftp", r"""-u +(["']?)[^\s,'"]{1,200},"""),
+    ("freerdp", r"[xw]freerdp3?", r"/p:"),
+    ("wpa_passphrase", r"wpa_passphrase", r"""(?<=wpa_passphrase )(?:"[^"]{1,99}"|\S{1,99}) +"""),
+    ("security ", r"security [a-z-]{1,30}-(?:keychain|password)", r"-[pw] +"),
+    ("useradd", r"useradd", r"-p +"),
+    ("usermod", r"usermod", r"-p +"),
     ("openssl", r"openssl", r"""(?:-k +|-pass(?:in|out|word)? +(["']?)pass:)"""),
     ("ssh-keygen", r"ssh-keygen", r"-[NP] +"),
     ("secret", r"gh secret set", r"(?:-b *|--body[ =])"),
     ("secret", r"create secret", r"""--from-literal[ =](["']?)[\w.-]{1,100}="""),
     ("secret", r"(?:create|update|put)-secret", r"--secret-string[ =]"),
+    ("secret", r"keyvault secret set", r"--value[ =]"),
+    ("securestring", r"put-parameter", r"--value[ =]"),
+    ("secrets set", r"secrets set", r"""(["']?)\w{1,99}="""),
     ("htpasswd", r"htpasswd(?= -\w{0,5}b)", r"(?<!htpasswd )(?=[^\s-]\S{0,200}\s*$)"),
 )
 _REST_OF_COMMAND = r"""(?:'[^']{0,8192}'|"[^"]{0,8192}"|\\.|>&|[^\n;|&])*"""
-_PIPE_GATES = {"sudo", "pass", "--with-token"}
+# The same word names a container, a file to find and a data folder.
+_PROGRAM_START = r"(?<![\w-])(?<!-name[ =])(?:(?<!/)|(?<=bin/)|(?<=\./))"
+_PIPE_GATES = {"sudo", "pass", "secret", "--with-token"}
 GATES = {row[0] for row in (*_TOKENS, *_PLACES, *_OPTIONS)} | _PIPE_GATES
 
 
@@ -134,7 +169,7 @@ def shaped_secrets(text: str, gates: set[str]) -> Iterator[Span]:
 
 
 def _option_values(text: str, program: str, option: str) -> Iterator[Span]:
-    commands = rf"(?s)(?<![\w-]){program}(?![\w.:]){_REST_OF_COMMAND}"
+    commands = rf"(?s){_PROGRAM_START}{program}(?![\w.:]){_REST_OF_COMMAND}"
     for command in re.finditer(commands, text):
         done = 0
         for found in re.compile(rf"(?<=\s){option}").finditer(text, *command.span()):
@@ -145,8 +180,8 @@ def _option_values(text: str, program: str, option: str) -> Iterator[Span]:
             span = (found.end(), closing) if closing > 0 else value_at(text, found.end())
             if span and not is_reference(value := text[slice(*span)]):
                 done = span[1]
-                # `-p --verbose` asks for the password, unless that is a password with a dash.
-                if not value.startswith("-") or looks_random(value, 6):
+                is_port = re.fullmatch(r"[\d.]+(?::\d+){1,2}(?:/tcp|/udp)?", value)
+                if not (is_port or is_option(value)):
                     yield span
 
 

@@ -78,6 +78,47 @@ BY_CONTEXT = [
     "CREATE USER a IDENTIFIED BY '§';",
     "ALTER ROLE a WITH PASSWORD '§';",
     "error: invalid token: §",
+    "DB_PASS_PROD=§ DB_HOST=a make",
+    "SMTP_CREDS=§ make",
+    "set -x PASS §",
+    "    client-key-data: §",
+    "API_KEYS=§ make",
+    "HASH_SALT=§ make",
+    "mount -t cifs //h/s /m -o user=a,pass=§,vers=3",
+    """curl -d '{"pwd":"§"}' example.org""",
+    "Driver={x};Uid=sa; Pwd=§",
+    "env:\n  - name: DB_PASSWORD\n    value: §\n",
+    '{"name":"API_TOKEN","value":"§"}',
+    "--parameters ParameterKey=DBPassword,ParameterValue=§",
+    "aws ssm put-parameter --name /db --type SecureString --value §",
+    "az keyvault secret set --name a --value §",
+    "fly secrets set STRIPE=§",
+    "echo -n '§' | gh secret set DEPLOY",
+    "redis-cli AUTH §",
+    "redis-server --requirepass §",
+    "/usr/bin/mysql -p§",
+    "mysqladmin -u root password §",
+    "sqlplus scott/§",
+    "jdbc:oracle:thin:scott/§@db:1521/shop",
+    "poetry publish -u me -p §",
+    "poetry config http-basic.ours me §",
+    "smbclient //h/s -U me%§",
+    "mosquitto_pub -u me -P § -t a",
+    "rabbitmqctl add_user me §",
+    "security unlock-keychain -p § build.keychain",
+    "curl --cert client.p12:§ example.org",
+    "requests.get(url, auth=('me', '§'))",
+    "connect(user='me', password='§')",
+]
+
+# Here only a value that looks generated is a secret.
+BY_A_GENERATED_VALUE = [
+    "KEY=§ make",
+    "tool --key § --fast",
+    "curl -H 'X-Functions-Key: §' example.org",
+    "curl -u §: example.org",
+    "cargo login §",
+    "Incorrect API key provided: §.",
 ]
 
 HARMLESS = [
@@ -122,12 +163,47 @@ HARMLESS = [
     "git commit -m 'rotate the secret key'",
     "-----BEGIN CERTIFICATE-----\nMIIBszCCAVmgAwIBAgIUY\n-----END CERTIFICATE-----",
     "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIOMqqnkVzrm0SdG6UOoqKLsabgH5C9okWi0dh2l9GKJl",
+    "GOOGLE_APPLICATION_CREDENTIALS=/home/me/key.json DB_PASSWORD=~/.pgpass node app.js",
+    "docker run --name mysql -p3306:3306 mysql",
+    "docker run -d --name=mongo -p 27017:27017 mongo",
+    "find /var/lib/mysql -print; find . -name mysql -prune",
+    "docker build --secret id=npmrc,src=.npmrc .",
+    "docker pull example/passwords:1.2 && skopeo inspect docker://alpine:3.1@sha256:ab12",
+    "src/auth/token.tsx:12:5 and token.cpp:1:1",
+    "password: command not found",
+    "    connect(user=user, password=password)",
+    '    client = Client(api_key=os.environ["KEY"], token=settings.TOKEN)',
+    "    self.token = token\n    token: Token,",
+    '    "jsonwebtoken": "^9.0.0",\ntiktoken = "0.5"',
+    '{"next_page_token": null}',
+    "PASS=3 FAIL=0 pass=12 pwd=/work",
+    "curl 'http://localhost:$PORT/@me?key=name'",
+    "Missing Authorization: Bearer header",
+    "fetch(url, {credentials: 'include'})",
+    'train.py --eos-token "</s>"',
+    "grep -r SECRET_KEY settings_v2",
+    "cache restore --key 9fceb02d0ae598e95dc970b74767f19372d61af8",
+    "aws s3api get-object --key reports/2024/AnnualReport2024.pdf out",
+    "Idempotency-Key: 123e4567-e89b-12d3-a456-426614174000",
 ]
 
 
 @pytest.mark.parametrize("template", BY_CONTEXT)
 def test_only_the_value_is_masked(template):
     assert redact(template.replace("§", password())) == template.replace("§", REDACTED)
+
+
+@pytest.mark.parametrize("template", BY_A_GENERATED_VALUE)
+def test_a_generated_value_is_masked_and_a_word_is_not(template):
+    assert redact(template.replace("§", f"a1B{noise(29)}")) == template.replace("§", REDACTED)
+    assert redact(template.replace("§", "name")) == template.replace("§", "name")
+
+
+@pytest.mark.parametrize(
+    "template, start", [("tool --token § -v", "-"), ("set -x TOKEN §", "-"), ("MAP_KEY=§", "/a+")]
+)
+def test_a_generated_value_may_begin_like_an_option_or_a_path(template, start):
+    assert redact(template.replace("§", start + password())) == template.replace("§", REDACTED)
 
 
 @pytest.mark.parametrize("text", HARMLESS)

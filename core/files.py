@@ -18,14 +18,18 @@ def read_text(path: str | os.PathLike[str], limit: int) -> str:
 
 def read_exactly(path: str | os.PathLike[str], limit: int) -> str:
     """As `read_text`, but with nothing changed: for a file that is to be written back."""
-    # O_NONBLOCK, or a named pipe under a file's name would hang the open.
-    with open(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb", buffering=0) as file:
+    with open(path, "rb", buffering=0, opener=_open_without_waiting) as file:
         status = os.fstat(file.fileno())
         if not stat.S_ISREG(status.st_mode):
             raise LearnError("not a regular file")
         if status.st_size > limit:
             raise LearnError(f"larger than the limit of {limit / 2**20:g} MB")
         return file.readall().decode()
+
+
+def _open_without_waiting(path: str, flags: int) -> int:
+    """Or a named pipe under a file's name would hang the open."""
+    return os.open(path, flags | os.O_NONBLOCK)
 
 
 def make_folder(folder: str | os.PathLike[str], *, private: bool = True) -> None:
@@ -40,6 +44,8 @@ def write_atomic(
     A file that exists keeps its mode. `durable=False` skips the wait for the disk, for bulk
     writes that can be made again.
     """
+    if os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path)):
+        raise LearnError(f"{os.fspath(path)} is a device or a pipe; name a file instead")
     folder = os.path.dirname(os.path.abspath(path))
     make_folder(folder, private=private)
     temporary = os.path.join(folder, TEMPORARY_PREFIX + os.urandom(8).hex())

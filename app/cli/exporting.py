@@ -24,7 +24,10 @@ def compile_(arguments: Namespace) -> Report:
     chosen = read_learnings(workspace, lambda: preferences(workspace))
     thesaurus = compiled(chosen, arguments.merge_with)
     text = json.dumps(thesaurus, indent=2, ensure_ascii=False) + "\n"
-    write_atomic(os.path.realpath(arguments.output), text, private=False)
+    # A link is followed to its file, and so stays a link.
+    is_file = os.path.isfile(arguments.output)
+    target = os.path.realpath(arguments.output) if is_file else arguments.output
+    write_atomic(target, text, private=False)
     data = {
         "output": arguments.output,
         "preferences": len(chosen),

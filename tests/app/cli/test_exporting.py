@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 from command_line import data, learn
@@ -24,6 +25,13 @@ def test_compile_writes_the_newest_tool_preferences(project):
         "pnpm install": {"id": 1, "nterm": "bun install", "url": None},
         "git pull": {"id": 2, "nterm": "git pull --rebase", "url": None},
     }
+
+
+def test_compile_does_not_replace_a_pipe_or_a_device(project):
+    os.mkfifo(project / "pipe")
+    done = learn("compile", "--output", "pipe")
+    assert (done.returncode, "name a file" in done.stderr) == (1, True)
+    assert (project / "pipe").is_fifo()
 
 
 def test_compile_lays_them_over_another_thesaurus(project):

@@ -12,7 +12,6 @@ from textual.strip import Strip
 from textual.visual import Visual
 
 from .cursor_list import CursorList
-from .node_text import MUTED
 
 T = TypeVar("T")
 Place = tuple[int, int]
@@ -58,7 +57,7 @@ class CardList(CursorList[T]):
     ) -> None:
         """`empty` says what to do to fill the list."""
         self.items = items
-        self._empty = Content.styled(empty, MUTED)
+        self._empty = Content.styled(empty, "$text-muted")
         self._drawn = lru_cache(256)(self._draw_at)
         self._top = (min(self._top[0], max(len(items) - 1, 0)) if keep_view else 0, 0)
         self._place_cursor(cursor, 1)

@@ -7,7 +7,7 @@ from textual.content import Content
 from ..core.knowledge.neighbourhood import Neighbour, Neighbourhood
 from ..core.knowledge.wording import CANDIDATE, badge, standing
 from .card_list import CardList, hang
-from .node_text import FAINT, MUTED, TONES, inline, muted, state_glyph, word
+from .node_text import TONES, inline, muted, state_glyph, word
 
 
 class Caption(NamedTuple):
@@ -42,15 +42,15 @@ class GraphView(CardList[Caption | Branch]):
 
     def draw(self, item: Caption | Branch, width: int) -> list[Content]:
         if isinstance(item, Caption):
-            return hang(muted(item.text), width, Content.styled(item.rail, FAINT))
+            return hang(muted(item.text), width, Content.styled(item.rail, "$text-disabled"))
         assert self.around
         node, relation, required, _ = item.neighbour
         if relation == "self":
             return _box(self.around, width)
         notes = ["weakest link"] * (node is self.around.weakest_link) + ["helps"] * (not required)
         state = Content(" · ").join([word(badge(node)), *map(muted, notes)])
-        first = Content.styled(item.first, FAINT) + state_glyph(node)
-        rest = Content.styled(item.rest + "  ", FAINT)
+        first = Content.styled(item.first, "$text-disabled") + state_glyph(node)
+        rest = Content.styled(item.rest + "  ", "$text-disabled")
         lines = hang(inline(node.statement), width, first, rest)
         if lines[-1].cell_length + 2 + state.cell_length <= width:
             return [*lines[:-1], lines[-1] + "  " + state]
@@ -95,7 +95,7 @@ def _title(name: str, direct: list[Neighbour], in_all: int) -> str:
 
 def _box(around: Neighbourhood, width: int) -> list[Content]:
     centre, inner = around.centre, max(width - 4, 4)
-    colour = TONES[badge(centre).tone] or MUTED
+    colour = TONES[badge(centre).tone] or "$text-muted"
     lines = hang(inline(centre.statement).stylize("bold"), inner, state_glyph(centre))
     lines += hang(Content.styled(standing(centre), colour), inner, "  ")
     side = Content.styled("│", colour)

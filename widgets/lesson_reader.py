@@ -15,7 +15,7 @@ from ..core.lessons.normalize import Entry, Lesson, Question, Quiz
 from ..core.lessons.outline import steps_of
 from ..core.text import printable
 from .card_list import CardList, hang
-from .node_text import CODE, FAINT, MUTED, glyph, inline, muted, word
+from .node_text import CODE, glyph, inline, muted, word
 
 _MOST_COLUMNS = 100
 _RIGHT, _WRONG = Badge("✓", "right", "good"), Badge("✗", "wrong", "bad")
@@ -87,12 +87,14 @@ def _quiz(quiz: Quiz, width: int) -> list[Content]:
     if quiz.note:
         lines += hang(inline(quiz.note).stylize("italic"), inner, muted("Note:") + " ")
     if quiz.outcome != "unanswered":
-        lines += [line.stylize_before(MUTED) for line in prose_lines(quiz.explanation, inner)]
+        lines += [
+            line.stylize_before("$text-muted") for line in prose_lines(quiz.explanation, inner)
+        ]
     disputed = Content.styled(" · disputed, so it does not count" * quiz.disputed, "$text-warning")
-    head = Content.assemble(("╭ ", FAINT), "Quiz · ", word(outcome), disputed)
+    head = Content.assemble(("╭ ", "$text-disabled"), "Quiz · ", word(outcome), disputed)
     rails = ["│ "] * (len(lines) - 1) + ["╰ "]
     body = zip(rails, lines, strict=False)
-    return [head, *(Content.styled(rail, FAINT) + line for rail, line in body)]
+    return [head, *(Content.styled(rail, "$text-disabled") + line for rail, line in body)]
 
 
 def prose_lines(markdown: str, width: int) -> list[Content]:
@@ -125,6 +127,6 @@ def _outline(chart: Flowchart, width: int) -> list[Content]:
     lines: list[Content] = []
     for step in steps:
         after = " ←\xa0" + ", ".join(step.rests_on) if step.rests_on else ""
-        text = inline(step.statement) + Content.styled(after, MUTED)
+        text = inline(step.statement) + Content.styled(after, "$text-muted")
         lines += hang(text, width, Content.styled(f"  {step.name:<{column}} ", "$text-accent"))
     return lines

@@ -8,7 +8,7 @@ from ..core.knowledge.amend import Merge
 from ..core.knowledge.graph import Coverage
 from ..core.knowledge.what_next import Row
 from .card_list import CardList, hang
-from .node_text import FAINT, TONES, inline, muted, state_glyph
+from .node_text import TONES, inline, muted, state_glyph
 
 
 class Heading(NamedTuple):
@@ -55,7 +55,7 @@ def _topic(topic: Coverage, width: int) -> list[Content]:
     for count, block, tone, _ in parts:
         so_far += count
         length = max(round(cells * so_far / max(topic.total, 1)) - len(bar), bool(count))
-        bar += Content.styled(block * length, TONES[tone] or FAINT)
+        bar += Content.styled(block * length, TONES[tone] or "$text-disabled")
     details = ", ".join(f"{count:,} {name}" for count, _, _, name in parts if count)
     title = hang(inline(topic.topic).stylize("bold"), width)
     return [*title, bar + held, *hang(muted(details), width), Content()]

@@ -9,8 +9,6 @@ from ..core.knowledge.wording import Badge, badge
 from ..core.text import one_line
 
 TONES = {"good": "$text-success", "warn": "$text-warning", "bad": "$text-error", "plain": ""}
-# In a span, `$text-muted` loses its transparency and is drawn at full strength.
-MUTED, FAINT = "$foreground 65%", "$foreground 40%"
 CODE = "$text-primary"
 _INLINE = re.compile(
     r"(`+)([^`].{0,500}?)\1"
@@ -20,7 +18,7 @@ _INLINE = re.compile(
 
 
 def muted(text: str) -> Content:
-    return Content.styled(one_line(text), MUTED)
+    return Content.styled(one_line(text), "$text-muted")
 
 
 def inline(text: str) -> Content:
@@ -37,11 +35,11 @@ def inline(text: str) -> Content:
 
 
 def glyph(mark: Badge) -> Content:
-    return Content.styled(f"{mark.glyph} ", TONES[mark.tone] or MUTED)
+    return Content.styled(f"{mark.glyph} ", TONES[mark.tone] or "$text-muted")
 
 
 def word(mark: Badge) -> Content:
-    return Content.styled(mark.word, TONES[mark.tone] or MUTED)
+    return Content.styled(mark.word, TONES[mark.tone] or "$text-muted")
 
 
 def state_glyph(concept: Concept) -> Content:

@@ -17,7 +17,7 @@ from textual.widgets import Input
 from ..core.lessons.quiz import MOST_OPTIONS, Call, QuizCall
 from .card_list import hang
 from .lesson_reader import prose_lines
-from .node_text import MUTED, inline, muted
+from .node_text import inline, muted
 
 _MOST_COLUMNS = 100
 
@@ -130,7 +130,7 @@ class QuizPanel(VerticalScroll, inherit_bindings=False):
         if self._result is not None and picked:
             label += Content.styled("  ←\xa0you", "$text-accent")
         box = ("[x] " if picked else "[ ] ") if self.call.multi_select and number else ""
-        return hang(label, width, Content.assemble(mark, (f"{number} ", MUTED), box))
+        return hang(label, width, Content.assemble(mark, (f"{number} ", "$text-muted"), box))
 
     def _draw_feedback(self, width: int) -> list[Content]:
         if self._result is None or not isinstance(self.call, QuizCall):

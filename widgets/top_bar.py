@@ -4,6 +4,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.content import Content
 from textual.message import Message
+from textual.reactive import reactive
 from textual.widgets import ProgressBar, Static
 
 from ..core.text import one_line
@@ -20,18 +21,19 @@ class TabLabel(Static):
 
 
 class _Facts(Static):
-    """Short of room, it leaves out whole facts from the middle before it cuts one."""
+    """Short of room, it leaves out whole facts from the middle before it cuts one.
 
-    _line = ""
+    The name of a job under way stands last, beside its bar, and every fact gives way to it.
+    """
 
-    def show(self, line: str) -> None:
-        self._line = line
-        self.refresh()
+    line = reactive("")
+    job = reactive("")
 
     def render(self) -> Content:
-        facts = self._line.split(" · ")
-        while len(facts) > 2 and Content(" · ".join(facts)).cell_length > self.size.width:
-            del facts[1]
+        facts = [fact for fact in (*self.line.split(" · "), self.job) if fact]
+        fewest = 1 if self.job else 2
+        while len(facts) > fewest and Content(" · ".join(facts)).cell_length > self.size.width:
+            del facts[1 if len(facts) > 2 else 0]
         return Content(" · ".join(facts))
 
 
@@ -47,7 +49,7 @@ class TopBar(Horizontal):
             width: 1fr; padding: 0 1; color: $text-muted;
             text-align: right; text-wrap: nowrap; text-overflow: ellipsis;
         }
-        ProgressBar { width: auto; padding-right: 1; Bar { width: 10; } }
+        ProgressBar { display: none; width: auto; padding-right: 1; Bar { width: 10; } }
     }
     """
 
@@ -60,6 +62,7 @@ class TopBar(Horizontal):
         for number, (tab, title) in enumerate(self._titles.items(), 1):
             yield TabLabel(Content.assemble((f"{number} ", "dim not underline"), title), name=tab)
         yield _Facts(id="facts")
+        yield ProgressBar(1, show_eta=False, show_percentage=False)
 
     def highlight(self, tab: str) -> None:
         for label in self.query(TabLabel):
@@ -68,15 +71,12 @@ class TopBar(Horizontal):
     def show_fact(self, key: str, text: str) -> None:
         """Facts stand in the order in which their keys first came. An empty one is hidden."""
         self._facts[key] = one_line(text)
-        self.query_one(_Facts).show(" · ".join(filter(None, self._facts.values())))
+        self.query_one(_Facts).line = " · ".join(filter(None, self._facts.values()))
 
     def show_progress(self, label: str, done: int, total: int) -> None:
-        """The bar goes once `done` reaches `total`."""
-        self.show_fact("progress", label if done < total else "")
-        bars = self.query(ProgressBar)
-        if done >= total:
-            bars.remove()
-        elif bars:
-            bars.first().update(total=total, progress=done)
-        else:
-            self.mount(ProgressBar(total, show_eta=False))
+        """The bar goes once `done` reaches `total`. For a job of one step it sweeps to and fro."""
+        is_running = done < total
+        self.query_one(_Facts).job = label if is_running else ""
+        bar = self.query_one(ProgressBar)
+        bar.display = is_running
+        bar.update(total=None if is_running and total == 1 else total, progress=done)

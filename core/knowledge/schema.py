@@ -7,7 +7,7 @@ import unicodedata
 from functools import cache
 from typing import Annotated, Any, Literal, TypeVar, cast, dataclass_transform
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, model_validator
 from pydantic.alias_generators import to_camel
 from pydantic.dataclasses import dataclass
 
@@ -41,8 +41,12 @@ REVIEW = "review"
 MISTAKES = "mistakes"
 """The session of the nodes that come from failed commands."""
 
-# Since the epoch, up to the end of the year 9999.
-Milliseconds = Annotated[int, Field(ge=0, le=253_402_300_799_000)]
+# Since the epoch, up to the end of the year 9999. A fraction of one is dropped.
+Milliseconds = Annotated[
+    int,
+    Field(ge=0, le=253_402_300_799_000),
+    BeforeValidator(lambda number: number // 1 if type(number) is float else number),
+]
 Id = Annotated[str, Field(min_length=1)]
 
 

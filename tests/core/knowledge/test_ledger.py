@@ -272,3 +272,10 @@ def test_equal_statements_that_first_meet_in_a_union_merge_are_one_node_until_un
     amend.unmerge(here, merge.mapping.id)
     parted = [c.state for c in load_graph(here).nodes.values() if c.statement == PARTS]
     assert parted == ["known", "not-held"]
+
+
+def test_a_time_may_have_a_fraction_of_a_millisecond():
+    folder = Ledger().folder
+    folder.mkdir(parents=True)
+    (folder / "nodes.jsonl").write_text('{"id": "n", "statement": "s", "createdAt": 1767.5}\n')
+    assert Ledger().read().nodes["n"].created_at == 1767

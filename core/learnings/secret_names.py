@@ -197,6 +197,9 @@ def _value_after(text: str, start: int, end: int) -> Span | None:
     if sign == ">":
         element = re.compile(r"([^<\s]{1,500})</").match(text, at) if lead[-1:] == "<" else None
         return element.span(1) if element and not is_reference(element[1]) else None
+    if sign == "," and name[0] != "-" and lead[-2:-1] == "(" and text.startswith(("'", '"'), at):
+        span = value_at(text, at)  # define("DB_PASSWORD", "…")
+        return span if span and looks_random(text[slice(*span)], 6) else None
     if sign == "," and not (name_quote and name.startswith("--")):  # an argv printed as a list
         return None
     if blank and text.startswith("\\\n", at):

@@ -81,6 +81,7 @@ _PLACES = (
     ("api key", r"""(?i)api key(?: provided| is)?:? ["']?((?=[\w-]{0,99}\d)[\w-]{16,})"""),
     ("auth", r"""[aA]uth(?:=|=?HTTPBasicAuth)?\(["'][^"'\n]{1,200}["'], ?["']([^"'\n]{1,200})"""),
     ("curl", r""" (?:-u|--user) ["']?([\w-]{20,200}):["']?(?:\s|$)"""),  # a key as the user
+    ("password is", r"""(?i)password is:? ["']?((?=[^\s'"]{0,99}\d)[^\s'"]{6,200})"""),
     ("jdbc:oracle", r"jdbc:oracle:\w{1,9}:\w{1,99}/([^\s@]{1,200})@"),
     ("cookie", r"""(?i)cookie["']?:[ \t]{0,9}["']?([\w.-]{1,100}=[^\n'"]+)"""),
     ("identified ", r"(?i)identified (?:with \w{1,40} )?by \\?['\"]([^'\"\n\\]{1,200})"),
@@ -91,6 +92,7 @@ _CREDENTIAL_READERS = (
     r"|\bsecret (?:set|put|create)\b|\bsecrets (?:create|versions add)\b"
     r"|\bsudo(?: +-\w+){0,4} +-[a-zA-Z]*S"
 )
+_ATTACHED_P = r"-p(?!(?:rint[0f]?|rune|erm|ath)\b)(?=\S)"  # but not in `find /var/lib/mysql -print`
 # (program, the pattern of its name, what precedes the secret). `-p` is a port anywhere else.
 _OPTIONS = (
     (
@@ -102,8 +104,9 @@ _OPTIONS = (
     ("curl", r"curl", r"--oauth2-bearer[ =]"),
     ("curl", r"curl", r"""(?:-E|--cert) +(["']?)[^\s:'"]{1,200}:"""),
     ("http", r"(?:https?|xh)(?= )", r"""(?:-a +|--auth[ =])(["']?)[^\s:'"]{1,200}:"""),
-    ("mysql", r"mysql\w*", r"-p(?=\S)"),
-    ("mariadb", r"mariadb[\w-]*", r"-p(?=\S)"),
+    ("mysql", r"mysql\w*", _ATTACHED_P),
+    ("mariadb", r"mariadb[\w-]*", _ATTACHED_P),
+    ("mycli", r"mycli", r"-p *"),
     ("sshpass", r"sshpass(?= +-p)", r"(?<=sshpass )-p *"),
     ("login", r"(?:docker|podman|buildah|skopeo|nerdctl|oras|registry|oc|az|cf) login", r"-p[ =]*"),
     ("-cli", r"(?:redis|valkey)-cli", r"(?:-a|AUTH|auth) +"),
@@ -146,8 +149,8 @@ _OPTIONS = (
     ("htpasswd", r"htpasswd(?= -\w{0,5}b)", r"(?<!htpasswd )(?=[^\s-]\S{0,200}\s*$)"),
 )
 _REST_OF_COMMAND = r"""(?:'[^']{0,8192}'|"[^"]{0,8192}"|\\.|>&|[^\n;|&])*"""
-# The same word names a container, a file to find and a data folder.
-_PROGRAM_START = r"(?<![\w-])(?<!-name[ =])(?:(?<!/)|(?<=bin/)|(?<=\./))"
+# After `--name` the same word is a container, or a file to find.
+_PROGRAM_START = r"(?<![\w-])(?<!-name[ =])"
 _PIPE_GATES = {"sudo", "pass", "secret", "--with-token"}
 GATES = {row[0] for row in (*_TOKENS, *_PLACES, *_OPTIONS)} | _PIPE_GATES
 

@@ -106,6 +106,8 @@ def _enough_without_error(rule: Rule, failure: Failure) -> bool:
 
 
 def _fix(rule: Rule, failure: Failure, error: str | None) -> str:
+    if (own := rule.get("own_fix")) and own[0] == failure.line:
+        return own[1]
     if rule["verbatim"]:
         line, fix = rule["verbatim"]
         return fix if spelling(failure.line) == spelling(line) else ""

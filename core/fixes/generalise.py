@@ -9,7 +9,7 @@ from .error_signature import signature, telling_lines, wording
 from .example import Example
 from .reach import set_reach
 from .rule import Rule, templates_of
-from .word_forms import essence, family
+from .word_forms import distance, essence, family
 
 _LONGEST_VERBATIM = 4000
 _MOST_CHANGES = 8
@@ -30,7 +30,13 @@ def learn_rule(command: str, output: str, exit_code: int, fix: str) -> Rule | No
     telling = telling_lines(failure.error)
     mended = mended_command(failure.line, fix, failure.error)
     blank = _blank_rule(mended.failed.program) if mended else None
-    rule = _general(Example(blank, mended, failure, telling), fix) if mended and blank else None
+    example = Example(blank, mended, failure, telling) if mended and blank else None
+    if example and (respelt := _only_respelt(example, command)):
+        rule = learn_rule(command, output, exit_code, respelt)
+        if rule and _SECRET not in command + fix and len(command + fix) < _LONGEST_VERBATIM:
+            rule["own_fix"] = [command, fix]
+        return rule
+    rule = _general(example, fix) if example else None
     answer = rule and apply_rule(rule, failure, presume=True)
     if not answer or not f" && {essence(answer.fix)}".endswith(f" && {essence(fix)}"):
         rule = _verbatim(failure, fix, telling)
@@ -38,6 +44,23 @@ def learn_rule(command: str, output: str, exit_code: int, fix: str) -> Rule | No
         return None
     rule["exit_codes"] = [exit_code]
     return rule
+
+
+def _only_respelt(example: Example, line: str) -> str:
+    """`line` with only its program mended, where the fix changed arguments too.
+
+    A program that was not found never saw those, so they were no part of the mistake.
+    """
+    failed, fixed = example.mended.failed.words, example.mended.fixed.words
+    was_slip = not example.ran and 0 < distance(failed[0].value, fixed[0].value) <= 1
+    kept_an_argument = failed[1:2] and [w.value for w in failed[1:2]] == [
+        w.value for w in fixed[1:2]
+    ]
+    if not (was_slip and kept_an_argument) or [w.value for w in failed[1:]] == [
+        w.value for w in fixed[1:]
+    ]:
+        return ""
+    return line[: failed[0].start] + fixed[0].raw + line[failed[0].end :]
 
 
 def _general(example: Example, fix: str) -> Rule | None:

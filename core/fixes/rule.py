@@ -84,6 +84,8 @@ class Rule(TypedDict):
     after: list[Template]
     verbatim: list[str]
     """A whole line and its fix, where the change could not be generalised."""
+    own_fix: NotRequired[list[str]]
+    """The example's line and its fix, where that changed more than the rule does."""
     error: list[ErrorLine]
     """The telling lines, the main one first; empty when taught with no error text."""
     wording: str

@@ -15,7 +15,7 @@ from .store import Store
 
 # Raise this when the same files would now be indexed differently. A change to the schema or a
 # new release rebuilds the index by itself.
-_REVISION = 2
+_REVISION = 4
 _SCHEMA = """
 CREATE TABLE cache (key TEXT PRIMARY KEY, signature TEXT, value TEXT);
 CREATE TABLE stores (store INTEGER PRIMARY KEY, folder TEXT UNIQUE, source TEXT, scanned INTEGER);

@@ -372,3 +372,11 @@ def test_no_error_text_adds_a_command(text):
 def test_any_text_gives_a_rule_that_can_be_stored_or_none(command, output, fix):
     rule = learn_rule(command, output, 1, fix)
     assert rule is None or rule_id(json.loads(json.dumps(rule))) == rule_id(rule)
+
+
+@pytest.mark.parametrize("fix", ["git log --oneline", "git log -3 main"])
+def test_what_was_changed_beside_a_mistyped_program_is_no_part_of_the_rule(fix):
+    error = "bash: gti: command not found"
+    rule = learn_rule("gti log", error, 127, fix)
+    assert apply_rule(rule, Failure("gti status -s", error, 127)).fix == "git status -s"
+    assert apply_rule(rule, Failure("gti log", error, 127)).fix == fix

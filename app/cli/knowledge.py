@@ -90,7 +90,8 @@ def _failure(result: Ingested) -> LearnError:
 
 def _ingest_lines(results: list[Ingested], found: int) -> Iterator[Line]:
     if not found:
-        yield "No lessons or plans found. Take a lesson with `learn-tui teach`."
+        yield "No lessons (.jsonl) or plans (.mmd) found. Take a lesson with `learn-tui teach`."
+        yield ("A plan in a Markdown note is read when you name the note itself.", "dim")
         return
     for result in results:
         if result.status == "ingested":

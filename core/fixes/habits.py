@@ -1,5 +1,6 @@
 """This user's own mistakes whose fix is known: those that keep coming back, and all corrected."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -148,14 +149,14 @@ def complaint_of(habit: Habit) -> str:
 
 
 def _examples(workspace: Workspace, cause: str) -> list[Learning]:
-    """One for each different fix: a person's word first, then the most often seen."""
+    """One for each different fix: a person's word first, then the most seen, respellings last."""
     rows = workspace.index.db.execute(
         "SELECT row, max(causes.captured_at) AS last FROM causes CROSS JOIN learnings USING (row) "
         "CROSS JOIN rule_examples USING (row) "
-        f"WHERE cause = ? AND causes.{catalog.visible(workspace)} "
-        "AND rule NOT IN (SELECT rule FROM rules WHERE rules.rule = rule_examples.rule "
-        "AND json_extract(rules.body, '$.typo')) GROUP BY rule, correction_type "
-        f"ORDER BY correction_type = ? DESC, count(*) DESC, last DESC LIMIT {_FIXES_WEIGHED}",
+        f"WHERE cause = ? AND causes.{catalog.visible(workspace)} GROUP BY rule, correction_type "
+        "ORDER BY EXISTS (SELECT 1 FROM rules WHERE rules.rule = rule_examples.rule "
+        "AND json_extract(rules.body, '$.typo')), "
+        f"correction_type = ? DESC, count(*) DESC, last DESC LIMIT {_FIXES_WEIGHED}",
         (cause, USER_CORRECTED),
     )
     return list(catalog.load(workspace, [row for row, _ in rows]).values())
@@ -168,7 +169,15 @@ def _fixes_of(workspace: Workspace, cause: str) -> Iterator[Fix]:
 def _worth_learning(workspace: Workspace, example: Learning) -> Fix | None:
     fix = Fix(example, rule_taught_by(workspace, example.id), "")
     changes_something = example.correction.split() != example.command.split()
-    return fix if fix.is_known and changes_something and not (fix.rule and fix.rule.typo) else None
+    return fix if fix.is_known and changes_something and not _mends_typo(fix) else None
+
+
+def _mends_typo(fix: Fix) -> bool:
+    """`docker-compose` for `docker compose` is a name learned wrongly, and no slip of a finger."""
+    typed, meant = (
+        re.split(r"[-_\s]+", it) for it in (fix.example.command, fix.example.correction)
+    )
+    return bool(fix.rule and fix.rule.typo) and typed != meant
 
 
 def _text(failure: Learning) -> tuple[str, str]:

@@ -265,3 +265,11 @@ def test_a_capture_with_nothing_to_enter_leaves_the_ledgers_code_unloaded():
     done = subprocess.run([sys.executable, "-c", program, *words], capture_output=True, text=True)
     assert "--set-upstream origin login" in done.stdout
     assert done.stdout.endswith("set()\n")
+
+
+def test_a_hyphen_for_a_space_is_a_habit_and_no_typo():
+    error = "bash: docker-compose: command not found"
+    by_hand("docker-compose up", error, session="one", fix="docker compose up")
+    by_hand("docker-compose down", error, session="two")
+    (truth,) = truths()
+    assert truth.startswith("`docker compose …` is the fix")

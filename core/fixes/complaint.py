@@ -21,8 +21,10 @@ _MISSING = re.compile(
 )
 _WRONG_KIND = re.compile(r"\bnot\s+(?:an?\s|in \w+ format|empty)|is a directory|does not look like")
 _TESTS_FAILED = re.compile(
-    r"^[ \t]*(?:--- fail|failed |fail:|not ok )|\b[1-9]\d* (?:failed|failing)\b|assertion ?(?:error"
-    r"|failed)|test result: failed|^conflict |could not apply|panic(?:ked at|:)"
+    r"^[ \t]*(?:--- fail|failed |fail:|not ok )|assertion ?(?:error|failed)"
+    # A count, unlike `port 5432 failed` or `10.0.0.1:80 failed`.
+    r"|(?:(?<![\w.:/#-])(?<![a-z] )|\b(?:tests?|files|and|with|has) )[1-9]\d* (?:failed|failing)\b"
+    r"|test result: failed|^conflict |could not apply|panic(?:ked at|:)"
     r"|^fail\s+\S+\s+[\d.]+s$",
     re.MULTILINE,
 )
@@ -118,5 +120,6 @@ class Complaint:
 
     @staticmethod
     def _blames_command(text: str) -> bool:
-        cues = r"build constraints|relative import|not trusted|already in use"
+        cues = r"build constraints|relative import|not trusted|already in use|no files match"
+        cues += r"|connection refused|(?:cannot|could not|couldn't|failed to) connect"
         return bool(_USAGE.search(text) or _MISSING.search(text) or re.search(cues, text))

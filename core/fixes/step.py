@@ -118,6 +118,7 @@ class Step(NamedTuple):
         if not self.has_subcommands or self.program == "git":
             return False
         named = [word.rpartition("/")[2] for word in self.operands[:2]]
+        named += [word for word in self.words if word == "--check"]
         return any(_CHECKING.search(word) for word in (self.program, *named))
 
 

@@ -241,7 +241,7 @@ def _without_speaker(line: str, head: str) -> str:
         first, _, rest = line.partition(" ")
         name = first.rstrip(":!").rpartition("/")[2]
         is_label = name.lower() in _LABELS and (name != first or name.isupper())
-        if not rest or not (is_label or name == head.split()[0] or first[:-1] in head.split()):
+        if not rest or not (is_label or name in head.split()[:1] or first[:-1] in head.split()):
             return line
         line = rest.lstrip()
 

@@ -50,7 +50,7 @@ LISTS = {
 
 def badge(concept: Concept) -> Badge:
     if concept.kind == "misconception":
-        return MISCONCEPTION if concept.knowing else CLEARED
+        return MISCONCEPTION if concept.knowing else CLEARED if concept.decided_by else CANDIDATE
     if concept.state != "known":
         return NOT_HELD if concept.state == "not-held" else CANDIDATE
     if concept.floating:
@@ -63,7 +63,8 @@ def badge(concept: Concept) -> Badge:
 def standing(concept: Concept) -> str:
     """A node's state in a phrase."""
     if concept.kind == "misconception":
-        return "a false belief" + ("" if concept.knowing else ", since cleared")
+        since = ", since cleared" if concept.decided_by else ", with no sign that you hold it"
+        return "a false belief" + ("" if concept.knowing else since)
     if concept.state == "candidate":
         return "not tried yet" + (", suggested by a model" if concept.depth else "")
     marked = concept.decided_by and concept.decided_by.kind.startswith("marked")

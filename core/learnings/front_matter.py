@@ -67,8 +67,8 @@ class FrontMatter(NamedTuple):
             if key in known:
                 continue
             if not typed:
-                kept.append(written.rstrip())
-            elif key in self.literal or _load(written) is None:
+                kept.append(re.sub(r"\n(?=[^#\n])", "\n# ", written.rstrip()))
+            elif key in self.literal or "\n---" in written or _load(written) is None:
                 kept.append(dump({typed: self.text(key)}))
             else:
                 kept.append(f"{typed}:{written}".rstrip())

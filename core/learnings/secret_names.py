@@ -232,7 +232,8 @@ def _is_keyword_argument(text: str, name: str, at: int, lead: str) -> bool:
 def _assigned_value(text: str, at: int, lead: str) -> Span | None:
     """The value in `NAME=value`, which fills the quotes in `-e "NAME=two words"`."""
     span = value_at(text, at)
-    if span and span[0] == at and lead[-2:] in (' "', " '", '="', "='"):
+    is_new = span and span[0] == at and not text.startswith("[REDACTED]", at)
+    if span and is_new and lead[-2:] in (' "', " '", '="', "='"):
         rest = re.compile(rf"[^{lead[-1]}\n=]{{1,200}}(?={lead[-1]})").match(text, at)
         return (at, max(span[1], rest.end())) if rest else span
     return span

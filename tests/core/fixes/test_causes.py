@@ -108,3 +108,7 @@ def test_one_failure_has_a_cause_for_each_diagnostic():
 def test_anything_has_a_cause_with_a_one_line_label(command, output, code):
     found = causes_of(command, output, code)
     assert found and all(it.label.strip() and "\n" not in it.label for it in found)
+
+
+def test_a_program_named_only_by_blanks_still_has_a_cause():
+    assert len(causes_of("cd a && ' ' 2>&1", "fatal: bad branch", 1)) == 1

@@ -9,6 +9,7 @@ from learn_tui.core.knowledge.lookup import find_node
 from learn_tui.core.knowledge.neighbourhood import neighbourhood
 from learn_tui.core.knowledge.schema import Node, statement_key
 from learn_tui.core.knowledge.what_next import what_next
+from learn_tui.core.knowledge.wording import standing
 from learn_tui.core.lessons.mermaid import parse_flowchart
 
 RIGHT, WRONG = "check-correct", "check-incorrect"
@@ -129,3 +130,8 @@ def test_a_statement_stays_text_in_mermaid(statement):
     assert list(chart.labels.values()) == [statement, "b"]
     assert len(chart.arrows) == 1
     assert "<" not in text and "%%" not in text
+
+
+def test_a_false_belief_with_no_evidence_is_not_called_cleared():
+    belief = sketch(nodes=[BELIEF], truth="taught").nodes["belief"]
+    assert standing(belief) == "a false belief, with no sign that you hold it"

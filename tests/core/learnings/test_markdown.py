@@ -176,3 +176,11 @@ def test_terraphims_preference_opens_and_survives_a_rewrite():
             "user-corrected",
             "s1",
         )
+
+
+@pytest.mark.parametrize("stray", ["# note\n---\nmore", "extra: 1\n---"])
+def test_a_stray_rule_in_the_front_matter_cannot_end_it_after_a_rewrite(stray):
+    text = terraphim_text("make", "boom").replace("source:", f"{stray}\nsource:")
+    after = rewritten(text)
+    assert read(after).learning == read(text).learning
+    assert after.count("\n---\n") == 1

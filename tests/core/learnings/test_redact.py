@@ -290,3 +290,8 @@ def test_the_steps_taken_grow_linearly(unit):
 
     steps(2)  # compiles the patterns
     assert steps(2000) < 12 * steps(200)
+
+
+def test_a_masked_value_does_not_grow_over_the_quotes_that_follow():
+    once = redact('env "A_TOKEN=abc' + ' -H "x' * 12)
+    assert once.endswith('-H "x') and redact(once) == once

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 # How soon a store that does not exist yet is noticed, once it does.
 _RECHECK_MS = 1000
+# During a long rebuild, the newest learnings are shown as soon as they are indexed.
+_EARLY_ROWS = 4000
 
 
 class _StoppedError(Exception):
@@ -87,5 +89,5 @@ class Syncer:
             raise _StoppedError
         if total > 200:
             self._app.call_later(self._app.top_bar.show_progress, "indexing", done, total)
-            if 0 < done <= 1000:
+            if 0 < done <= _EARLY_ROWS:
                 self._app.call_later(self._app.learnings_changed)

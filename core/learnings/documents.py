@@ -27,6 +27,8 @@ def write_document(store: Store, document: Document, *, durable: bool = True) ->
 def redacted(learning: Learning, redactor: Redactor) -> Learning:
     texts = (learning.command, learning.correction, learning.error_output, learning.working_dir)
     command, correction, output, folder = redactor.redact_together(*map(valid_unicode, texts))
+    if (command, correction, output, folder) == texts:
+        return learning
     return learning._replace(
         command=command, correction=correction, error_output=output, working_dir=folder
     )

@@ -95,7 +95,7 @@ def split(text: str) -> tuple[FrontMatter, str]:
         if correction := next(filter(None, repeats), ""):
             front = front.replace(f"\ncorrection: {correction}\n", "\ncorrection:\n", 1)
             literal["correction"] = correction
-    if re.search(r"^(?:<{7}|>{7}) ", front, re.M):
+    if "\n<<<<<<< " in front or "\n>>>>>>> " in front:
         raise LearnError("it holds an unresolved merge conflict")
 
     entries: dict[str, tuple[str, str]] = {}

@@ -37,6 +37,8 @@ CREATE TABLE details (
 CREATE INDEX details_by_id ON details (id);
 CREATE INDEX details_by_run ON details (run_key);
 CREATE VIRTUAL TABLE words USING fts5 (text, content='', columnsize=0, tokenize='trigram');
+INSERT INTO words (words, rank)
+    VALUES ('hashsize', 16000000), ('automerge', 16), ('crisismerge', 32);
 CREATE TABLE decisions (
     row INTEGER PRIMARY KEY, store INTEGER, kind TEXT, subject TEXT, details TEXT);
 CREATE INDEX decisions_by_subject ON decisions (kind, subject);

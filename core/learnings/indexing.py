@@ -6,7 +6,7 @@ import os
 import sqlite3
 import time
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from ..errors import LearnError, explain
@@ -24,7 +24,7 @@ Progress = Callable[[int, int], None]
 """Called with how many files are done, and of how many."""
 
 # Small enough that a capture never waits long for the write lock.
-_BATCH = 1000
+_BATCH = 2000
 _ABANDONED_AFTER = 3600
 # About a hundred times as long as a scan takes.
 _REST_SECONDS_A_FILE = 0.001
@@ -61,15 +61,30 @@ def reconcile_when_due(workspace: Workspace) -> None:
 def _reconcile(workspace: Workspace, stores: list[Store], progress: Progress | None = None) -> bool:
     stale = [(store, _stale_names(workspace, store)) for store in stores]
     done, total = 0, sum(len(names) for _, names in stale)
-    for store, names in stale:
-        for start in range(0, len(names), _BATCH):
-            if progress:
-                progress(done, total)
-            update(workspace, store, batch := names[start : start + _BATCH])
-            done += len(batch)
+    with _room_for(workspace.index.db, total):
+        for store, names in stale:
+            for start in range(0, len(names), _BATCH):
+                if progress:
+                    progress(done, total)
+                update(workspace, store, batch := names[start : start + _BATCH])
+                done += len(batch)
     if progress and total:
         progress(total, total)
     return total > 0
+
+
+@contextlib.contextmanager
+def _room_for(db: sqlite3.Connection, files: int) -> Iterator[None]:
+    """Ids are random, so each batch touches pages all over the index: keep those in memory."""
+    roomy = {"cache_size": -40_000, "wal_autocheckpoint": 20_000} if files > _BATCH else {}
+    usual = {name: db.execute(f"PRAGMA {name}").fetchone()[0] for name in roomy}
+    for name, value in roomy.items():
+        db.execute(f"PRAGMA {name} = {value}")
+    try:
+        yield
+    finally:
+        for name, value in usual.items():
+            db.execute(f"PRAGMA {name} = {value}")
 
 
 def update(workspace: Workspace, store: Store, names: Iterable[str]) -> None:

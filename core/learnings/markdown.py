@@ -96,7 +96,8 @@ def _failure(shared: Learning, front: FrontMatter, body_text: str, exact: bool) 
 def _correction(front: FrontMatter, in_body: str) -> tuple[str, str]:
     """The correction stands twice in a file. If a person changed one copy, that one counts."""
     in_front, written_check = front.text("correction"), front.word(_CHECK_KEY)
-    correction = in_front or in_body
+    if not (correction := in_front or in_body):
+        return "", ""
     declared = re.sub(r"[ _]", "-", front.word("correction_type").lower())
     if written_check:
         edits = [copy for copy in (in_front, in_body) if _check(copy) != written_check]

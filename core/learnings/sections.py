@@ -63,6 +63,9 @@ def read_body(body: str, names: tuple[str, ...], literal: dict[str, str], *, exa
 
 def _fenced(body: str, opening: re.Match[str], exact: bool) -> tuple[str, int]:
     start = opening.end()
+    end = body.find("\n```", start - 1) + 1
+    if exact and end and body.startswith(opening[1] + "\n", end):  # as nearly always
+        return body[start : max(end - 1, start)], end + len(opening[1])
     lines = list(_FENCE_LINE.finditer(body, start))
     closers = [(n, line) for n, line in enumerate(lines) if line[0].rstrip() == opening[1]]
     if not closers:

@@ -1,6 +1,6 @@
 """Kill each writing command at random points, beside the open app.
 
-    python benchmarks/kills.py [ROUNDS]
+    python benchmarks/kills.py [KILLS]
 
 After each kill the store must open whole and hold all that was acknowledged. A command is forked
 from this warm process, so that the kill lands in its work and not in Python's start-up.
@@ -139,13 +139,13 @@ def ingest(number: int, killer: Killer) -> None:
         graph()
 
 
-def beside_the_app(rounds: int, trial: Callable[[int, Killer], None]) -> Counter[str]:
+def beside_the_app(kills: int, trial: Callable[[int, Killer], None]) -> Counter[str]:
     Path("shop/.terraphim/learnings").mkdir(parents=True)
     os.chdir("shop")
     app, killer = pexpect.spawn(PROGRAM, dimensions=(24, 80)), Killer()
     app.expect_exact("three ways in")
-    for number in range(rounds + 1):
-        trial(number, killer)
+    while killer.outcomes["killed"] < kills:
+        trial(killer.outcomes.total(), killer)
         app.send("3" if trial is ingest else "j")
         app.expect([pexpect.TIMEOUT], timeout=0.01)
     app.send("q")

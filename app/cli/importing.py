@@ -87,7 +87,9 @@ def _repeat_lines(repeats: Repeats) -> Iterator[Line]:
         sessions = (f"  in {counted(group.sessions, 'session')}", "dim")
         yield [f"{group.count:>5}× {shorten(one_line(group.label), _WIDTH)}", sessions]
         if fix:
-            yield (f"       fix: {shorten(one_line(fix.text), _WIDTH)}", "green")
+            # Cut short, `wrong → right` would show only the half that failed.
+            text = fix.text if len(fix.text) <= _WIDTH else fix.sides[1]
+            yield (f"       fix: {shorten(one_line(text), _WIDTH)}", "green")
     yield from ("", ("`learn-tui mistakes` lists them all.", "dim"))
 
 

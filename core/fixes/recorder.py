@@ -17,7 +17,7 @@ from ..errors import NotFoundError
 from ..files import Lock, make_folder
 from ..learnings import capture, decisions, library
 from ..learnings.documents import read_document
-from ..learnings.index import Index
+from ..learnings.index import Index, file_path
 from ..learnings.learning import LEARNED, USER_CORRECTED, Learning
 from ..learnings.origin import author_id, run_key
 from ..learnings.run import Run
@@ -133,7 +133,7 @@ class Recorder:
             "WHERE run_key = ?"
         )
         rows = self.index.tolerating(lambda: self.index.db.execute(query, (key,)).fetchall(), [])
-        found = (os.fsdecode(folder + b"/" + name) for folder, name in rows)
+        found = (file_path(folder, name) for folder, name in rows)
         return next(filter(os.path.exists, found), "")
 
     def _correct(self, workspace: Workspace, path: str, correction: str) -> bool:

@@ -3,9 +3,9 @@
 import json
 import re
 import sqlite3
-import zlib
 from functools import reduce
 
+from ..learnings.index import lookup_key
 from ..learnings.learning import Learning
 from .identity import rule_id, sharpened
 from .rule import Rule, is_habit
@@ -65,7 +65,7 @@ def settle(db: sqlite3.Connection) -> None:
 def line_key(line: str) -> int:
     """Equal for one command however it is quoted, and behind any `cd` or before any `| tail`."""
     text = (line if len(line) > _LONGEST_PARSED else essence(line)).encode(errors="replace")
-    return zlib.crc32(text) << 31 ^ zlib.adler32(text)
+    return lookup_key(text)
 
 
 def clues(text: str) -> list[str]:

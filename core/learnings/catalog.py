@@ -12,7 +12,7 @@ from ..errors import NotFoundError, UsageError
 from ..text import valid_unicode
 from ..workspace import Workspace
 from . import indexing, spool
-from .index import is_damage
+from .index import file_path, is_damage
 from .indexing import Progress
 from .learning import Learning, Unreadable
 from .origin import author_id
@@ -191,7 +191,7 @@ def load(workspace: Workspace, rows: Sequence[int]) -> dict[int, Learning]:
     loaded = {}
     for row, *fields, folder, name in found:
         fields[10] = tuple(filter(None, fields[10].split("\n")))
-        loaded[row] = Learning._make((*fields, os.fsdecode(folder + b"/" + name)))
+        loaded[row] = Learning._make((*fields, file_path(folder, name)))
     return loaded
 
 
@@ -269,4 +269,4 @@ def unreadable(workspace: Workspace, source: str = "") -> list[Unreadable]:
         "JOIN stores USING (store) "
         f"WHERE problem IS NOT NULL AND {visible(workspace, source)} ORDER BY 1, 2"
     )
-    return [Unreadable(os.fsdecode(folder + b"/" + name), why) for folder, name, why in found]
+    return [Unreadable(file_path(folder, name), why) for folder, name, why in found]

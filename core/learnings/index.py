@@ -79,6 +79,16 @@ def is_damage(error: sqlite3.Error) -> bool:
     return broken or str(error).startswith(("no such table", "Could not decode", "vtable con"))
 
 
+def file_path(folder: bytes, name: bytes) -> str:
+    """The path of a row of `files`. Both parts are kept as bytes, since a name may not be UTF-8."""
+    return os.fsdecode(folder + b"/" + name)
+
+
+def lookup_key(text: bytes) -> int:
+    """A hash that fits an INTEGER column, without hashlib, which a hook cannot afford."""
+    return zlib.crc32(text) << 31 ^ zlib.adler32(text)
+
+
 class Index:
     def __init__(self, wait: float = 30.0) -> None:
         """`wait` is how many seconds to wait for another writer."""

@@ -5,7 +5,6 @@ import json
 import os
 import sqlite3
 import time
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
@@ -17,6 +16,7 @@ from ..text import valid_unicode
 from ..workspace import Workspace
 from . import decisions
 from .decisions import Decision
+from .index import lookup_key
 from .learning import Learning
 from .store import Store, is_learning_name, signature
 
@@ -214,7 +214,7 @@ def _remove(db: sqlite3.Connection, row: int) -> None:
 def command_key(command: str) -> int:
     """Equal for repeats of one command."""
     text = " ".join(command.split()).encode()
-    return zlib.crc32(text) << 31 ^ zlib.adler32(text)
+    return lookup_key(text)
 
 
 def _insert_learning(db: sqlite3.Connection, row: int, store: int, it: Learning) -> None:

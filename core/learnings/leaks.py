@@ -1,6 +1,5 @@
 """Secrets in files that were written without redaction: by Terraphim, or by hand."""
 
-import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ from ..files import Lock, read_text, write_atomic
 from ..workspace import Workspace
 from . import catalog, library
 from .documents import read_document, redacted_document
+from .index import file_path
 from .indexing import Progress
 from .markdown import FILE_LIMIT
 
@@ -30,7 +30,7 @@ def find_leaks(workspace: Workspace, progress: Progress | None = None) -> Iterat
     for done, (folder, name, is_learning) in enumerate(files):
         if progress and done % 500 == 0:
             progress(done, len(files))
-        leak = Leak(os.fsdecode(folder + b"/" + name), bool(is_learning))
+        leak = Leak(file_path(folder, name), bool(is_learning))
         if leak.path.lower().endswith(".md") and _holds_secret(workspace, leak):
             yield leak
 

@@ -10,6 +10,7 @@ from ..files import Lock
 from ..workspace import Workspace
 from . import catalog, library
 from .documents import read_document
+from .index import file_path
 from .indexing import Progress
 from .learning import AUTO_SUGGESTED, PROJECT, Unreadable
 from .store import Store, signature
@@ -56,7 +57,7 @@ def preview(workspace: Workspace, source: str, age: int, *, include_corrected: b
     going: list[Candidate] = []
     kept: list[Candidate] = []
     for learning_id, folder, name, *facts in old:
-        candidate = Candidate(learning_id, os.fsdecode(folder + b"/" + name), *facts)
+        candidate = Candidate(learning_id, file_path(folder, name), *facts)
         replaceable = candidate.correction_type in ("", AUTO_SUGGESTED)
         (going if replaceable or include_corrected else kept).append(candidate)
     unreadable = [

@@ -2,7 +2,7 @@
 
 python3 dev.py run [ARGS...]    the product
 python3 dev.py test [ARGS...]   the tests; ARGS go to pytest
-python3 dev.py lint             ruff and pyright
+python3 dev.py lint             ruff, import-linter and pyright
 """
 
 import hashlib
@@ -44,6 +44,7 @@ def lint(_: "list[str]") -> None:
     set_up("dev,embeddings")
     subprocess.run([BIN / "ruff", "check"], cwd=ROOT, check=True)
     subprocess.run([BIN / "ruff", "format", "--check"], cwd=ROOT, check=True)
+    subprocess.run([BIN / "lint-imports", "--no-cache", "--no-logo"], cwd=ROOT, check=True)
     subprocess.run([BIN / "basedpyright", "--pythonpath", BIN / "python"], cwd=ROOT, check=True)
 
 

@@ -10,13 +10,14 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
+from ..core import worker
 from ..core.agents import requests
+from ..core.cmdline.run import HUMAN, Run
 from ..core.errors import LearnError, explain
 from ..core.learnings import catalog
-from ..core.learnings.redact import Redactor
-from ..core.learnings.run import HUMAN, Run
+from ..core.learnings.workspace import Workspace
+from ..core.redaction.redact import Redactor
 from ..core.version import VERSION
-from ..core.workspace import Workspace
 
 T = TypeVar("T")
 Answer = dict[str, Any]
@@ -133,7 +134,7 @@ def _in_workspace(job: Callable[[Workspace], T]) -> T:
 
     def run() -> T:
         workspace = Workspace()
-        catalog.refresh(workspace)
+        worker.refresh(workspace)
         return catalog.healing(workspace, lambda: job(workspace))
 
     return _explaining(run)

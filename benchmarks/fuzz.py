@@ -16,13 +16,14 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["learn_tui"]):
-    from learn_tui.core import clock, shell
+    from learn_tui.core import clock
+    from learn_tui.core.cmdline import parse
     from learn_tui.core.errors import LearnError
-    from learn_tui.core.fixes.causes import causes_of
-    from learn_tui.core.fixes.generalise import learn_rule
     from learn_tui.core.learnings import markdown
-    from learn_tui.core.learnings.redact import Redactor
     from learn_tui.core.lessons.mermaid import parse_flowchart
+    from learn_tui.core.output.causes import causes_of
+    from learn_tui.core.redaction.redact import Redactor
+    from learn_tui.core.rules.generalise import learn_rule
     from learn_tui.core.sources.discovery import reader_for
 
 sys.path.append(str(Path(__file__).parents[1] / "tests/support"))
@@ -45,7 +46,7 @@ def check_markdown(text: str) -> None:
 
 
 def check_shell(text: str) -> None:
-    for command in shell.split_commands(text):
+    for command in parse.split_commands(text):
         for word in (*command.prefix, *command.words, *command.redirections):
             assert text[word.start : word.end] == word.raw
 

@@ -27,8 +27,8 @@ from learn_tui.app.cli.commands import declaration, summaries
 from learn_tui.app.cli.dispatch import dispatch
 from learn_tui.core import paths
 from learn_tui.core.clock import iso
+from learn_tui.core.ingest.ingest import SAMPLE_LESSONS
 from learn_tui.core.learnings.markdown import Document, render
-from learn_tui.core.lessons.ingest import SAMPLE_LESSONS
 
 PROGRAM = str(Path(sys.executable).with_name("learn-tui"))
 chance = random.Random(0)

@@ -20,15 +20,15 @@ from stores import scratch_home
 
 from learn_tui.core import paths
 from learn_tui.core.agents.payload import LIMIT as PAYLOAD_LIMIT
+from learn_tui.core.capture import spool
+from learn_tui.core.cmdline.scrub import COMMAND_LIMIT
+from learn_tui.core.ingest.ingest import SAMPLE_LESSONS
+from learn_tui.core.ingest.plan_file import MAX_PLAN_BYTES
 from learn_tui.core.knowledge.ledger import MAX_LEDGER_BYTES
-from learn_tui.core.learnings import spool
 from learn_tui.core.learnings.markdown import FILE_LIMIT
-from learn_tui.core.learnings.scrub import COMMAND_LIMIT
-from learn_tui.core.lessons.ingest import SAMPLE_LESSONS
-from learn_tui.core.lessons.plan import MAX_PLAN_BYTES
+from learn_tui.core.learnings.workspace import Workspace
 from learn_tui.core.lessons.session_file import MAX_SESSION_BYTES
 from learn_tui.core.sources.reader import LONGEST_LINE
-from learn_tui.core.workspace import Workspace
 
 PROGRAM = str(Path(sys.executable).with_name("learn-tui"))
 LINE = "src/cart.py:12:3: error: the token 'price' is not defined in this scope "

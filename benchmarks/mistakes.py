@@ -20,8 +20,8 @@ from pathlib import Path
 from shell_hook import TARGET, fill
 from stores import scratch_home
 
-from learn_tui.core.fixes.causes import MISTAKE, causes_of
-from learn_tui.core.learnings import spool
+from learn_tui.core.capture import spool
+from learn_tui.core.output.causes import MISTAKE, causes_of
 
 PROGRAM = str(Path(sys.executable).with_name("learn-tui"))
 ROUNDS = 15

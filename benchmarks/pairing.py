@@ -8,9 +8,9 @@ import argparse
 import json
 from pathlib import Path
 
+from learn_tui.core.capture.pairing import Pairer
 from learn_tui.core.clock import parse_time
-from learn_tui.core.fixes.pairing import Pairer
-from learn_tui.core.learnings.run import Run
+from learn_tui.core.cmdline.run import Run
 
 
 def rows_of(path: Path) -> list[dict]:

@@ -13,14 +13,13 @@ from pathlib import Path
 
 from stores import made_up_learnings, scratch_home, write_store
 
-from learn_tui.core import paths
+from learn_tui.core import paths, worker
 from learn_tui.core.files import write_atomic
-from learn_tui.core.fixes import cause_index
-from learn_tui.core.knowledge.from_mistakes import enter_mistakes
 from learn_tui.core.knowledge.ledger import Ledger
-from learn_tui.core.knowledge.review import agenda
-from learn_tui.core.learnings import catalog
-from learn_tui.core.workspace import Workspace
+from learn_tui.core.learnings.workspace import Workspace
+from learn_tui.core.mistakes import cause_index
+from learn_tui.core.review.from_mistakes import enter_mistakes
+from learn_tui.core.review.review import agenda
 
 PROGRAM = str(Path(sys.executable).with_name("learn-tui"))
 
@@ -48,7 +47,7 @@ def capture(command: str, error: str, enters: bool, *, setting: bool) -> float:
 def measure(size: int) -> None:
     write_store(size)
     write_atomic(Path(paths.config_dir(), "author"), next(made_up_learnings(size)).author)
-    catalog.refresh(workspace := Workspace())
+    worker.refresh(workspace := Workspace())
     cause_index.catch_up(workspace)
     print(
         f"{'entering, the first time':<32}{cpu(lambda: enter_mistakes(workspace)) * 1000:7.0f} ms"

@@ -14,11 +14,11 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+from learn_tui.core.capture.capture import capture
+from learn_tui.core.cmdline.run import Run
 from learn_tui.core.learnings import library
-from learn_tui.core.learnings.capture import capture
-from learn_tui.core.learnings.run import Run
-from learn_tui.core.learnings.suggest import LAST_TIME, suggest
-from learn_tui.core.workspace import Workspace
+from learn_tui.core.learnings.workspace import Workspace
+from learn_tui.core.suggest.suggest import LAST_TIME, suggest
 
 # Whether the rows are taught at all, taught with their output, and asked with it.
 MODES = {

@@ -22,12 +22,14 @@ from pathlib import Path
 import pexpect
 from stores import made_up_learnings, scratch_home, write_store
 
-from learn_tui.core import shell_setup
-from learn_tui.core.fixes.rule_list import list_rules
-from learn_tui.core.learnings import catalog, spool
+from learn_tui.core import worker
+from learn_tui.core.capture import spool
+from learn_tui.core.learnings import catalog
 from learn_tui.core.learnings.learning import LEARNED
 from learn_tui.core.learnings.markdown import Document, render
-from learn_tui.core.workspace import Workspace
+from learn_tui.core.learnings.workspace import Workspace
+from learn_tui.core.shells import install
+from learn_tui.core.suggest.rule_list import list_rules
 
 Times = dict[str, list[float]]
 
@@ -96,7 +98,7 @@ def fill(learnings: int, rules: int) -> str:
     write_store(max(learnings - rules, 0))
     for document in more_rules(rules):
         Path(workspace.global_store.path_for(document.learning)).write_text(render(document))
-    catalog.refresh(workspace)
+    worker.refresh(workspace)
     return f"{catalog.count(workspace):,} learnings, {len(list_rules(workspace)):,} rules"
 
 
@@ -107,10 +109,10 @@ def timed(*words: str) -> tuple[float, bytes]:
 
 
 def measure(name: str, in_tmux: bool, rounds: int, thefuck: str | None) -> Times:
-    rc_file = Path(shell_setup.rc_path(name))
+    rc_file = Path(install.rc_path(name))
     rc_file.parent.mkdir(parents=True, exist_ok=True)
     rc_file.write_text(PROMPTS[name] + "\n")
-    shell_setup.install(Workspace(), name)
+    install.install(Workspace(), name)
     shell = Shell(name, in_tmux=in_tmux)
     shell.enter(f"{MISTAKE} taught")
     shell.enter(f"{FIXED} taught")
@@ -163,7 +165,7 @@ def main() -> int:
         subprocess.run(["git", "init", "-q"], check=True)
         print(fill(arguments.learnings, arguments.rules))
         print("ms           bare  success  failure  × bare  fastest  thefuck  × ours")
-        for name in filter(shutil.which, shell_setup.SHELLS):
+        for name in filter(shutil.which, install.SHELLS):
             for in_tmux in (False, True) if shutil.which("tmux") else (False,):
                 times = measure(name, in_tmux, arguments.rounds, arguments.thefuck)
                 worst = max(worst, report(name + ", tmux" * in_tmux, times))

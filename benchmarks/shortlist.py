@@ -11,8 +11,8 @@ import csv
 import os
 import tempfile
 
-from learn_tui.core.lessons.merge import false_twins
-from learn_tui.core.lessons.shortlist import Shortlister, nearest_by_words
+from learn_tui.core.ingest.merge import false_twins
+from learn_tui.core.ingest.shortlist import Shortlister, nearest_by_words
 
 
 def main() -> None:

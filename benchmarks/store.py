@@ -19,7 +19,7 @@ from learn_tui.app.tui.app import LearnApp
 from learn_tui.core import paths
 from learn_tui.core.learnings import catalog
 from learn_tui.core.learnings.catalog import Filter
-from learn_tui.core.workspace import Workspace
+from learn_tui.core.learnings.workspace import Workspace
 
 PROGRAM = str(Path(sys.executable).with_name("learn-tui"))
 EMPTY_APP = """

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from learn_tui.core.demo import enter_home
 from learn_tui.core.learnings.learning import AUTO_SUGGESTED, USER_CORRECTED, Learning
 from learn_tui.core.learnings.markdown import Document, render
-from learn_tui.core.workspace import Workspace
+from learn_tui.core.learnings.workspace import Workspace
 
 _SYLLABLES = ["ka", "lo", "mi", "ren", "tu", "vos", "pe", "dra", "sin", "qua", "bel", "or", "fy"]
 # (command, one line of its output, the most such lines, a correction)

@@ -44,15 +44,15 @@ def enter_home(folder: str) -> Iterator[None]:
 @contextmanager
 def sample_home() -> Iterator[dict[str, int]]:
     """Work in the sample project until this ends. Yields how much it holds."""
-    from .knowledge.from_mistakes import enter_mistakes
+    from .capture.capture import record_preference
+    from .ingest.ingest import ingest_samples
     from .knowledge.ledger import Ledger
     from .learnings import catalog, library
-    from .learnings.capture import record_preference
     from .learnings.learning import LEARNED, TOOL_PREFERENCE
-    from .lessons.ingest import ingest_samples
-    from .project import initialise
+    from .learnings.project import initialise
+    from .learnings.workspace import Workspace
+    from .review.from_mistakes import enter_mistakes
     from .sources.importer import import_history
-    from .workspace import Workspace
 
     with TemporaryDirectory(prefix="learn-tui-demo-") as home, enter_home(home):
         project = Path(paths.home(), "shop")

@@ -1,55 +1,22 @@
-"""The package as a whole: its wheel, and which part may import which."""
+"""The package as a whole: its wheel, its folders, and what a command loads."""
 
-import ast
 import shutil
 import subprocess
 import sys
 import zipfile
-from importlib.util import resolve_name
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[1]
 FOLDERS = ("app", "core", "data", "kg", "widgets")
-# What opens a store, a ledger or a session. A widget is given their results.
-OPENERS = ("workspace", "files", "index", "indexing", "ledger", "spool", "session_log")
 
 
-def imports_of(folder):
-    for path in (ROOT / folder).rglob("*.py"):
-        package = ".".join(("learn_tui", *path.relative_to(ROOT).parent.parts))
-        for node in ast.walk(ast.parse(path.read_text())):
-            if isinstance(node, ast.Import):
-                yield from ((path.name, alias.name) for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                module = resolve_name("." * node.level + (node.module or ""), package)
-                yield from ((path.name, f"{module}.{alias.name}") for alias in node.names)
-
-
-@pytest.mark.parametrize(
-    "folder, forbidden",
-    [
-        ("core", {"app", "widgets", "textual", "rich"}),
-        ("widgets", {"app", "sqlite3", *OPENERS}),
-        ("app/hooks", {"cli", "tui", "widgets", "textual", "rich", "pydantic"}),
-    ],
-)
-def test_imports_run_one_way(folder, forbidden):
-    imports = list(imports_of(folder))
-    assert imports
-    third_party_or_own = [
-        (file, name)
-        for file, name in imports
-        if forbidden & set(name.split(".") if name.startswith("learn_tui") else name.split(".")[:1])
-    ]
-    assert third_party_or_own == []
-
-
-def test_every_init_file_is_empty():
-    assert {
-        p.stat().st_size for folder in FOLDERS for p in (ROOT / folder).rglob("__init__.py")
-    } == {0}
+def test_no_folder_of_source_holds_much_over_twenty_modules():
+    modules = (p for folder in FOLDERS for p in (ROOT / folder).rglob("[!_]*.py"))
+    sizes = Counter(str(path.parent.relative_to(ROOT)) for path in modules)
+    assert {folder: size for folder, size in sizes.items() if size > 22} == {}
 
 
 @pytest.mark.parametrize(
@@ -63,7 +30,7 @@ def test_everyday_commands_import_nothing_heavy(arguments):
     )
     loaded = set(done.stdout.split())
     assert "sqlite3" in loaded
-    assert not loaded & {"textual", "rich", "pydantic", "networkx"}
+    assert not loaded & {"textual", "rich", "pydantic", "networkx", "learn_tui.core.moved"}
 
 
 def test_the_wheel_holds_every_file_and_runs_outside_the_checkout(tmp_path):

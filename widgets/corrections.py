@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from textual.content import Content
 
 from ..core.learnings.learning import AUTO_SUGGESTED, IMPORTED, LEARNED, USER_CORRECTED
-from ..core.learnings.redact import REDACTED
+from ..core.redaction.redact import REDACTED
 from ..core.text import printable
 
 _BADGE_STYLES = {

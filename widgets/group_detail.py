@@ -9,13 +9,13 @@ from textual.content import Content
 from textual.widgets import Static
 
 from ..core.clock import ago
-from ..core.fixes.advice import Advice
-from ..core.fixes.causes import MISTAKE
-from ..core.fixes.destructive import is_destructive
-from ..core.fixes.mistakes import TREND_WEEKS, WEEK, Fix, Group
-from ..core.fixes.rule_list import OFF, WORN_OUT
+from ..core.cmdline.destructive import is_destructive
+from ..core.cmdline.run import HUMAN
 from ..core.learnings.learning import AUTO_SUGGESTED, Learning
-from ..core.learnings.run import HUMAN
+from ..core.mistakes.advice import Advice
+from ..core.mistakes.groups import TREND_WEEKS, WEEK, Group, KnownFix
+from ..core.output.causes import MISTAKE
+from ..core.suggest.rule_list import OFF, WORN_OUT
 from ..core.text import counted, one_line, shorten
 from .corrections import badge, with_changes_marked
 from .group_list import sparkline
@@ -30,7 +30,7 @@ class Detail(NamedTuple):
     group: Group
     examples: list[Learning]
     messages: list[str]
-    fix: Fix | None
+    fix: KnownFix | None
     accepted: bool
     advice: Advice
     until: float
@@ -86,7 +86,7 @@ def _offer(key: str, action: str) -> Content:
     return Content.assemble((key, "bold $text-accent"), (f" {action}", "$text-muted"))
 
 
-def _fix_lines(fix: Fix, *, accepted: bool) -> Iterator[Content]:
+def _fix_lines(fix: KnownFix, *, accepted: bool) -> Iterator[Content]:
     rule, kind = fix.rule, fix.example.correction_type
     state = badge(kind)
     if rule and rule.state in (OFF, WORN_OUT):

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Set
 
 from textual.content import Content
 
-from ..core.fixes.advice import Advice
-from ..core.fixes.causes import TEST
-from ..core.fixes.mistakes import Group
+from ..core.mistakes.advice import Advice
+from ..core.mistakes.groups import Group
+from ..core.output.causes import TEST
 from .row_list import RowList, spread
 
 _WIDE_ENOUGH_FOR_TREND = 44

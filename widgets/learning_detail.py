@@ -6,8 +6,8 @@ from textual.widgets import Static
 
 from ..core import paths
 from ..core.clock import ago
+from ..core.cmdline.run import HUMAN
 from ..core.learnings.catalog import Listed
-from ..core.learnings.run import HUMAN
 from ..core.text import one_line
 from .corrections import with_redactions_marked
 from .reading_pane import ReadingPane

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 from ...core import paths
 from ...core.agents import installing
-from ...core.agents.installing import AGENTS, Plan
+from ...core.agents.installing import AGENTS, SettingsEdit
 from ...core.agents.payload import FORMATS
-from ...core.learnings.redact import Redactor
+from ...core.learnings.workspace import Workspace
+from ...core.redaction.redact import Redactor
 from ...core.text import one_line
-from ...core.workspace import Workspace
 from .commands import arg, command, flag
 from .report import Line, Report
 
@@ -36,7 +36,7 @@ def install_hook(options: Namespace) -> Report:
     """
     workspace = Workspace()
 
-    def planned(replace: bool) -> Plan:
+    def planned(replace: bool) -> SettingsEdit:
         return installing.plan_install(
             workspace, options.agent, project=options.project, replace_terraphim=replace
         )
@@ -65,7 +65,7 @@ def uninstall_hook(options: Namespace) -> Report:
     return _report(plan, options, "Removed.", "There is no hook of ours", [])
 
 
-def _agrees_to_replace(plan: Plan, options: Namespace) -> bool:
+def _agrees_to_replace(plan: SettingsEdit, options: Namespace) -> bool:
     if options.json or options.dry_run or not (sys.stdin.isatty() and sys.stdout.isatty()):
         return False
     print("Terraphim's hook captures the same failures:")
@@ -75,7 +75,7 @@ def _agrees_to_replace(plan: Plan, options: Namespace) -> bool:
 
 
 def _report(
-    plan: Plan, options: Namespace, done: str, needless: str, warnings: list[str]
+    plan: SettingsEdit, options: Namespace, done: str, needless: str, warnings: list[str]
 ) -> Report:
     if not options.dry_run:
         installing.carry_out(plan)

@@ -3,10 +3,10 @@
 from argparse import Namespace
 
 from ...core.errors import UsageError
-from ...core.fixes.digest import FEWEST_LINES, build_digest
+from ...core.learnings.workspace import Workspace
 from ...core.marked_block import MARKER_LINES, write_block
+from ...core.mistakes.digest import FEWEST_LINES, build_digest
 from ...core.text import counted
-from ...core.workspace import Workspace
 from .opening import read_learnings
 from .report import Line, Report, progress_bar
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import NoReturn
 
 from ...core.errors import LearnError, UsageError, explain
-from ...core.learnings.redact import Redactor
+from ...core.redaction.redact import Redactor
 from ...core.version import VERSION
 from .commands import COMMANDS, Declared, declaration, summaries
 from .report import Line, Report, print_envelope, print_lines

@@ -3,9 +3,9 @@
 from argparse import Namespace
 from collections.abc import Iterator
 
-from ...core.doctor import Check, examine
 from ...core.errors import LearnError
-from ...core.workspace import Workspace
+from ...core.health.doctor import Check, examine
+from ...core.learnings.workspace import Workspace
 from .commands import command, flag
 from .report import Line, Report, progress_bar
 

@@ -1,6 +1,6 @@
 """What a command says when a repeated mistake has entered the graph."""
 
-from ...core.knowledge.from_mistakes import Entered
+from ...core.review.from_mistakes import Entered
 from ...core.text import code_span, counted, shorten
 from .report import Line
 

@@ -5,14 +5,14 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from ...core.clock import parse_duration
-from ...core.fixes.mistakes import Fix, Group, find_groups, fix_of
-from ...core.fixes.ready_digest import keep_all_ready
-from ...core.knowledge.from_mistakes import Entered, enter_mistakes
+from ...core.learnings.workspace import Workspace
+from ...core.mistakes.groups import Group, KnownFix, find_groups, fix_of
+from ...core.mistakes.ready_digest import keep_all_ready
 from ...core.paths import with_tilde
+from ...core.review.from_mistakes import Entered, enter_mistakes
 from ...core.sources.discovery import usual_places
 from ...core.sources.importer import Summary, import_history
 from ...core.text import counted, one_line, shorten
-from ...core.workspace import Workspace
 from .commands import arg, command, flag
 from .entered import entered_lines
 from .opening import read_learnings
@@ -25,7 +25,7 @@ _MISTAKES_SHOWN = 5
 _CHECKS_SHOWN = 3
 _WIDTH = 90
 
-Repeats = list[tuple[Group, Fix | None]]
+Repeats = list[tuple[Group, KnownFix | None]]
 
 
 @command(

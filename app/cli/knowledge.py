@@ -9,6 +9,8 @@ from typing import Any
 
 from ...core.clock import ago
 from ...core.errors import LearnError, UsageError
+from ...core.ingest.ingest import Ingested, find_files, ingest
+from ...core.ingest.pipeline import Pipeline
 from ...core.knowledge import amend, wording
 from ...core.knowledge.export import (
     event_json,
@@ -23,10 +25,8 @@ from ...core.knowledge.lookup import find_node, short_id
 from ...core.knowledge.picture import graph_html
 from ...core.knowledge.schema import as_json
 from ...core.knowledge.what_next import Row, WhatNext, what_next
-from ...core.lessons.ingest import Ingested, find_files, ingest
-from ...core.lessons.pipeline import Pipeline
+from ...core.learnings.workspace import Workspace
 from ...core.text import counted, one_line
-from ...core.workspace import Workspace
 from .commands import arg, command, flag, positive_number
 from .model_use import with_model_use
 from .report import Line, Report, Span, progress_bar
@@ -266,7 +266,7 @@ def run_retract(args: Namespace) -> Report:
     return _changed(amend.retract(Ledger(), args.id))
 
 
-def _changed(change: amend.Change) -> Report:
+def _changed(change: amend.Amendment) -> Report:
     undo = f"Undo it with `learn-tui retract {short_id(change.batch)}`."
     data = {"batch": change.batch, "retracted": change.ids, "summary": change.summary}
     return Report(data, [one_line(change.summary) + ".", (undo, "dim")])

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...core.errors import UsageError
+from ...core.ingest.pipeline import Pipeline
 from ...core.knowledge.export import node_json
 from ...core.knowledge.graph import load_graph
 from ...core.knowledge.ledger import Ledger
 from ...core.knowledge.lookup import find_node, short_id
-from ...core.lessons.expand import expand
-from ...core.lessons.live import LessonRequest, notes_background
-from ...core.lessons.pipeline import Pipeline
+from ...core.learnings.workspace import Workspace
+from ...core.teaching.expand import expand
+from ...core.teaching.live import LessonRequest, notes_background
 from ...core.text import one_line
-from ...core.workspace import Workspace
 from .commands import arg, command, flag
 from .model_use import with_model_use
 from .report import Line, Report

@@ -4,12 +4,12 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ...core.fixes.advice import Advice, all_advice
-from ...core.fixes.cause_index import Scope
-from ...core.fixes.causes import TEST
-from ...core.fixes.mistakes import TREND_WEEKS, Fix, Group, Groups, find_groups, fix_of
+from ...core.learnings.workspace import Workspace
+from ...core.mistakes.advice import Advice, all_advice
+from ...core.mistakes.cause_index import Scope
+from ...core.mistakes.groups import TREND_WEEKS, Group, Groups, KnownFix, find_groups, fix_of
+from ...core.output.causes import TEST
 from ...core.text import counted, one_line, shorten
-from ...core.workspace import Workspace
 from .commands import arg, command, flag, positive_number
 from .opening import read_learnings
 from .report import Line, Report, progress_bar
@@ -21,7 +21,7 @@ _NONE_YET = "No failures yet. `learn-tui import` brings in those of your agents 
 
 class _Listed(NamedTuple):
     group: Group
-    fix: Fix | None
+    fix: KnownFix | None
     advice: Advice
 
 

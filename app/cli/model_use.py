@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from ...core.lessons.pipeline import Pipeline
+from ...core.ingest.pipeline import Pipeline
 from ...core.text import one_line
 from .report import Line, Report
 

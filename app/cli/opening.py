@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from ...core import worker
 from ...core.learnings import catalog
-from ...core.workspace import Workspace
+from ...core.learnings.workspace import Workspace
 from .report import progress_bar
 
 T = TypeVar("T")
@@ -13,5 +14,5 @@ T = TypeVar("T")
 def read_learnings(workspace: Workspace, job: Callable[[], T]) -> T:
     """Bring the index up to date, then run `job`, which runs again if the index proves damaged."""
     with progress_bar("Indexing") as progress:
-        catalog.refresh(workspace, progress)
+        worker.refresh(workspace, progress)
         return catalog.healing(workspace, job, progress)

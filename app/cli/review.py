@@ -5,11 +5,11 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from ...core.clock import iso
-from ...core.knowledge.from_mistakes import enter_mistakes
 from ...core.knowledge.ledger import Ledger
-from ...core.knowledge.review import Agenda, agenda
+from ...core.learnings.workspace import Workspace
+from ...core.review.from_mistakes import enter_mistakes
+from ...core.review.review import Agenda, agenda
 from ...core.text import one_line
-from ...core.workspace import Workspace
 from .commands import command, flag
 from .opening import read_learnings
 from .report import Line, Report

@@ -4,10 +4,10 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from ...core.errors import UsageError
-from ...core.fixes import rule_list
-from ...core.fixes.rule_list import OFF, WORN_OUT, ListedRule
+from ...core.learnings.workspace import Workspace
+from ...core.suggest import rule_list
+from ...core.suggest.rule_list import OFF, WORN_OUT, ListedRule
 from ...core.text import counted
-from ...core.workspace import Workspace
 from .commands import arg, command, flag, positive_number
 from .opening import read_learnings
 from .report import Line, Report

@@ -4,7 +4,7 @@ import os
 import sys
 from argparse import Namespace
 
-from ...core.project import initialise
+from ...core.learnings.project import initialise
 from .commands import command
 from .report import Line, Report
 

@@ -5,19 +5,21 @@ import sys
 import time
 from argparse import REMAINDER, Namespace
 
-from ...core import paths, shell_session, shell_setup, trouble
+from ...core import hook_log, paths
+from ...core.capture import shell_session, spool
+from ...core.capture.wrapped_command import run_and_listen
+from ...core.cmdline.failure import is_failure
+from ...core.cmdline.run import Run
+from ...core.cmdline.scrub import reason_to_ignore
 from ...core.errors import NotFoundError, UsageError
-from ...core.fixes.failure import is_failure
-from ...core.learnings import catalog, spool
-from ...core.learnings.live_hint import live_hint
-from ...core.learnings.run import Run
-from ...core.learnings.scrub import reason_to_ignore
-from ...core.learnings.suggest import Suggestion
+from ...core.learnings import catalog
+from ...core.learnings.workspace import Workspace
+from ...core.shells import install
+from ...core.shells.hint import hint_line
+from ...core.suggest.live_hint import live_hint
+from ...core.suggest.suggest import Suggestion
 from ...core.text import one_line, shorten
-from ...core.workspace import Workspace
-from ...core.wrapping import run_and_listen
 from ..hooks.guard import hook_workspace
-from ..hooks.shell_hint import hint_line
 from .commands import arg, command, flag
 from .opening import read_learnings
 from .report import Line, Report
@@ -28,7 +30,7 @@ from .report import Line, Report
     arg(
         "shell",
         type=str.lower,
-        choices=shell_setup.SHELLS,
+        choices=install.SHELLS,
         metavar="SHELL",
         help="bash, zsh or fish",
     ),
@@ -43,11 +45,9 @@ def shell_init(arguments: Namespace) -> Report:
     if arguments.install and arguments.uninstall:
         raise UsageError("give either --install or --uninstall")
     if not arguments.install and not arguments.uninstall:
-        script = shell_setup.script(workspace, shell)
+        script = install.script(workspace, shell)
         return Report({"script": script}, verbatim=script, warnings=workspace.problems)
-    done = (
-        shell_setup.install(workspace, shell) if arguments.install else shell_setup.uninstall(shell)
-    )
+    done = install.install(workspace, shell) if arguments.install else install.uninstall(shell)
     rc_file = (paths.with_tilde(done.rc_file), "cyan")
     lines: list[Line]
     if arguments.uninstall and done.changed:
@@ -55,7 +55,7 @@ def shell_init(arguments: Namespace) -> Report:
     elif arguments.uninstall:
         lines = [["There is no hook in ", rc_file, "."]]
     else:
-        key = shell_setup.key_name(workspace)
+        key = install.key_name(workspace)
         state = "Installed the hook in " if done.changed else "The hook is already in "
         lines = [
             [state, rc_file, f". Open a new shell, or run `exec {shell}`."],
@@ -80,9 +80,9 @@ def run(arguments: Namespace) -> Report:
     ran = ran._replace(session=shell_session.current() or f"run-{os.getppid()}")
     suggestion = None
     # Trouble of ours must not change what the command's caller sees.
-    with trouble.logged("run"):
+    with hook_log.logged("run"):
         suggestion = _record(ran, may_hint=not arguments.json)
-    with trouble.logged("run"):
+    with hook_log.logged("run"):
         spool.wake_worker()
     data = {"exit_code": ran.exit_code, "suggestion": suggestion.text if suggestion else None}
     return Report(data, exit_code=ran.exit_code)

@@ -8,10 +8,10 @@ import time
 from collections.abc import Callable
 from typing import NoReturn
 
-from ...core import trouble
-from ...core.learnings import spool
+from ...core import hook_log
+from ...core.capture import spool
 from ...core.learnings.index import Index
-from ...core.workspace import Workspace
+from ...core.learnings.workspace import Workspace
 
 DEADLINE_VARIABLE = "LEARN_TUI_HOOK_DEADLINE"
 _LOCK_WAIT_SECONDS = 0.05
@@ -32,7 +32,7 @@ def run_guarded(hook: str, job: Callable[[], None], seconds: float = 1.0) -> NoR
 
     def give_up(*_: object) -> None:
         _thread.start_new_thread(_after, (_GRACE_SECONDS, os._exit, 0))  # the log may hang too
-        trouble.log(hook, f"the hook gave up after {seconds:g} s")
+        hook_log.log(hook, f"the hook gave up after {seconds:g} s")
         _finish(hook)
 
     # A signal interrupts a regular expression; a thread outlasts SQLite or a stuck disk.
@@ -40,7 +40,7 @@ def run_guarded(hook: str, job: Callable[[], None], seconds: float = 1.0) -> NoR
     _signal.setitimer(_signal.ITIMER_REAL, seconds)
     _thread.start_new_thread(_after, (seconds + _GRACE_SECONDS, give_up))
     try:
-        with trouble.logged(hook):
+        with hook_log.logged(hook):
             job()
             sys.stdout.flush()
     finally:
@@ -62,8 +62,8 @@ def _after(seconds: float, action: Callable[..., object], *arguments: object) ->
 
 def _finish(hook: str) -> NoReturn:
     try:
-        with trouble.logged(hook):
+        with hook_log.logged(hook):
             spool.wake_worker()
-            trouble.note_fired(hook)
+            hook_log.note_fired(hook)
     finally:
         os._exit(0)

@@ -10,15 +10,14 @@ import sys
 import time
 from typing import NamedTuple, NoReturn
 
-from ...core import shell_session
+from ...core.capture import shell_session, spool
+from ...core.cmdline.failure import is_failure, is_own
+from ...core.cmdline.parse import program_of, split_commands
+from ...core.cmdline.run import Run
+from ...core.cmdline.scrub import COMMAND_LIMIT, reason_to_ignore
 from ...core.errors import LearnError
-from ...core.fixes.failure import is_failure, is_own
-from ...core.learnings import spool
-from ...core.learnings.run import Run
-from ...core.learnings.scrub import COMMAND_LIMIT, reason_to_ignore
-from ...core.shell import program_of, split_commands
+from ...core.learnings.workspace import Workspace
 from ...core.text import valid_unicode
-from ...core.workspace import Workspace
 from .guard import hook_workspace, run_guarded
 
 _PROTOCOL = "1"
@@ -82,10 +81,10 @@ def _answer(request: Request) -> None:
     if is_own(commands) or reason_to_ignore(workspace.settings.learnings, run.command):
         return
     if (pane := os.environ.get("TMUX_PANE")) and workspace.settings.shell.read_screen:
-        from .shell_screen import ask_for_screen, output_on_screen
+        from ...core.shells.screen import ask_for_screen, output_on_screen
 
         answer = ask_for_screen(pane)
-        from ...core.learnings import live_hint  # noqa: F401 - loaded while tmux is at work
+        from ...core.suggest import live_hint  # noqa: F401 - loaded while tmux is at work
 
         run = run._replace(output=output_on_screen(run.command, answer))
     if is_failure(run):
@@ -96,11 +95,11 @@ def _answer(request: Request) -> None:
 def _advise(workspace: Workspace, request: Request, run: Run) -> None:
     # Said at once, so that the fix is still learned if the search for a hint runs out of time.
     _say(shell_session.await_fix(run.session))
-    from ...core.learnings.live_hint import live_hint
+    from ...core.suggest.live_hint import live_hint
 
     if not (suggestion := live_hint(workspace, run)):
         return
-    from .shell_hint import hint_line, text_for_key
+    from ...core.shells.hint import hint_line, text_for_key
 
     fix = text_for_key(suggestion, run.command, request.shell)
     hint = hint_line(workspace, suggestion, request.key if fix else "")

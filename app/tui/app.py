@@ -11,7 +11,7 @@ from textual.containers import Container
 from textual.screen import Screen
 from textual.widgets import Footer
 
-from ...core.workspace import Workspace
+from ...core.learnings.workspace import Workspace
 from ...widgets.top_bar import TabLabel, TopBar
 from .due import DueCounter
 from .keys import bindings_of, usable_keymap

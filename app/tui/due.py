@@ -5,12 +5,12 @@ import time
 from typing import TYPE_CHECKING
 
 from ...core import paths
-from ...core.knowledge.from_mistakes import enter_mistakes
+from ...core.review.from_mistakes import enter_mistakes
 from .keys import key_for
 from .workers import background, tell
 
 if TYPE_CHECKING:
-    from ...core.knowledge.review import Agenda
+    from ...core.review.review import Agenda
     from .app import LearnApp
 
 _POLL_SECONDS = 1
@@ -48,7 +48,7 @@ class DueCounter:
     def _agenda(self) -> "Agenda":
         """In a thread, where the libraries load too."""
         from ...core.knowledge.ledger import Ledger
-        from ...core.knowledge.review import agenda
+        from ...core.review.review import agenda
 
         enter_mistakes(self._app.workspace)
         return agenda(self._app.workspace, Ledger())

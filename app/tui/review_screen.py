@@ -14,12 +14,12 @@ from textual.widgets import Footer, Input, Static
 
 from ...core.errors import LearnError, explain
 from ...core.knowledge.ledger import Ledger
-from ...core.knowledge.review import Agenda, Card, agenda
 from ...core.knowledge.wording import EVENTS, Badge
+from ...core.learnings.workspace import Workspace
 from ...core.lessons.quiz import QuizCall
-from ...core.lessons.reviewing import Review, quiz_for
+from ...core.review.review import Agenda, Card, agenda
+from ...core.review.reviewing import Review, quiz_for
 from ...core.text import one_line
-from ...core.workspace import Workspace
 from ...widgets.node_text import glyph, inline, muted
 from ...widgets.quiz_panel import QuizPanel
 from ...widgets.recall_panel import RecallPanel

@@ -5,8 +5,8 @@ import sqlite3
 import threading
 from typing import TYPE_CHECKING
 
+from ...core import worker
 from ...core.errors import LearnError, explain
-from ...core.learnings import catalog
 from .workers import tell
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ class Syncer:
 
     def _sync(self) -> None:
         try:
-            catalog.refresh(self._app.workspace, self._progress)
+            worker.refresh(self._app.workspace, self._progress)
         except (LearnError, OSError, sqlite3.Error) as error:
             self._app.call_later(tell, self._app, explain(error), error=True)
         self.has_synced = True

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, cast
 
 from textual.widget import Widget
 
-from ...core.workspace import Workspace
+from ...core.learnings.workspace import Workspace
 
 if TYPE_CHECKING:
     from .app import LearnApp

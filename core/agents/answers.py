@@ -2,17 +2,17 @@
 
 from typing import TYPE_CHECKING
 
-from .. import shell_session, trouble
-from ..learnings import spool
-from ..learnings.run import Run
-from ..learnings.scrub import COMMAND_LIMIT, reason_to_ignore
-from ..shell import split_commands
+from .. import hook_log
+from ..capture import shell_session, spool
+from ..cmdline.parse import split_commands
+from ..cmdline.run import Run
+from ..cmdline.scrub import COMMAND_LIMIT, reason_to_ignore
+from ..learnings.workspace import Workspace
 from ..text import code_span, one_line, printable
-from ..workspace import Workspace
-from .payload import AFTER, AFTER_FAILURE, BEFORE, SESSION_START, STOP, Event
+from .payload import AFTER, AFTER_FAILURE, BEFORE, SESSION_START, STOP, HookEvent
 
 if TYPE_CHECKING:
-    from ..learnings.suggest import Suggestion
+    from ..suggest.suggest import Suggestion
 
 # An agent takes 10,000 characters at most, and a longer fix would not be followed anyway.
 _LONGEST_FIX = 4000
@@ -20,7 +20,7 @@ _LONGEST_FIX = 4000
 _MOST_WORKED_OUT = 500
 
 
-def answer(workspace: Workspace, event: Event) -> str:
+def answer(workspace: Workspace, event: HookEvent) -> str:
     """Record what the event reports. Returns the context for the agent, or ""."""
     run = event.run
     if event.name == SESSION_START:
@@ -42,15 +42,15 @@ def answer(workspace: Workspace, event: Event) -> str:
 
 
 def _digest(workspace: Workspace, agent: str) -> str:
-    from ..fixes.ready_digest import keep_ready, stored_digest
+    from ..mistakes.ready_digest import keep_ready, stored_digest
 
     text = stored_digest(workspace)
     if text is None or workspace.root:
         # For any folder that it hears of, the worker indexes what was pulled and makes the digest.
-        with trouble.logged(agent):
+        with hook_log.logged(agent):
             spool.append(Run(":", 0, cwd=workspace.cwd))
     if text is None:
-        from ..fixes.cause_index import lacking
+        from ..mistakes.cause_index import lacking
 
         is_quick = len(lacking(workspace, this_project=True)) <= _MOST_WORKED_OUT
         text = keep_ready(workspace) if is_quick else ""
@@ -60,34 +60,34 @@ def _digest(workspace: Workspace, agent: str) -> str:
 
 
 def _before(workspace: Workspace, run: Run) -> str:
-    from ..learnings.suggest import suggest_before_running
+    from ..suggest.suggest import suggest_before_running
 
     known = suggest_before_running(workspace, run.command)
     return _told(workspace, run, known, "This command has failed repeatedly in this project.")
 
 
-def _after_failure(workspace: Workspace, event: Event) -> str:
-    from ..fixes.failure import is_failure
+def _after_failure(workspace: Workspace, event: HookEvent) -> str:
+    from ..cmdline.failure import is_failure
 
     run = event.run
     if not is_failure(run) or reason_to_ignore(workspace.settings.learnings, run.command):
         return ""
     # A store that cannot be written to still has its fixes to give.
-    with trouble.logged(run.actor):
+    with hook_log.logged(run.actor):
         followed = shell_session.rule_followed(run.session, run.command)
         if kept := spool.submit(workspace, run, event.duration, followed):
             run = run._replace(output=kept.output)
         shell_session.await_fix(run.session)
-    from ..learnings.live_hint import live_hint
+    from ..suggest.live_hint import live_hint
 
     return _told(workspace, run, live_hint(workspace, run), "This failure has been seen before.")
 
 
 def _by_output_alone(workspace: Workspace, run: Run) -> str:
     """With no exit code yet, only an error that a rule knows shows that the command failed."""
-    from ..fixes.apply import Failure
-    from ..fixes.rulebook import Rulebook
-    from ..learnings.suggest import from_learning
+    from ..rules.apply import Failure
+    from ..suggest.rulebook import Rulebook
+    from ..suggest.suggest import from_learning
 
     failure = Failure(run.command.strip(), run.output, None)
     found = Rulebook(workspace).answer(failure) if failure.error.lines else None
@@ -97,7 +97,7 @@ def _by_output_alone(workspace: Workspace, run: Run) -> str:
 
 
 def _told(workspace: Workspace, run: Run, suggestion: "Suggestion | None", opening: str) -> str:
-    from ..learnings.suggest import LAST_TIME, OWN_ADVICE, THESAURUS
+    from ..suggest.suggest import LAST_TIME, OWN_ADVICE, THESAURUS
 
     # The agent has read its error already, and words from one must not gain our authority.
     if not suggestion or suggestion.source == OWN_ADVICE or len(suggestion.text) > _LONGEST_FIX:
@@ -108,7 +108,7 @@ def _told(workspace: Workspace, run: Run, suggestion: "Suggestion | None", openi
     if not suggestion.is_command:
         return f"learn-tui: {opening} The user's note on it: {one_line(fix)}"
     if suggestion.rule_id:
-        with trouble.logged(run.actor):
+        with hook_log.logged(run.actor):
             shell_session.note_advice(run.session, suggestion.rule_id, fix)
     said = {
         THESAURUS: "The preferred form of this command here is",

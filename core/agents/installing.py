@@ -11,11 +11,11 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from .. import paths
+from .. import paths, released_names
+from ..cmdline.parse import Command, split_commands
 from ..errors import LearnError, UsageError, explain
 from ..files import read_exactly, write_atomic
-from ..shell import Command, split_commands
-from ..workspace import Workspace
+from ..learnings.workspace import Workspace
 from .payload import AFTER, AFTER_FAILURE, BEFORE, SESSION_START, STOP
 
 _PROGRAM = "learn-tui"
@@ -50,7 +50,7 @@ AGENTS = {
 }
 
 
-class Plan(NamedTuple):
+class SettingsEdit(NamedTuple):
     """A change to a settings file, not yet made."""
 
     path: str
@@ -95,7 +95,7 @@ def hook_command(agent: str, *, project: bool) -> str:
 
 def plan_install(
     workspace: Workspace, agent: str, *, project: bool, replace_terraphim: bool = False
-) -> Plan:
+) -> SettingsEdit:
     path = settings_path(workspace, agent, project=project)
     text, settings = read_settings(path)
     command = hook_command(agent, project=project)
@@ -111,10 +111,10 @@ def plan_install(
             hook = {"type": "command", "command": command, "timeout": _TIMEOUT_SECONDS}
             groups = settings.setdefault("hooks", {}).setdefault(event, [])
             groups.append(matcher | {"hooks": [hook]})
-    return Plan(path, text, _written_like(text, settings), not project, tuple(terraphim))
+    return SettingsEdit(path, text, _written_like(text, settings), not project, tuple(terraphim))
 
 
-def plan_uninstall(workspace: Workspace, agent: str, *, project: bool) -> Plan:
+def plan_uninstall(workspace: Workspace, agent: str, *, project: bool) -> SettingsEdit:
     path = settings_path(workspace, agent, project=project)
     text, settings = read_settings(path)
     _remove(settings, _is_only_ours)
@@ -123,10 +123,10 @@ def plan_uninstall(workspace: Workspace, agent: str, *, project: bool) -> Plan:
             f"{paths.with_tilde(path)} was left as it is: its {events[0]} hook runs more than "
             "ours, so take `learn-tui hook` out of that line by hand first"
         )
-    return Plan(path, text, _written_like(text, settings), not project)
+    return SettingsEdit(path, text, _written_like(text, settings), not project)
 
 
-def carry_out(plan: Plan) -> None:
+def carry_out(plan: SettingsEdit) -> None:
     if plan.after == plan.before:
         return
     target = os.path.realpath(plan.path)  # often a link into a dotfiles repository
@@ -229,3 +229,6 @@ def _written_like(text: str, settings: Settings) -> str:
     return "\ufeff" * text.startswith("\ufeff") + written.replace(
         "\n", "\r\n" if "\r\n" in text else "\n"
     )
+
+
+__getattr__ = released_names(__name__)

@@ -5,8 +5,9 @@ import os
 import time
 from typing import Any, NamedTuple
 
+from .. import released_names
+from ..cmdline.run import Run
 from ..errors import LearnError
-from ..learnings.run import Run
 from ..text import valid_unicode
 
 FORMATS = ("claude", "codex", "opencode")
@@ -17,7 +18,7 @@ _SHELL_TOOLS = ("bash", "shell", "shell_command", "exec_command")
 _LONGEST_NAME = 4096
 
 
-class Event(NamedTuple):
+class HookEvent(NamedTuple):
     name: str
     run: Run
     """Its command is empty unless the event is about a shell call. A finished call whose exit
@@ -27,7 +28,7 @@ class Event(NamedTuple):
     """The exit code is in a Codex rollout that has not been written yet."""
 
 
-def parse_event(agent: str, sent: bytes) -> Event:
+def parse_event(agent: str, sent: bytes) -> HookEvent:
     if len(sent) > LIMIT:
         raise LearnError(f"the payload is larger than the limit of {LIMIT >> 20} MB")
     try:
@@ -53,14 +54,14 @@ def parse_event(agent: str, sent: bytes) -> Event:
     has_ended = any(key in payload for key in ("tool_result", "tool_response", "metadata"))
     name = _name(payload, "hook_event_name") or (AFTER if has_ended else BEFORE)
     if not run.command or name not in (AFTER, AFTER_FAILURE):
-        return Event(name, run)
+        return HookEvent(name, run)
     code, output = _outcome(name, payload, run)
     milliseconds = payload.get("duration_ms")
     is_sane = isinstance(milliseconds, int | float) and 0 < milliseconds < 86_400_000
     duration = milliseconds / 1000 if milliseconds and is_sane else 0.0
     run = run._replace(exit_code=-1 if code is None else code, output=output)
     is_unrecorded = code is None and agent == "codex"
-    return Event(name, run._replace(time=run.time - duration), duration, is_unrecorded)
+    return HookEvent(name, run._replace(time=run.time - duration), duration, is_unrecorded)
 
 
 def _outcome(name: str, payload: dict[str, Any], run: Run) -> tuple[int | None, str]:
@@ -97,3 +98,6 @@ def _text(value: object) -> str:
 def _name(table: dict[str, Any], *keys: str) -> str:
     found = (_text(table.get(key))[:_LONGEST_NAME].replace("\0", "") for key in keys)
     return next(filter(None, found), "")
+
+
+__getattr__ = released_names(__name__)

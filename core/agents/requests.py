@@ -3,14 +3,12 @@
 import re
 from typing import Any
 
+from ..capture import capture
 from ..clock import iso
+from ..cmdline.run import Run
+from ..cmdline.scrub import checked_text, scrubbed
 from ..errors import NotFoundError, UsageError
-from ..fixes import advice
-from ..fixes.alignment import is_prose
-from ..fixes.cause_index import Scope
-from ..fixes.causes import DIAGNOSTIC, MISTAKE, causes_of
-from ..fixes.mistakes import find_groups, group_named
-from ..learnings import capture, catalog, library
+from ..learnings import catalog, library
 from ..learnings.catalog import Filter
 from ..learnings.learning import (
     AUTO_SUGGESTED,
@@ -21,11 +19,14 @@ from ..learnings.learning import (
     USER_CORRECTED,
     Learning,
 )
-from ..learnings.live_hint import live_hint
-from ..learnings.run import Run
-from ..learnings.scrub import checked_text, scrubbed
+from ..learnings.workspace import Workspace
+from ..mistakes import advice
+from ..mistakes.cause_index import Scope
+from ..mistakes.groups import find_groups, group_named
+from ..output.causes import DIAGNOSTIC, MISTAKE, causes_of
+from ..rules.alignment import is_prose
+from ..suggest.live_hint import live_hint
 from ..text import shorten
-from ..workspace import Workspace
 
 _LONGEST_SHOWN = 2000
 _RECURRING_NAMED = 15

@@ -3,18 +3,17 @@
 import os
 import sys
 
-from .. import trouble
-from ..fixes.ready_digest import keep_ready
-from ..learnings import worker
+from .. import hook_log, worker
+from ..learnings.workspace import Workspace
+from ..mistakes.ready_digest import keep_ready
 from ..sources.importer import import_history
-from ..workspace import Workspace
 
 
 def main() -> None:
     """Runs detached. The arguments are the session's folder and its rollout."""
     workspace, rollout = Workspace(sys.argv[1]), os.path.abspath(sys.argv[2])
     worker.detach()
-    with trouble.logged("codex"):
+    with hook_log.logged("codex"):
         if workspace.settings.learnings.enabled and os.path.isfile(rollout):
             worker.catch_up(workspace)
             if import_history(workspace, [rollout]).failures:

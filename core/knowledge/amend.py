@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from .. import released_names
 from ..errors import NotFoundError, UsageError
 from .graph import Concept, Graph, derive, moment
 from .history import History
@@ -29,7 +30,7 @@ OWN_WORD = "marks"
 
 
 @dataclass(frozen=True)
-class Change:
+class Amendment:
     batch: str
     """Retracting this undoes the change."""
     ids: tuple[str, ...]
@@ -59,7 +60,7 @@ def merges(graph: Graph) -> list[Merge]:
     )
 
 
-def mark(ledger: Ledger, concept: Concept, known: bool) -> Change:
+def mark(ledger: Ledger, concept: Concept, known: bool) -> Amendment:
     """Log the learner's own word on a node. Any graded answer outweighs it."""
     if concept.kind != "truth":
         raise UsageError("a misconception is cleared by a right answer, not by a mark")
@@ -76,17 +77,17 @@ def mark(ledger: Ledger, concept: Concept, known: bool) -> Change:
     summary = f"Marked “{concept.statement}” as {'known' if known else 'not known'}"
     if concept.decided_by and concept.decided_by.kind not in MARKS:
         summary += ", but your last answer still decides"
-    return Change(ledger.commit("mark", [event]).id, (event.id,), summary)
+    return Amendment(ledger.commit("mark", [event]).id, (event.id,), summary)
 
 
-def unmerge(ledger: Ledger, prefix: str) -> Change:
+def unmerge(ledger: Ledger, prefix: str) -> Amendment:
     with ledger.writing() as history:
         graph = derive(history.live())
         mappings = graph.records.mappings
         return _unmerge(ledger, graph, mappings[_one(prefix, mappings, "merge", history)])
 
 
-def retract(ledger: Ledger, prefix: str) -> Change:
+def retract(ledger: Ledger, prefix: str) -> Amendment:
     """Withdraw a node, edge, event, merge, session or batch. A retraction is a batch too."""
     with ledger.writing() as history:
         graph = derive(history.live())
@@ -103,7 +104,7 @@ def retract(ledger: Ledger, prefix: str) -> Change:
             summary = f"Undid the {batches[record.id].reason} {record.id}"
         else:
             summary = f"Retracted {what}"
-        return Change(ledger.commit("retraction", retracts=ids).id, ids, summary)
+        return Amendment(ledger.commit("retraction", retracts=ids).id, ids, summary)
 
 
 def _one(prefix: str, ids: Iterable[str], noun: str, history: History) -> str:
@@ -154,12 +155,12 @@ def _of_session(graph: Graph, session: str) -> list[Event | Edge]:
     ]
 
 
-def _unmerge(ledger: Ledger, graph: Graph, mapping: Mapping) -> Change:
+def _unmerge(ledger: Ledger, graph: Graph, mapping: Mapping) -> Amendment:
     ids = [mapping.id, *([mapping.edge] if mapping.edge else [])]
     was_rewritten = mapping.node is None and mapping.verdict == "same"
     records, moved = _split_off(graph, mapping) if was_rewritten else ([], [])
     batch = ledger.commit("unmerge", records, supersedes=moved, retracts=ids)
-    return Change(batch.id, tuple(ids), f"“{mapping.session_statement}” stands alone again")
+    return Amendment(batch.id, tuple(ids), f"“{mapping.session_statement}” stands alone again")
 
 
 def _split_off(graph: Graph, mapping: Mapping) -> tuple[list[Record], list[str]]:
@@ -179,3 +180,6 @@ def _split_off(graph: Graph, mapping: Mapping) -> tuple[list[Record], list[str]]
             records.append(replace(record, id=copy_id, **changes))
             moved.append(record.id)
     return records, moved
+
+
+__getattr__ = released_names(__name__)

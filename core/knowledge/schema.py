@@ -11,6 +11,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter,
 from pydantic.alias_generators import to_camel
 from pydantic.dataclasses import dataclass
 
+from .. import released_names
+
 FORMAT_VERSION = 1
 T = TypeVar("T")
 
@@ -121,7 +123,7 @@ class Evidence:
 
 
 @_stored
-class Failure:
+class RecordedFailure:
     """Enough of a failed command to ask about it and teach from it, once its learning is gone."""
 
     command: str
@@ -181,7 +183,7 @@ class Event(Record):
     evidence: Evidence | None = None
     learning: str | None = None
     """The learning that this points at, in place of a lesson entry."""
-    failure: Failure | None = None
+    failure: RecordedFailure | None = None
 
 
 @_stored
@@ -250,3 +252,6 @@ LEDGERS: dict[type[Record], str] = {
     Mapping: "mappings",
     Batch: "batches",
 }
+
+
+__getattr__ = released_names(__name__)

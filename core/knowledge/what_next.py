@@ -7,9 +7,9 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from ..text import counted, shorten
+from .bulk_counts import by_missing_ancestors, count_dependants, unlock_ranks
 from .graph import Concept, Graph
 from .ledger import collector_paused
-from .reach import by_missing_ancestors, count_dependants, unlock_ranks
 from .schema import MISSED
 
 RANKED_ROWS = 500

@@ -8,15 +8,16 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple, TypeVar
 
+from .. import released_names
+from ..cmdline.run import HUMAN
 from ..errors import NotFoundError, UsageError
 from ..text import valid_unicode
-from ..workspace import Workspace
-from . import indexing, spool
+from . import indexing
 from .index import file_path, is_damage
 from .indexing import Progress
 from .learning import Learning, Unreadable
 from .origin import author_id
-from .run import HUMAN
+from .workspace import Workspace
 
 T = TypeVar("T")
 Order = Literal["time", "importance", "relevance"]
@@ -49,16 +50,6 @@ class Listed(NamedTuple):
     learning: Learning
     seen: int
     """How many learnings have this command."""
-
-
-def refresh(workspace: Workspace, progress: Progress | None = None) -> bool:
-    """Bring the index up to date, as every command does that reads. True if anything changed."""
-    changed = healing(workspace, lambda: indexing.reconcile(workspace, progress), progress)
-    if spooled := bool(spool.waiting()):
-        from .worker import catch_up
-
-        catch_up(workspace)
-    return changed or spooled
 
 
 def healing(workspace: Workspace, job: Callable[[], T], progress: Progress | None = None) -> T:
@@ -270,3 +261,6 @@ def unreadable(workspace: Workspace, source: str = "") -> list[Unreadable]:
         f"WHERE problem IS NOT NULL AND {visible(workspace, source)} ORDER BY 1, 2"
     )
     return [Unreadable(file_path(folder, name), why) for folder, name, why in found]
+
+
+__getattr__ = released_names(__name__)

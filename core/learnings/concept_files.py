@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from ..errors import LearnError, explain
 from ..files import read_text
-from .thesaurus import MOST_FILES, Entry, normalised
+from .thesaurus import MOST_FILES, ThesaurusEntry, normalised
 
 _FILE_LIMIT = 2**20
 _SYNONYMS = re.compile(r"(?:[-*][ \t]+)?synonyms[ \t]*::?(.*)", re.I)
 
 
 class Curated(NamedTuple):
-    entries: dict[str, Entry]
+    entries: dict[str, ThesaurusEntry]
     problems: list[str]
     clashes: list[str]
 
@@ -24,7 +24,7 @@ def read_folders(files_by_folder: list[list[str]]) -> Curated:
     for files in files_by_folder:
         if len(files) > MOST_FILES:
             curated.problems.append(f"{files[MOST_FILES]}: past the limit of {MOST_FILES:,} files")
-        claims: dict[str, dict[str, Entry]] = {}
+        claims: dict[str, dict[str, ThesaurusEntry]] = {}
         for path in files[:MOST_FILES]:
             try:
                 concept, synonyms = read_concept(path)
@@ -32,7 +32,7 @@ def read_folders(files_by_folder: list[list[str]]) -> Curated:
                 curated.problems.append(f"{path}: {explain(error).removeprefix(path + ': ')}")
                 continue
             for synonym in synonyms:
-                claims.setdefault(synonym, {}).setdefault(concept, Entry(concept, path))
+                claims.setdefault(synonym, {}).setdefault(concept, ThesaurusEntry(concept, path))
         for synonym, claimants in claims.items():
             winner, *losers = _ranked(synonym, list(claimants.values()))
             curated.entries.setdefault(synonym, winner)
@@ -42,7 +42,7 @@ def read_folders(files_by_folder: list[list[str]]) -> Curated:
     return curated
 
 
-def _ranked(synonym: str, claimants: list[Entry]) -> list[Entry]:
+def _ranked(synonym: str, claimants: list[ThesaurusEntry]) -> list[ThesaurusEntry]:
     """The concept nearest in length keeps the command's shape: `pip install` is `uv add`."""
     words = synonym.count(" ")
     return sorted(claimants, key=lambda e: (abs(e.concept.count(" ") - words), e.concept))

@@ -5,11 +5,11 @@ import re
 
 from .. import paths
 from ..files import read_text, write_atomic
+from ..redaction.redact import Redactor
 from ..text import valid_unicode
 from . import markdown
 from .learning import Learning
 from .markdown import FILE_LIMIT, Document
-from .redact import Redactor
 from .store import Store
 
 

@@ -8,17 +8,16 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from ..cmdline.parse import program_of
 from ..errors import LearnError, explain
 from ..files import TEMPORARY_PREFIX
-from ..fixes import rule_index
-from ..shell import program_of
 from ..text import valid_unicode
-from ..workspace import Workspace
-from . import decisions
+from . import decisions, rule_index
 from .decisions import Decision
 from .index import lookup_key
 from .learning import Learning
 from .store import Store, is_learning_name, signature
+from .workspace import Workspace
 
 Progress = Callable[[int, int], None]
 """Called with how many files are done, and of how many."""

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from ..errors import LearnError
 from ..files import Lock, read_text, write_atomic
-from ..workspace import Workspace
 from . import catalog, library
 from .documents import read_document, redacted_document
 from .index import file_path
 from .indexing import Progress
 from .markdown import FILE_LIMIT
+from .workspace import Workspace
 
 
 class Leak(NamedTuple):

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from .run import HUMAN
+from ..cmdline.run import HUMAN
 
 AUTO_SUGGESTED = "auto-suggested"
 USER_CORRECTED = "user-corrected"

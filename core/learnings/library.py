@@ -4,20 +4,21 @@ import os
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from .. import released_names
+from ..cmdline.run import HUMAN
+from ..cmdline.scrub import checked_text
 from ..errors import LearnError, NotFoundError, UsageError, explain
 from ..files import Lock, read_text, write_atomic
-from ..workspace import Workspace
 from . import decisions, indexing, markdown
 from .decisions import REMOVED, Decision
 from .documents import placed_document, redacted_document, write_document
 from .learning import AUTO_SUGGESTED, LEARNED, USER_CORRECTED, Learning
 from .markdown import FILE_LIMIT, Document
-from .run import HUMAN
-from .scrub import checked_text
 from .store import Store
+from .workspace import Workspace
 
 
-class Change(NamedTuple):
+class FileChange(NamedTuple):
     """What happened to one file, in enough detail to undo it. None means no file."""
 
     learning: Learning
@@ -47,7 +48,7 @@ def reindex(
 
 def correct(
     workspace: Workspace, path: str, correction: str, correction_type: str = USER_CORRECTED
-) -> Change:
+) -> FileChange:
     """Set a correction, or clear it with "". Only a person replaces a person's correction."""
     workspace.require_redaction()
     store = workspace.store_of(path)
@@ -69,7 +70,7 @@ def correct(
     return rewrite(workspace, path, corrected)
 
 
-def accept(workspace: Workspace, path: str) -> Change:
+def accept(workspace: Workspace, path: str) -> FileChange:
     """Make a suggestion the person's own correction."""
 
     def accepted(learning: Learning) -> Learning:
@@ -79,7 +80,7 @@ def accept(workspace: Workspace, path: str) -> Change:
     return rewrite(workspace, path, accepted)
 
 
-def rewrite(workspace: Workspace, path: str, change: Callable[[Learning], Learning]) -> Change:
+def rewrite(workspace: Workspace, path: str, change: Callable[[Learning], Learning]) -> FileChange:
     """Change a learning as it is on disk now. Secrets that its file still held are redacted."""
     store = workspace.store_of(path)
     with Lock(store.folder):
@@ -91,11 +92,11 @@ def rewrite(workspace: Workspace, path: str, change: Callable[[Learning], Learni
             changed = placed_document(store, changed)
             after = write_document(store, changed)
     reindex(workspace, store, [path])
-    return Change(changed.learning, before, after)
+    return FileChange(changed.learning, before, after)
 
 
 def delete(
-    workspace: Workspace, paths: Iterable[str], log: Callable[[Change], object] = lambda _: None
+    workspace: Workspace, paths: Iterable[str], log: Callable[[FileChange], object] = lambda _: None
 ) -> None:
     """`log` hears of each file as it goes, so a failure halfway can still be undone."""
     for store, own_paths in by_store(workspace, paths).items():
@@ -104,7 +105,7 @@ def delete(
                 with Lock(store.folder):
                     before, document = _read(store, path)
                     remove_file(store, document.learning)
-                log(Change(document.learning, before, None))
+                log(FileChange(document.learning, before, None))
         finally:
             reindex(workspace, store, own_paths, wipe=True)
 
@@ -116,7 +117,7 @@ def remove_file(store: Store, learning: Learning) -> None:
     os.unlink(learning.path)
 
 
-def share(workspace: Workspace, path: str) -> list[Change]:
+def share(workspace: Workspace, path: str) -> list[FileChange]:
     """Move a private learning to the project's store. The last change holds it as shared."""
     source, target = workspace.store_of(path), workspace.project_store
     if not target:
@@ -125,7 +126,7 @@ def share(workspace: Workspace, path: str) -> list[Change]:
     with Lock(source.folder):
         before, document = _read(source, path)
         if source == target:
-            return [Change(document.learning, before, before)]
+            return [FileChange(document.learning, before, before)]
         moved = placed_document(target, redacted_document(document, workspace.redactor_for(target)))
         shared = moved.learning
         if _text_at(shared.path) not in (None, markdown.render(moved)):
@@ -134,10 +135,10 @@ def share(workspace: Workspace, path: str) -> list[Change]:
         remove_file(source, document.learning)
     reindex(workspace, source, [path])
     reindex(workspace, target, [shared.path])
-    return [Change(document.learning, before, None), Change(shared, None, after)]
+    return [FileChange(document.learning, before, None), FileChange(shared, None, after)]
 
 
-def undo(workspace: Workspace, changes: list[Change]) -> None:
+def undo(workspace: Workspace, changes: list[FileChange]) -> None:
     """Put the files back, unless something else has changed one of them since."""
     for learning, _, after in changes:
         if _text_at(learning.path) != after:
@@ -186,3 +187,6 @@ def _read(store: Store, path: str) -> tuple[str, Document]:
         raise NotFoundError(f"{path} is gone") from None
     except (UnicodeError, LearnError) as error:
         raise LearnError(f"{path}: {explain(error)}") from error
+
+
+__getattr__ = released_names(__name__)

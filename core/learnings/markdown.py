@@ -6,11 +6,11 @@ import zlib
 from typing import Any, NamedTuple
 
 from ..clock import iso, parse_time
+from ..cmdline.run import HUMAN
 from ..errors import LearnError
 from . import front_matter, sections
 from .front_matter import FORMAT_KEY, FrontMatter, Timestamp
 from .learning import CORRECTION_TYPES, IMPORTED, USER_CORRECTED, Learning
-from .run import HUMAN
 from .sections import Body
 
 FORMAT_VERSION = 1

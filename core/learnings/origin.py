@@ -4,9 +4,9 @@ import os
 import re
 
 from .. import paths
+from ..cmdline.run import Run
 from ..errors import LearnError
 from ..files import Lock, make_folder, read_text, write_atomic
-from .run import Run
 
 _GIT_FILE_LIMIT = 2**20
 

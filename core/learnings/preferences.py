@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from ..errors import LearnError, NotFoundError, explain
 from ..files import read_text, write_atomic
-from ..workspace import Workspace
 from . import catalog
 from .concept_files import read_concept
 from .learning import TOOL_PREFERENCE, Learning
 from .thesaurus import normalised
+from .workspace import Workspace
 
 _THESAURUS_LIMIT = 64 * 2**20
 _LONGEST_NAME = 200

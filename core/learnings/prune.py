@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from ..errors import LearnError, UsageError, explain
 from ..files import Lock
-from ..workspace import Workspace
 from . import catalog, library
 from .documents import read_document
 from .index import file_path
 from .indexing import Progress
 from .learning import AUTO_SUGGESTED, PROJECT, Unreadable
 from .store import Store, signature
+from .workspace import Workspace
 
 
 class Candidate(NamedTuple):

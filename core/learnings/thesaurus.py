@@ -5,14 +5,14 @@ import os
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from .. import paths
-from ..shell import Command, split_commands
+from .. import paths, released_names
+from ..cmdline.parse import Command, split_commands
 
 _PROJECT_FOLDERS = (".terraphim/kg", "docs/src/kg", "kg")
 MOST_FILES = 10_000
 
 
-class Entry(NamedTuple):
+class ThesaurusEntry(NamedTuple):
     concept: str
     origin: str
     """The file that says so."""
@@ -23,7 +23,7 @@ class Entry(NamedTuple):
 class Replacement(NamedTuple):
     start: int
     end: int
-    entry: Entry
+    entry: ThesaurusEntry
 
 
 def normalised(phrase: str) -> str:
@@ -31,7 +31,7 @@ def normalised(phrase: str) -> str:
 
 
 class Thesaurus:
-    def __init__(self, entries: dict[str, Entry]) -> None:
+    def __init__(self, entries: dict[str, ThesaurusEntry]) -> None:
         """`entries` is keyed by normalised synonym."""
         self.entries = entries
         # A concept matches too, so that `docker compose up` is not read as `docker` and more.
@@ -47,7 +47,7 @@ class Thesaurus:
 
     def _replacement(self, line: str, command: Command) -> Replacement | None:
         words = command.prefix + command.words
-        matches: list[tuple[bool, int, int, int, Entry | None]] = []
+        matches: list[tuple[bool, int, int, int, ThesaurusEntry | None]] = []
         text, word_ending_at = " ", {0: -1}
         for position, word in enumerate(words):
             text += word.raw.lower() + " "
@@ -114,8 +114,13 @@ def concept_files(folder: str) -> list[str]:
 
 
 def with_preferences(
-    curated: dict[str, Entry], preferences: Iterable[tuple[str, str, str]]
+    curated: dict[str, ThesaurusEntry], preferences: Iterable[tuple[str, str, str]]
 ) -> Thesaurus:
     """`preferences` are (original, corrected, path), oldest first."""
-    preferred = {normalised(old): Entry(new.strip(), path, True) for old, new, path in preferences}
+    preferred = {
+        normalised(old): ThesaurusEntry(new.strip(), path, True) for old, new, path in preferences
+    }
     return Thesaurus(curated | preferred)
+
+
+__getattr__ = released_names(__name__)

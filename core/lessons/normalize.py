@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from ..clock import parse_time
 from ..knowledge.schema import Evidence, content_id
-from ..learnings.redact import Redactor
+from ..redaction.redact import Redactor
 from ..text import shorten
 from .session_file import Line, SessionFile, is_dispute, read_session
 

@@ -1,25 +1,19 @@
-"""Finding the plan among a lesson's diagrams, and reading a plan that stands alone."""
+"""Finding the plan among a lesson's diagrams."""
 
-import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import zip_longest
-from pathlib import Path
 
 import networkx as nx
 
+from .. import released_names
 from ..errors import LearnError
-from ..files import read_text
-from ..knowledge.schema import content_id, statement_key
-from ..learnings.redact import Redactor
-from ..text import shorten
-from .extraction import ExtractedEdge, ExtractedNode, Extraction
+from ..knowledge.schema import statement_key
 from .mermaid import Flowchart, mermaid_blocks, parse_flowchart
-from .naming import named_steps
 from .normalize import Entry, Lesson, Quiz, Said
+from .step_names import named_steps
 
-MAX_PLAN_BYTES = 16 * 2**20
 _GOAL = re.compile(
     r"^\W*(?:(?:(?:final|your|the) )?goal\b\s*(?:[:—–]|- )\s*|(?-i:GOAL) +)| *[(\[]goal[)\]]$",
     re.IGNORECASE,
@@ -67,7 +61,7 @@ def find_plans(lesson: Lesson) -> list[Plan]:
     for drawing, following in zip_longest(drawings, drawings[1:]):
         chart = drawing.chart
         if plans:
-            chart = _with_earlier_labels(chart, plans[-1].chart)
+            chart = with_earlier_labels(chart, plans[-1].chart)
             redrawn = _overlap(plans[-1].chart, chart)
             is_further = drawing.has_goal or (drawing.announced and not _is_process(chart))
             is_plan = redrawn or (is_further and drawing.ends_turn)
@@ -133,7 +127,7 @@ def _steps_taken(chart: Flowchart, later: Iterable[Entry]) -> set[str]:
     return taken
 
 
-def _with_earlier_labels(chart: Flowchart, earlier: Flowchart) -> Flowchart:
+def with_earlier_labels(chart: Flowchart, earlier: Flowchart) -> Flowchart:
     """A second drawing may give only the name of a node that the first one spelled out."""
     labels = {
         name: earlier.labels.get(name, name) if label == name else label
@@ -158,52 +152,4 @@ def _is_process(chart: Flowchart) -> bool:
     return loops or any(label.endswith("?") for label in chart.labels.values())
 
 
-@dataclass(frozen=True)
-class PlanFile:
-    title: str
-    extraction: Extraction
-    problems: list[str]
-
-
-def read_plan_file(path: Path, redactor: Redactor) -> PlanFile:
-    """A `.mmd` file, or every flowchart in a Markdown note. Its path is its identity."""
-    text = read_text(path, MAX_PLAN_BYTES)
-    blocks = list(mermaid_blocks(text)) or [(0, text)]
-    heading = re.search(r"(?m)^[ \t]*(?:#|title:)[ \t]+(\S.*)", text[:5000])
-    title = shorten(redactor.redact(heading[1].strip("\"' ") if heading else path.stem), 60)
-    nodes: dict[str, ExtractedNode] = {}
-    edges: list[ExtractedEdge] = []
-    problems: list[str] = []
-    first_line, counted_to = 0, 0
-    chart = Flowchart()
-    for number, (start, source) in enumerate(blocks):
-        chart = _with_earlier_labels(parse_flowchart(source) or Flowchart(), chart)
-        first_line, counted_to = first_line + text.count("\n", counted_to, start), start
-        problems += [
-            f"{path}:{first_line + line}: cannot read "
-            f"`{shorten(redactor.redact(unread), 60)}`; line skipped"
-            for line, unread in chart.problems
-        ]
-        if chart.reads_backwards:
-            problems.append(
-                f"{path}: “{chart.reads_backwards}” on an arrow does not turn it; "
-                "`A --> B` always means that B requires A"
-            )
-        names = {
-            name: f"{number}.{at}" if name in nodes or redactor.redact(name) != name else name
-            for at, name in enumerate(chart.labels)
-        }
-        for name, statement in statements(chart).items():
-            nodes[names[name]] = ExtractedNode(
-                local_id=names[name],
-                statement=redactor.redact(statement),
-                domain=redactor.redact(chart.groups.get(name, "")) or title,
-            )
-        edges += [
-            ExtractedEdge(source=names[a], target=names[b], type=t) for a, b, t in chart.arrows
-        ]
-    if not nodes:
-        raise NoPlanError("no mermaid flowchart with nodes: a plan starts with `graph TD`")
-    session = content_id("plan", os.path.realpath(path))
-    extraction = Extraction(session=session, nodes=tuple(nodes.values()), edges=tuple(edges))
-    return PlanFile(title, extraction, problems)
+__getattr__ = released_names(__name__)

@@ -13,7 +13,7 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 from pydantic.alias_generators import to_camel
 
-from .faults import BadReplyError
+from ..llm.faults import BadReplyError
 
 MOST_OPTIONS = 9  # one digit each
 _DONT_KNOW = re.compile(r"(i\W+)?(do ?n\W?o?t know|(am |m )?not sure|have no idea)\W*", re.I)

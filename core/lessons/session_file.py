@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import LearnError
-from ..learnings.redact import Redactor
+from ..redaction.redact import Redactor
 from ..text import valid_unicode
 
 MAX_SESSION_BYTES = 256 * 2**20

@@ -12,7 +12,7 @@ from typing import Any, Self
 from .. import paths
 from ..errors import LearnError
 from ..files import Lock, LockBusyError, make_folder, write_atomic
-from ..learnings.redact import Redactor
+from ..redaction.redact import Redactor
 from ..text import valid_unicode
 from .quiz import QuizCall, outcome_in_words
 from .session_file import DISPUTE, Line, SessionFile, read_session

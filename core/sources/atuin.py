@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import closing
 from urllib.parse import quote
 
+from ..cmdline.run import HUMAN, Run
 from ..errors import LearnError
-from ..learnings.run import HUMAN, Run
 from .call import UNKNOWN, Call
 from .reader import Checkpoint, Reader
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from ..clock import parse_time
-from ..learnings.run import Run
+from ..cmdline.run import Run
 
 UNKNOWN = -1
 """The exit code of a Run that is neither a failure nor a success: refused, cut short, running."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..learnings.run import Run
+from ..cmdline.run import Run
 from .call import UNKNOWN, Call, LineFormat, Record, text, time_of, unknown_type
 from .claude_result import is_cut_short, is_doubtful, split_exit_code
 from .content import blocks_text

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterator
 from urllib.parse import unquote, urlsplit
 
-from ..learnings.run import Run
+from ..cmdline.run import Run
 from .call import UNKNOWN, Call, LineFormat, Record, text, time_of, unknown_type
 from .codex_result import OUTPUT_TYPES, Result, execution_of, parse_execution, parse_output
 

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from .. import worker
+from ..capture.pairing import PATIENCE_SECONDS, Pairer
+from ..capture.recorder import Recorder
+from ..cmdline.scrub import COMMAND_LIMIT
 from ..errors import LearnError, NotFoundError, explain
 from ..files import make_folder
-from ..fixes.pairing import PATIENCE_SECONDS, Pairer
-from ..fixes.recorder import Recorder
-from ..learnings import catalog
-from ..learnings.scrub import COMMAND_LIMIT
-from ..workspace import Workspace
+from ..learnings.workspace import Workspace
 from . import atuin
 from .call import Call
 from .discovery import files_in, reader_for, usual_places
@@ -84,7 +84,7 @@ def import_history(
         job = _Import(workspace, recorder, since, dry_run, again, cancelled)
         files = job.files_to_read(places)
         if files:
-            catalog.refresh(workspace)
+            worker.refresh(workspace)
         done, total = 0, sum(file.size for file in files)
         for file in files:
             for position in job.read(file):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..learnings.run import HUMAN, Run
+from ..cmdline.run import HUMAN, Run
 from .call import UNKNOWN, Call, LineFormat, Record, text, time_of, unknown_type
 from .content import blocks_text
 

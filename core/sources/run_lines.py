@@ -4,8 +4,8 @@ import hashlib
 import re
 
 from ..clock import iso, parse_time
-from ..learnings.redact import Redactor
-from ..learnings.run import HUMAN, Run
+from ..cmdline.run import HUMAN, Run
+from ..redaction.redact import Redactor
 from .call import Call, LineFormat, Record
 
 # No time in seconds is this large before the year 5000; a time in milliseconds is.

@@ -4,11 +4,11 @@ import os
 from collections import deque
 from typing import NamedTuple
 
+from ..cmdline.run import Run
+from ..cmdline.scrub import COMMAND_LIMIT, scrubbed
 from ..errors import NotFoundError
 from ..learnings.learning import Learning
-from ..learnings.run import Run
-from ..learnings.scrub import COMMAND_LIMIT, scrubbed
-from ..workspace import Workspace
+from ..learnings.workspace import Workspace
 from .discovery import reader_for
 
 

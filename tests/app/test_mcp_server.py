@@ -6,7 +6,7 @@ from failures import ERRCHECK, group, happen, lint, push
 from fake_secrets import github_token
 from mcp import Client, Implementation, StdioServerParameters
 
-from learn_tui.core.fixes import advice
+from learn_tui.core.mistakes import advice
 
 SECRET = github_token()
 

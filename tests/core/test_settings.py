@@ -2,8 +2,8 @@ import pytest
 from command_line import data, learn
 from fake_secrets import github_token
 
+from learn_tui.core.learnings.workspace import Workspace
 from learn_tui.core.settings_files import save_user_settings
-from learn_tui.core.workspace import Workspace
 
 
 @pytest.fixture

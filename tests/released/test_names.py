@@ -1,6 +1,8 @@
 """Every released function and class is still where it was, and takes the calls that it took."""
 
 import importlib
+import subprocess
+import sys
 from functools import reduce
 from itertools import takewhile
 from pathlib import Path
@@ -56,3 +58,17 @@ def test_released_names_take_their_released_calls(listing):
 )
 def test_a_change_that_breaks_a_call_is_seen(today, breaks):
     assert bool(broken_calls(["a", "b=", "*", "c="], today.split())) == breaks
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "import learn_tui.core.fixes.rule as old; from learn_tui.core.rules import rule as new",
+        "from learn_tui.core import shell as old; from learn_tui.core.cmdline import parse as new",
+        "import learn_tui.app.hooks.shell_hint as old, learn_tui.core.shells.hint as new",
+        "from learn_tui.core.fixes.pairing import Fix as old, PairedFix as new",
+    ],
+)
+def test_an_old_path_gives_the_same_object_in_a_fresh_process(statement):
+    done = subprocess.run([sys.executable, "-c", f"{statement}; assert old is new"])
+    assert done.returncode == 0

@@ -4,12 +4,12 @@ import json
 import os
 import time
 
+from learn_tui.core import worker
 from learn_tui.core.clock import DAY, iso
-from learn_tui.core.fixes.cause_index import EVERYTHING
-from learn_tui.core.fixes.mistakes import find_groups, group_named
-from learn_tui.core.learnings import catalog
+from learn_tui.core.learnings.workspace import Workspace
+from learn_tui.core.mistakes.cause_index import EVERYTHING
+from learn_tui.core.mistakes.groups import find_groups, group_named
 from learn_tui.core.sources.importer import import_history
-from learn_tui.core.workspace import Workspace
 
 ERRCHECK = "cart.go:31:9: Error return value of `rows.Close` is not checked (errcheck)\n"
 GOCONST = "cart.go:7:2: string `paid` has 4 occurrences, make it a constant (goconst)\n"
@@ -41,13 +41,13 @@ def happen(*sessions, days_ago=1.0, cwd=None, actor="claude"):
                 print(json.dumps(run | {"time": iso(start + number * 3600 + step)}), file=file)
     workspace = Workspace()
     import_history(workspace, [path])
-    catalog.refresh(workspace)
+    worker.refresh(workspace)
     return workspace
 
 
 def group(workspace, label, scope=EVERYTHING):
     """The group whose label begins so."""
-    catalog.refresh(workspace)
+    worker.refresh(workspace)
     found = find_groups(workspace, scope)
     alike = [it for it in found.mistakes + found.checks if it.label.startswith(label)]
     return group_named(alike, alike[0].label)

@@ -5,12 +5,12 @@ from itertools import count
 from pathlib import Path
 
 from learn_tui.core.clock import iso
+from learn_tui.core.ingest.ingest import ingest
 from learn_tui.core.knowledge.graph import derive, load_graph
 from learn_tui.core.knowledge.history import Records
 from learn_tui.core.knowledge.ledger import Ledger
 from learn_tui.core.knowledge.schema import Edge, Event, Node
-from learn_tui.core.learnings.redact import Redactor
-from learn_tui.core.lessons.ingest import ingest
+from learn_tui.core.redaction.redact import Redactor
 
 PARTS = "Only parts of equal size can be added"
 SCALING = "Scaling top and bottom keeps the value"

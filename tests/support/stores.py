@@ -3,10 +3,11 @@
 import time
 from pathlib import Path
 
-from learn_tui.core.learnings import capture, library
+from learn_tui.core.capture import capture
+from learn_tui.core.cmdline.run import Run
+from learn_tui.core.learnings import library
 from learn_tui.core.learnings.learning import USER_CORRECTED
-from learn_tui.core.learnings.run import Run
-from learn_tui.core.workspace import Workspace
+from learn_tui.core.learnings.workspace import Workspace
 
 
 def captured(command, output="", *, exit_code=1, days_ago=0, correction="", private=False, **more):

@@ -3,9 +3,9 @@
 import json
 
 from learn_tui.core.knowledge.ledger import Ledger
-from learn_tui.core.learnings.redact import Redactor
 from learn_tui.core.lessons.quiz import QuizCall
 from learn_tui.core.lessons.session_log import SessionLog
+from learn_tui.core.redaction.redact import Redactor
 
 
 def plan(*statements):

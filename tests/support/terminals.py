@@ -13,12 +13,14 @@ import pexpect
 import pytest
 from command_line import PROGRAM
 
-from learn_tui.core import shell_setup
-from learn_tui.core.learnings import catalog, spool
+from learn_tui.core import worker
+from learn_tui.core.capture import spool
+from learn_tui.core.learnings import catalog
+from learn_tui.core.learnings.workspace import Workspace
+from learn_tui.core.shells import install
 from learn_tui.core.text import without_escapes
-from learn_tui.core.workspace import Workspace
 
-SHELLS = shell_setup.SHELLS
+SHELLS = install.SHELLS
 PATIENCE = 60
 ALT_I = "\x1bi"
 # Each prompt has its own number, so a redrawn prompt is never taken for the next.
@@ -63,7 +65,7 @@ def drained():
 def stored():
     """Every learning, oldest first, once the hooks' own worker has finished."""
     until(drained)
-    catalog.refresh(workspace := Workspace())
+    worker.refresh(workspace := Workspace())
     return catalog.learnings(workspace, catalog.Filter())[::-1]
 
 
@@ -94,13 +96,13 @@ def set_up(shell, before="", after=""):
     """Write an rc file as a user would have it, with our line between `before` and `after`."""
     require(shell)
     add_program("ship", SHIP)
-    rc_file = Path(shell_setup.rc_path(shell))
+    rc_file = Path(install.rc_path(shell))
     rc_file.parent.mkdir(parents=True, exist_ok=True)
     # Without this folder, fish starts by parsing every manual page.
     (Path.home() / ".local/share/fish/generated_completions").mkdir(parents=True, exist_ok=True)
     (Path.home() / ".cache/fish/generated_completions").mkdir(parents=True, exist_ok=True)
     rc_file.write_text(f"{PROMPTS[shell]}\n{before}\n")
-    shell_setup.install(Workspace(), shell)
+    install.install(Workspace(), shell)
     rc_file.write_text(f"{rc_file.read_text()}{after}\n")
 
 

@@ -19,9 +19,9 @@ from ....core.knowledge.ledger import Ledger
 from ....core.knowledge.neighbourhood import neighbourhood
 from ....core.knowledge.what_next import Row
 from ....core.learnings import catalog
-from ....core.lessons.briefing import lesson_on
+from ....core.learnings.workspace import Workspace
+from ....core.teaching.briefing import lesson_on
 from ....core.text import counted, one_line, shorten
-from ....core.workspace import Workspace
 from ....widgets.card_list import CardList
 from ....widgets.evidence_list import EvidenceList, Sighting
 from ....widgets.graph_view import GraphView
@@ -99,7 +99,7 @@ class KnowledgeTab(Tab):
         self._views = [View()]
         self._shown: View | None = None
         self._trail: list[str] = []
-        self._changes: list[amend.Change] = []
+        self._changes: list[amend.Amendment] = []
         self._loaded: object = None
 
     def compose(self) -> ComposeResult:
@@ -330,11 +330,11 @@ class KnowledgeTab(Tab):
         retract = partial(amend.retract, prefix=record)
         self.app.push_screen(Confirm(title, text), lambda y: self.change(retract) if y else None)
 
-    def change(self, make: Callable[[Ledger], amend.Change]) -> None:
+    def change(self, make: Callable[[Ledger], amend.Amendment]) -> None:
         """Write to the ledgers in a worker, and keep the change for `undo`."""
         background(self, lambda: make(Ledger()), self._keep_for_undo)
 
-    def _keep_for_undo(self, change: amend.Change) -> None:
+    def _keep_for_undo(self, change: amend.Amendment) -> None:
         self._changes.append(change)
         key = self.workspace.settings.keys.get("knowledge.undo", "u")
         self._changed(f"{change.summary}\nPress {key} to undo.")

@@ -9,7 +9,7 @@ from ....core.text import counted, one_line, shorten
 from ..workers import background, tell
 
 if TYPE_CHECKING:
-    from ....core.learnings.library import Change
+    from ....core.learnings.library import FileChange
     from .tab import LearningsTab
 
 _MOST_UNDOS = 100
@@ -20,7 +20,7 @@ class Edits:
 
     def __init__(self, tab: "LearningsTab") -> None:
         self._tab = tab
-        self._history: list[list[Change]] = []
+        self._history: list[list[FileChange]] = []
         self._in_turn = threading.Lock()
 
     def correct(self, targets: list[Learning], text: str) -> None:
@@ -71,19 +71,19 @@ class Edits:
         background(self._tab, job, self._done, failed=self._failed)
 
     def _each(
-        self, verb: str, targets: list[Learning], change: "Callable[[Learning], list[Change]]"
+        self, verb: str, targets: list[Learning], change: "Callable[[Learning], list[FileChange]]"
     ) -> None:
-        def change_all(log: "list[Change]") -> None:
+        def change_all(log: "list[FileChange]") -> None:
             for target in targets:
                 log += change(target)
 
         self._apply(verb, targets, change_all)
 
     def _apply(
-        self, verb: str, targets: list[Learning], work: "Callable[[list[Change]], object]"
+        self, verb: str, targets: list[Learning], work: "Callable[[list[FileChange]], object]"
     ) -> None:
         def job() -> str:
-            log: list[Change] = []
+            log: list[FileChange] = []
             with self._in_turn:
                 try:
                     work(log)

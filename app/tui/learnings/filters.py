@@ -3,7 +3,7 @@
 from ....core.learnings import catalog
 from ....core.learnings.catalog import Filter
 from ....core.learnings.learning import CORRECTION_TYPES
-from ....core.workspace import Workspace
+from ....core.learnings.workspace import Workspace
 
 _NO_CORRECTION = "no correction"
 

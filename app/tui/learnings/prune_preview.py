@@ -14,8 +14,8 @@ from ....core.clock import ago, parse_duration
 from ....core.learnings import catalog, prune
 from ....core.learnings.learning import GLOBAL, PROJECT, Unreadable
 from ....core.learnings.prune import Candidate, Outcome, Preview
+from ....core.learnings.workspace import Workspace
 from ....core.text import counted, one_line
-from ....core.workspace import Workspace
 from ....widgets.row_list import RowList, spread
 from ..dialogs import Confirm, Dialog
 from ..keys import key_for

@@ -6,12 +6,12 @@ from textual.containers import Grid
 from textual.content import Content
 from textual.widgets import Input, Label, Static
 
+from ....core.capture.capture import capture, draft, reason_not_to_capture
+from ....core.cmdline.run import Run
 from ....core.errors import UsageError
-from ....core.learnings.capture import capture, draft, reason_not_to_capture
 from ....core.learnings.learning import Learning
-from ....core.learnings.run import Run
+from ....core.learnings.workspace import Workspace
 from ....core.text import shorten
-from ....core.workspace import Workspace
 from ....widgets.correction_pane import CommandEditor
 from ....widgets.corrections import badge, with_changes_marked, with_redactions_marked
 from ..dialogs import Dialog

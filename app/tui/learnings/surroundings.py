@@ -5,7 +5,7 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Static
 
-from ....core.learnings.run import Run
+from ....core.cmdline.run import Run
 from ....core.sources.surroundings import Surroundings
 from ....core.text import one_line, shorten
 from ....widgets.corrections import with_redactions_marked

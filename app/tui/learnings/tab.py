@@ -16,8 +16,8 @@ from ....core.errors import LearnError
 from ....core.learnings import catalog
 from ....core.learnings.catalog import Filter, Listed
 from ....core.learnings.learning import AUTO_SUGGESTED, GLOBAL, Learning
+from ....core.learnings.workspace import Workspace
 from ....core.text import counted, one_line
-from ....core.workspace import Workspace
 from ....widgets.correction_pane import CommandEditor, CorrectionPane
 from ....widgets.learning_detail import LearningDetail
 from ....widgets.learning_list import PAGE, LearningList

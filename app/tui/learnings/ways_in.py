@@ -6,11 +6,12 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import ProgressBar, Static
 
-from ....core import paths, shell_setup
+from ....core import paths
+from ....core.learnings.workspace import Workspace
+from ....core.shells import install as shell_install
 from ....core.sources.discovery import usual_places
 from ....core.sources.importer import Summary, import_history
 from ....core.text import counted, printable
-from ....core.workspace import Workspace
 from ..dialogs import Confirm, Dialog
 from ..tab import Tab
 from ..workers import background, tell
@@ -74,9 +75,9 @@ def _outcome(summary: Summary) -> str:
 
 def offer_shell_hook(tab: Tab) -> None:
     def ask(shell: str) -> None:
-        rc = paths.with_tilde(shell_setup.rc_path(shell))
+        rc = paths.with_tilde(shell_install.rc_path(shell))
         question = (
-            f"Add this line to {rc}?\n\n{shell_setup.rc_line(shell)}\n\n"
+            f"Add this line to {rc}?\n\n{shell_install.rc_line(shell)}\n\n"
             "Failed commands are then kept in your private store, with secrets redacted. "
             f"`learn-tui shell-init {shell} --uninstall` takes it out."
         )
@@ -87,10 +88,10 @@ def offer_shell_hook(tab: Tab) -> None:
     def install(shell: str) -> None:
         done = f"Hooked. It takes effect in the next {shell} that you open."
         background(
-            tab, lambda: shell_setup.install(tab.workspace, shell), lambda _: tell(tab, done)
+            tab, lambda: shell_install.install(tab.workspace, shell), lambda _: tell(tab, done)
         )
 
-    if shell := shell_setup.login_shell():
+    if shell := shell_install.login_shell():
         ask(shell)
     else:
         tell(tab, "$SHELL is not bash, zsh or fish. See `learn-tui shell-init --help`.", error=True)

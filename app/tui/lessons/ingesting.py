@@ -4,11 +4,11 @@ import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from ....core.ingest.ingest import Ingested, find_files, ingest
+from ....core.ingest.pipeline import Pipeline
 from ....core.knowledge.ledger import Ledger
 from ....core.knowledge.wording import subject_of
-from ....core.lessons.ingest import Ingested, find_files, ingest
-from ....core.lessons.pipeline import Pipeline
-from ....core.lessons.providers import chosen_model
+from ....core.llm.providers import chosen_model
 from ....core.text import counted, printable, shorten
 from ..dialogs import Ask
 from ..tab import Tab

@@ -16,11 +16,11 @@ from textual.worker import Worker
 
 from ....core.errors import LearnError, explain
 from ....core.knowledge.wording import subject_of
-from ....core.lessons.live import LiveLesson, OpenCall
 from ....core.lessons.normalize import Lesson
-from ....core.lessons.outline import Step, outline
-from ....core.lessons.providers import endpoint
+from ....core.llm.providers import endpoint
 from ....core.settings import Model
+from ....core.teaching.live import LiveLesson, OpenQuestion
+from ....core.teaching.outline import PlanStep, outline
 from ....core.text import one_line
 from ....widgets.composer import Composer
 from ....widgets.plan_outline import PlanOutline, progress_glyphs
@@ -32,7 +32,7 @@ from ..workers import tell
 from .model_choice import ModelChoice
 
 if TYPE_CHECKING:
-    from ....core.lessons.model import Client
+    from ....core.llm.model import Client
 
 _FRAME_SECONDS = 0.08
 _SPINNER = "·∙•●•∙"
@@ -84,9 +84,9 @@ class LessonScreen(ModalScreen[None]):
         self._waiting = Static(id="waiting", classes="pane muted")
         self._fault = Static(id="fault")
         self._read: Lesson | None = None
-        self._steps: list[Step] = []
+        self._steps: list[PlanStep] = []
         self._plan_toggled = False
-        self._asked: OpenCall | None = None
+        self._asked: OpenQuestion | None = None
         self._answer_id = ""
         self._reply: Worker[None] | None = None
         self._pieces: list[str] = []
@@ -170,8 +170,8 @@ class LessonScreen(ModalScreen[None]):
 
     def _connect(self) -> tuple["Client", Callable[..., Awaitable[None]]]:
         """In a thread, since the client library takes seconds to load."""
-        from ....core.lessons.model import Client
-        from ....core.lessons.teacher import take_turn
+        from ....core.llm.model import Client
+        from ....core.teaching.teacher import take_turn
 
         return Client(endpoint(self._setting), self._lesson.log.redactor), take_turn
 

@@ -11,7 +11,7 @@ from textual.content import Content
 from textual.widgets import Input, Label, Static
 
 from ....core.errors import LearnError
-from ....core.lessons.providers import PROVIDERS, Provider, choose_model, endpoint
+from ....core.llm.providers import PROVIDERS, Provider, choose_model, endpoint
 from ....core.settings import Model
 from ....core.text import one_line
 from ....widgets.node_text import muted

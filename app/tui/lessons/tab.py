@@ -9,10 +9,10 @@ from textual.containers import Horizontal
 from textual.content import Content
 
 from ....core.knowledge.ledger import Ledger
-from ....core.lessons.library import LessonSummary, Library
+from ....core.learnings.workspace import Workspace
 from ....core.lessons.normalize import Lesson, read_lesson
+from ....core.teaching.lesson_list import LessonSummary, Library
 from ....core.text import counted, one_line
-from ....core.workspace import Workspace
 from ....widgets.card_list import CardList
 from ....widgets.lesson_reader import LessonList, LessonReader
 from ..tab import Tab

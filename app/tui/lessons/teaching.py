@@ -7,16 +7,16 @@ from functools import partial
 from pathlib import Path
 
 from ....core.errors import LearnError
-from ....core.knowledge.amend import Change
+from ....core.ingest.ingest import holds_lesson
+from ....core.ingest.pipeline import Pipeline
+from ....core.knowledge.amend import Amendment
 from ....core.knowledge.graph import Concept
 from ....core.knowledge.ledger import Ledger
-from ....core.lessons.expand import Direction, Expansion, expand
-from ....core.lessons.ingest import holds_lesson
-from ....core.lessons.live import LessonRequest, LiveLesson
-from ....core.lessons.pipeline import Pipeline
-from ....core.lessons.providers import chosen_model, endpoint
 from ....core.lessons.session_log import SessionLog
+from ....core.llm.providers import chosen_model, endpoint
 from ....core.settings import Model
+from ....core.teaching.expand import Direction, Expansion, expand
+from ....core.teaching.live import LessonRequest, LiveLesson
 from ....core.text import shorten
 from ..dialogs import Ask, Choose
 from ..tab import Tab
@@ -88,7 +88,7 @@ def _is_for_the_graph(lesson: LiveLesson) -> bool:
     return holds_lesson(lesson.read()) or lesson.log.id in Ledger().session_ids()
 
 
-def ask_and_expand(tab: Tab, concept: Concept, then: Callable[[Change], object]) -> None:
+def ask_and_expand(tab: Tab, concept: Concept, then: Callable[[Amendment], object]) -> None:
     """`then` is given the change, if there was one, so that it can be undone."""
     shell = tab.shell
 
@@ -106,7 +106,7 @@ def ask_and_expand(tab: Tab, concept: Concept, then: Callable[[Change], object])
 
         def done(grown: Expansion) -> None:
             if grown.batch:
-                then(Change(grown.batch, (), grown.summary))
+                then(Amendment(grown.batch, (), grown.summary))
             tab.app.clear_notifications()
             tell_outcome(tab, grown.summary, pipeline)
 

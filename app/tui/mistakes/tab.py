@@ -11,15 +11,16 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 
 from ....core.errors import LearnError
-from ....core.fixes import advice, group_edits, mistakes
-from ....core.fixes.advice import Advice, Undo
-from ....core.fixes.cause_index import Scope
-from ....core.fixes.causes import MISTAKE
-from ....core.fixes.mistakes import Group, Groups
-from ....core.fixes.ready_digest import keep_all_ready
 from ....core.learnings import catalog
+from ....core.learnings.workspace import Workspace
+from ....core.mistakes import advice, group_edits
+from ....core.mistakes import groups as mistakes
+from ....core.mistakes.advice import Advice, Undo
+from ....core.mistakes.cause_index import Scope
+from ....core.mistakes.groups import Group, Groups
+from ....core.mistakes.ready_digest import keep_all_ready
+from ....core.output.causes import MISTAKE
 from ....core.text import counted, one_line, shorten
-from ....core.workspace import Workspace
 from ....widgets.group_detail import Detail, ExampleList, GroupDetail
 from ....widgets.group_list import GroupList
 from ....widgets.row_list import RowList

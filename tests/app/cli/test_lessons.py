@@ -66,7 +66,7 @@ def test_doctor_names_the_two_tools_without_a_model(lesson):
 
 
 def test_doctor_tries_the_model_and_the_embeddings(model):
-    from learn_tui.core.lessons.embeddings import Embedder
+    from learn_tui.core.llm.embeddings import Embedder
 
     Embedder()
     model.choose()

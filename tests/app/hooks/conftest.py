@@ -1,7 +1,7 @@
 import pytest
 from terminals import set_up
 
-from learn_tui.core import shell_setup
+from learn_tui.core.shells import install
 
 
 @pytest.fixture
@@ -10,7 +10,7 @@ def start():
     opened = []
 
     def start(kind, shell, *options, before="", after="", **more):
-        if before or after or not shell_setup.is_installed(shell):
+        if before or after or not install.is_installed(shell):
             set_up(shell, before, after)
         opened.append(kind(shell, *options, **more))
         return opened[-1]

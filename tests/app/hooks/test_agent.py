@@ -13,10 +13,10 @@ from fake_secrets import github_token
 from stores import files_holding
 from transcripts import codex, codex_call, codex_output, write
 
-from learn_tui.core import trouble
-from learn_tui.core.fixes.ready_digest import keep_ready
-from learn_tui.core.learnings import spool
-from learn_tui.core.workspace import Workspace
+from learn_tui.core import hook_log
+from learn_tui.core.capture import spool
+from learn_tui.core.learnings.workspace import Workspace
+from learn_tui.core.mistakes.ready_digest import keep_ready
 
 SECRET = github_token()
 
@@ -75,7 +75,7 @@ def test_a_fix_seen_once_is_handed_over_the_next_time(project):
     assert stored() == [("git push", 128, "git push --set-upstream origin cart")]
     assert "`git push --set-upstream origin tax`" in told(failure(*push("tax")[0], session_id="s2"))
     assert not list((project / ".terraphim/learnings").iterdir())
-    assert trouble.since(0) == []
+    assert hook_log.since(0) == []
 
 
 def test_advice_that_is_followed_and_fails_weakens_its_rule(project):

@@ -17,7 +17,8 @@ from terminals import (
     until,
 )
 
-from learn_tui.core import shell_setup, trouble
+from learn_tui.core import hook_log
+from learn_tui.core.shells import install
 
 every_shell = pytest.mark.parametrize("shell", SHELLS)
 
@@ -26,7 +27,7 @@ def count_hook_calls(home, shell):
     """Put a counting stand-in before the interpreter. Returns how to read the count."""
     set_up(shell)
     add_program("counted", f'#!/bin/sh\necho >> ~/calls\nexec "{sys.executable}" "$@"\n')
-    script = home / shell_setup.script_path(shell)
+    script = home / install.script_path(shell)
     script.write_text(script.read_text().replace(sys.executable, f"{home}/bin/counted"))
     (home / "calls").touch()
     return lambda: len((home / "calls").read_text())
@@ -152,7 +153,7 @@ def test_a_deleted_folder_and_a_planted_module_do_no_harm(start, shell, home):
     terminal.enter("ship out pears")
     assert commands() == ["ship out apples", "ship out pears"]
     assert not (home / "planted").exists()
-    assert trouble.since(0) == []
+    assert hook_log.since(0) == []
 
 
 @every_shell

@@ -6,22 +6,22 @@ import pytest
 from command_line import PROGRAM, data, envelope, learn
 from terminals import SHELLS, Pty, configure, stored, until
 
-from learn_tui.core import shell_setup
+from learn_tui.core.shells import install
 
 
 @pytest.mark.parametrize("shell", SHELLS)
 def test_installing_twice_adds_one_line_and_uninstalling_restores_the_file(home, shell):
-    rc_file, real = home / shell_setup.rc_path(shell), home / "dotfile"
+    rc_file, real = home / install.rc_path(shell), home / "dotfile"
     real.write_bytes(original := b"# caf\xe9\r\nalias l=ls\n")
     real.chmod(0o640)
     rc_file.parent.mkdir(parents=True, exist_ok=True)
     rc_file.symlink_to(real)
     assert [data("shell-init", shell, "--install")["changed"] for _ in range(2)] == [True, False]
-    assert real.read_bytes() == original + shell_setup.rc_line(shell).encode() + b"\n"
-    assert (home / shell_setup.script_path(shell)).read_text() == learn("shell-init", shell).stdout
+    assert real.read_bytes() == original + install.rc_line(shell).encode() + b"\n"
+    assert (home / install.script_path(shell)).read_text() == learn("shell-init", shell).stdout
     assert [data("shell-init", shell, "--uninstall")["changed"] for _ in range(2)] == [True, False]
     assert (real.read_bytes(), real.stat().st_mode & 0o777) == (original, 0o640)
-    assert rc_file.is_symlink() and not os.path.exists(shell_setup.script_path(shell))
+    assert rc_file.is_symlink() and not os.path.exists(install.script_path(shell))
 
 
 def test_the_line_is_not_joined_to_an_unfinished_one_and_follows_zdotdir(home, monkeypatch):
@@ -29,13 +29,13 @@ def test_the_line_is_not_joined_to_an_unfinished_one_and_follows_zdotdir(home, m
     (home / "zsh").mkdir()
     (home / "zsh/.zshrc").write_text("alias l=ls")
     learn("shell-init", "ZSH", "--install")
-    assert (home / "zsh/.zshrc").read_text() == f"alias l=ls\n{shell_setup.rc_line('zsh')}\n"
+    assert (home / "zsh/.zshrc").read_text() == f"alias l=ls\n{install.rc_line('zsh')}\n"
 
 
 def test_a_read_only_rc_file_gets_the_line_to_add(home):
     (home / ".bashrc").touch(0o444)
     done = learn("shell-init", "bash", "--install")
-    assert done.returncode == 1 and shell_setup.rc_line("bash") in done.stderr
+    assert done.returncode == 1 and install.rc_line("bash") in done.stderr
 
 
 @pytest.mark.parametrize("shell", SHELLS)

@@ -11,10 +11,10 @@ import pytest
 from command_line import data, envelope, learn
 from terminals import SHELLS, Pty, add_program, commands, configure, drained, stored, until
 
-from learn_tui.core import paths, trouble
+from learn_tui.core import hook_log, paths
+from learn_tui.core.capture import spool
 from learn_tui.core.files import Lock
-from learn_tui.core.learnings import spool
-from learn_tui.core.workspace import Workspace
+from learn_tui.core.learnings.workspace import Workspace
 
 LEAN = {"learn_tui", "ahocorasick", "fcntl", "fnmatch", "gc", "zlib", "unicodedata"}
 
@@ -63,7 +63,7 @@ def test_sixteen_shells_fail_at_once_on_an_empty_store(start):
         terminal.press("ship out apples\r")
     assert not any("rror" in terminal.next_prompt() for terminal in terminals)
     assert commands() == ["ship out apples"] * 16
-    assert data("list")["unreadable"] == trouble.since(0) == []
+    assert data("list")["unreadable"] == hook_log.since(0) == []
 
 
 def test_the_worker_rebuilds_a_damaged_index_and_doctor_names_the_torn_file(start):
@@ -106,7 +106,7 @@ def test_a_byte_that_is_no_utf8_is_replaced(start, home, shell, locale):
     typed, wrapped = stored()
     assert typed.command.startswith("ship out caf")
     assert wrapped.error_output.startswith("fatal: the parcel caf")
-    assert data("list")["unreadable"] == trouble.since(0) == []
+    assert data("list")["unreadable"] == hook_log.since(0) == []
 
 
 @pytest.mark.parametrize(
@@ -123,14 +123,14 @@ def test_the_guard_ends_a_hook_that_overruns(stuck):
     code += f"run_guarded('zsh', lambda: {stuck}, 0.2)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, timeout=60)
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
-    assert trouble.since(0)[0].message == "the hook gave up after 0.2 s"
+    assert hook_log.since(0)[0].message == "the hook gave up after 0.2 s"
 
 
 @pytest.mark.parametrize("sent", [b"", b"\xff\0\0", b"1\0bash" + b"\0x" * 9, b"9\0zsh"])
 def test_a_malformed_request_is_logged(sent):
     done = learn("shell-hook", stdin=sent, env=os.environ | {"LEARN_TUI_HOOK_DEADLINE": "60"})
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
-    assert len(trouble.since(0)) == 1
+    assert len(hook_log.since(0)) == 1
 
 
 def test_nothing_is_spooled_while_the_redaction_settings_are_unreadable():
@@ -142,7 +142,7 @@ def test_nothing_is_spooled_while_the_redaction_settings_are_unreadable():
 
 def test_a_huge_command_is_passed_over():
     assert hook("echo " + "x" * 300_000) == ""
-    assert stored() == trouble.since(0) == []
+    assert stored() == hook_log.since(0) == []
 
 
 @pytest.mark.parametrize("command", ["shpi out pears", "npm install left-pad"])

@@ -10,12 +10,12 @@ from textual import events
 from learn_tui.app.tui.app import LearnApp
 from learn_tui.app.tui.lessons.teaching import teach
 from learn_tui.core import paths
+from learn_tui.core.ingest.ingest import find_files, ingest
 from learn_tui.core.knowledge.graph import load_graph
 from learn_tui.core.knowledge.ledger import Ledger
-from learn_tui.core.learnings.redact import Redactor
-from learn_tui.core.lessons.ingest import find_files, ingest
-from learn_tui.core.lessons.live import LessonRequest
 from learn_tui.core.lessons.normalize import read_lesson
+from learn_tui.core.redaction.redact import Redactor
+from learn_tui.core.teaching.live import LessonRequest
 
 pytest_plugins = ["model_fixtures"]
 

@@ -2,8 +2,8 @@ from failures import ERRCHECK, group, happen, lint, push
 from piloting import screen_text, until
 
 from learn_tui.app.tui.app import LearnApp
-from learn_tui.core.fixes import advice, mistakes
-from learn_tui.core.fixes.digest import build_digest
+from learn_tui.core.mistakes import advice, groups
+from learn_tui.core.mistakes.digest import build_digest
 
 
 def mkdir(path):
@@ -25,7 +25,7 @@ async def test_one_correction_for_the_group_and_its_undo(project):
     workspace = happen(mkdir("a/b"), mkdir("c/d"))
 
     def corrections():
-        return [it.correction for it in mistakes.examples(workspace, group(workspace, "mkdir"))]
+        return [it.correction for it in groups.examples(workspace, group(workspace, "mkdir"))]
 
     async with opened() as pilot:
         await until(pilot, "2× in 2 sessions")

@@ -8,14 +8,15 @@ from command_line import PROGRAM, data, learn
 from fake_secrets import github_token
 from stores import captured, files_holding, write_concept, write_terraphim
 
+from learn_tui.core import worker
 from learn_tui.core.learnings import catalog
 from learn_tui.core.learnings.catalog import Filter
-from learn_tui.core.workspace import Workspace
+from learn_tui.core.learnings.workspace import Workspace
 
 
 def commands(**wanted):
     workspace = Workspace()
-    catalog.refresh(workspace)
+    worker.refresh(workspace)
     return [learning.command for learning in catalog.learnings(workspace, Filter(**wanted))]
 
 

@@ -3,7 +3,7 @@ import subprocess
 import pytest
 from fake_secrets import password
 
-from learn_tui.core.workspace import Workspace
+from learn_tui.core.learnings.workspace import Workspace
 
 
 def git(*arguments):

@@ -5,9 +5,10 @@ import pytest
 from command_line import data, envelope, learn
 from stores import captured, files_holding, write_terraphim
 
+from learn_tui.core import worker
 from learn_tui.core.clock import DAY, parse_duration
-from learn_tui.core.learnings import catalog, decisions, library, prune
-from learn_tui.core.workspace import Workspace
+from learn_tui.core.learnings import decisions, library, prune
+from learn_tui.core.learnings.workspace import Workspace
 
 COUNTS = ("scanned", "matched", "deleted", "skipped_corrected", "dry_run")
 
@@ -71,7 +72,7 @@ def test_what_it_cannot_read_stays(project):
 def test_what_was_corrected_after_the_preview_stays(project, include_corrected):
     saved, doomed = captured("saved", days_ago=91), captured("doomed", days_ago=91)
     workspace = Workspace()
-    catalog.refresh(workspace)
+    worker.refresh(workspace)
     preview = prune.preview(workspace, "Project", 90 * DAY, include_corrected=include_corrected)
     library.correct(workspace, saved.path, "better")
     outcome = prune.carry_out(workspace, preview.going)

@@ -1,10 +1,10 @@
 import pytest
 from stores import write_concept
 
+from learn_tui.core.capture.capture import record_preference
 from learn_tui.core.learnings import thesaurus
-from learn_tui.core.learnings.capture import record_preference
-from learn_tui.core.learnings.suggest import suggest_correction_from_kg
-from learn_tui.core.workspace import Workspace
+from learn_tui.core.learnings.workspace import Workspace
+from learn_tui.core.suggest.suggest import suggest_correction_from_kg
 
 
 @pytest.fixture(autouse=True)

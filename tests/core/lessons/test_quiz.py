@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from learn_tui.core.lessons.faults import BadReplyError
 from learn_tui.core.lessons.quiz import outcome_in_words, read_call
+from learn_tui.core.llm.faults import BadReplyError
 
 FRACTIONS = {
     "question": "1/2 + 1/3?",

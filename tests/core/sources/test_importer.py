@@ -17,11 +17,12 @@ from transcripts import (
     write,
 )
 
+from learn_tui.core import worker
 from learn_tui.core.errors import NotFoundError
 from learn_tui.core.learnings import catalog, library
+from learn_tui.core.learnings.workspace import Workspace
 from learn_tui.core.sources.importer import import_history
 from learn_tui.core.sources.surroundings import runs_around
-from learn_tui.core.workspace import Workspace
 
 TYPO = claude_run("a", "gti status", 127, "gti: command not found")
 MENDED = claude_run("b", "git status", at=5)
@@ -34,7 +35,7 @@ def counts(*places, **options):
 
 def stored():
     workspace = Workspace()
-    catalog.refresh(workspace)
+    worker.refresh(workspace)
     return list(catalog.load(workspace, catalog.find(workspace, catalog.Filter())).values())
 
 

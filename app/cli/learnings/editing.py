@@ -1,0 +1,58 @@
+"""`correct`, `share` and `delete`."""
+
+from argparse import Namespace
+
+from ....core import paths
+from ....core.errors import UsageError
+from ....core.learnings import catalog, library
+from ....core.learnings.learning import Learning
+from ....core.learnings.workspace import Workspace
+from ....core.review.from_mistakes import enter_mistake
+from ....core.text import one_line
+from ..commands import arg, command, flag
+from ..entered import entered_lines
+from ..opening import read_learnings
+from ..report import Line, Report
+from .browsing import ID
+from .learning_lines import correction_spans
+
+
+def _chosen(arguments: Namespace) -> tuple[Workspace, Learning]:
+    workspace = Workspace()
+    return workspace, read_learnings(workspace, lambda: catalog.get(workspace, arguments.id))
+
+
+@command(
+    "correct",
+    ID,
+    arg("--correction", metavar="TEXT", help="what to run instead"),
+    flag("--clear", help="remove the correction"),
+)
+def correct(arguments: Namespace) -> Report:
+    if arguments.clear == bool((arguments.correction or "").strip()):
+        raise UsageError("give either --correction TEXT or --clear")
+    workspace, learning = _chosen(arguments)
+    learning = library.correct(workspace, learning.path, arguments.correction or "").learning
+    outcome = correction_spans(learning) if learning.correction else ["has no correction now"]
+    line: Line = [(f"{learning.short_id} ", "cyan"), *outcome]
+    entered = enter_mistake(workspace, learning)
+    lines = [line, *entered_lines(entered)]
+    return Report(learning.as_json(), lines, [*workspace.problems, *entered.problems])
+
+
+@command("share", ID)
+def share(arguments: Namespace) -> Report:
+    """Commit its file, and your team has it too."""
+    workspace, learning = _chosen(arguments)
+    shared = library.share(workspace, learning.path)[-1].learning
+    verb = "is in the project's store already:" if shared.path == learning.path else "moved to"
+    line: Line = [(f"{shared.short_id} ", "cyan"), f"{verb} {paths.with_tilde(shared.path)}"]
+    return Report(shared.as_json(), [line], workspace.problems)
+
+
+@command("delete", ID)
+def delete(arguments: Namespace) -> Report:
+    workspace, learning = _chosen(arguments)
+    library.delete(workspace, [learning.path])
+    line: Line = ["Deleted ", (f"{learning.short_id} ", "cyan"), one_line(learning.command)]
+    return Report(learning.as_json(), [line], workspace.problems, crop=True)

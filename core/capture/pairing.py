@@ -1,0 +1,271 @@
+"""Finding, in a stream of Runs, the later command that fixed a failure."""
+
+from typing import Any, NamedTuple
+
+from ..cmdline.failure import is_failure
+from ..cmdline.roles import Step, is_option, steps_of
+from ..cmdline.run import Run
+from ..output.complaint import Complaint
+from ..paths import is_inside
+from .repair import repairs
+
+PATIENCE_SECONDS = 30 * 60
+PATIENCE_RUNS = 12
+# A changed command is taken for a retry only this soon, counting commands that do something.
+_NEAR = 4
+_MOST_PREPARATIONS = 3
+_LONGEST_PREPARATION = 300
+_MOST_SESSIONS = 500
+_LONGEST_COMMAND = 4000
+_MOST_STEPS = 24
+_OUTPUT_ENDS = 1000
+
+
+class PairedFix(NamedTuple):
+    run_key: str
+    """The failure's."""
+    correction: str
+
+
+class _Waiting(NamedTuple):
+    """A failure that awaits its fix."""
+
+    run_key: str
+    command: str
+    exit_code: int
+    output: str
+    cwd: str
+    time: float
+    runs: int = 0
+    actions: tuple[str, ...] = ()
+    """The commands since that passed and did more than look."""
+
+
+class Pairer:
+    """Feed it every Run in order; sessions may interleave. It keeps text as it was given."""
+
+    def __init__(self, state: dict[str, Any] | None = None) -> None:
+        self._sessions = {
+            session: [_Waiting(*row) for row in rows] for session, rows in (state or {}).items()
+        }
+
+    def state(self) -> dict[str, Any]:
+        """JSON that a later `Pairer(state)` carries on from."""
+        return dict(self._sessions)
+
+    def awaits_fix(self, session: str) -> bool:
+        return session in self._sessions
+
+    def forget(self, session: str) -> None:
+        self._sessions.pop(session, None)
+
+    def forget_before(self, time: float) -> None:
+        """Drop the sessions whose last failure is older than `time`."""
+        self._sessions = {
+            name: rows for name, rows in self._sessions.items() if rows[-1].time >= time
+        }
+
+    def feed(self, run: Run) -> list[PairedFix]:
+        """The fixes that `run` completes. A failure with no `run_key` awaits none."""
+        waiting = self._sessions.pop(run.session, [])
+        awaited = bool(run.run_key) and is_failure(run)
+        if not waiting and not awaited:
+            return []
+        steps = steps_of(run.command) if len(run.command) <= _LONGEST_COMMAND else []
+        steps = steps if len(steps) <= _MOST_STEPS else []
+        fixes: list[PairedFix] = []
+        still: list[_Waiting] = []
+        for failure in waiting:
+            late = run.time and failure.time and run.time - failure.time > PATIENCE_SECONDS
+            if late or failure.runs >= PATIENCE_RUNS or failure.run_key == run.run_key:
+                continue
+            failure = failure._replace(runs=failure.runs + 1)
+            if not steps:
+                still.append(failure)
+            elif run.exit_code:
+                still.append(_after_failure(failure, run))
+            elif (correction := _Attempt(failure, run, steps).correction()) is None:
+                acted = not all(step.looks for step in steps)
+                still.append(failure._replace(actions=(*failure.actions, *[run.command] * acted)))
+            elif correction:
+                fixes.append(PairedFix(failure.run_key, correction))
+        if awaited and steps:
+            output = output_ends(run.output)
+            still.append(
+                _Waiting(run.run_key, run.command, run.exit_code, output, run.cwd, run.time)
+            )
+        if still:
+            self._sessions[run.session] = still
+            if len(self._sessions) > _MOST_SESSIONS:
+                del self._sessions[next(iter(self._sessions))]
+        return fixes
+
+
+def output_ends(output: str) -> str:
+    if len(output) <= 2 * _OUTPUT_ENDS:
+        return output
+    return f"{output[:_OUTPUT_ENDS]}\n{output[-_OUTPUT_ENDS:]}"
+
+
+def _after_failure(failure: _Waiting, run: Run) -> _Waiting:
+    """If it failed in just the same way again, what was tried meanwhile did not help."""
+    again = (run.command, run.exit_code, output_ends(run.output))
+    if again == (failure.command, failure.exit_code, failure.output):
+        return failure._replace(actions=())
+    return failure
+
+
+class _Attempt:
+    """A command that passed, held against a failure before it."""
+
+    def __init__(self, failure: _Waiting, run: Run, steps: list[Step]) -> None:
+        self.failure, self.run = failure, run
+        self.failed, self.passed = steps_of(failure.command), steps
+        self.complaint = Complaint(failure.output, failure.exit_code, self.failed)
+
+    def correction(self) -> str | None:
+        """The fix; empty if the failure ended without one; None if this is other work."""
+        before = {step.identity for step in self.failed}
+        now = {step.identity for step in self.passed}
+        gone = [step for step in self.failed if step.identity not in now]
+        new = [step for step in self.passed if step.identity not in before]
+        if len(self.failure.actions) <= _NEAR and self._same_place():
+            for old in filter(self._suspect, gone):
+                for step in new:
+                    if repairs(old, step, self.complaint) and self._seen_to_pass(step):
+                        return self._after(self._preparations(advised_only=True))
+        work = [step for step in self.failed if not (step.stages or step.filters)] or self.failed
+        retried = next((step for step in self.passed if step.identity == work[-1].identity), None)
+        if not retried or not self._seen_to_pass(retried):
+            return None
+        return self._retry(gone, [s for s in self.passed[: self.passed.index(retried)] if s in new])
+
+    def _retry(self, gone: list[Step], leading: list[Step]) -> str:
+        """The same work passed. What changed around it, if anything, is the fix."""
+        complaint = self.complaint
+        if any(step.edits for step in leading):
+            return ""
+        if complaint.is_check and not complaint.silent:
+            return ""
+        # `git add b` where `git add a` stood is the next round of the same work.
+        reworded = {(step.program, step.verb) for step in gone if not step.stages}
+        if any(self._prepares(s) for s in leading if (s.program, s.verb) not in reworded):
+            return self.run.command
+        for step in gone:
+            if step.program == "cd" and (complaint.silent or complaint.missing):
+                return self.run.command
+        preparations = self._preparations(advised_only=False)
+        return self._after(preparations) if preparations else ""
+
+    def _after(self, preparations: list[str]) -> str:
+        lines = [*preparations, self.run.command]
+        return " && ".join(map(_chainable, lines)) if preparations else self.run.command
+
+    def _preparations(self, *, advised_only: bool) -> list[str]:
+        """The commands in between that cleared the way."""
+        actions = {line: steps_of(line) for line in self.failure.actions}
+        # Running the failed line piece by piece prepares nothing.
+        known = {step.identity for step in self.failed}
+        actions = {
+            line: [step for step in steps if step.identity not in known]
+            for line, steps in actions.items()
+        }
+        edited = any(step.edits for steps in actions.values() for step in steps)
+        # Beside an edit, which may be the real fix, a step needs a plain tie to the failure.
+        related = self._named if edited else self._prepares
+        test = self._advised if advised_only else related
+        chosen = [
+            line
+            for line, steps in actions.items()
+            if any(map(test, steps)) and not any(step.edits for step in steps)
+        ]
+        named = [line for line in chosen if any(map(self._named, actions[line]))]
+        if len(chosen) > _MOST_PREPARATIONS or len(actions) > _NEAR:
+            chosen = named
+        # A whole script, or many steps, is the work of that day and no fix to offer again.
+        brief = len(chosen) <= _MOST_PREPARATIONS and len("".join(chosen)) <= _LONGEST_PREPARATION
+        return chosen if brief else []
+
+    def _prepares(self, step: Step) -> bool:
+        complaint = self.complaint
+        if step.looks or (step.checks and not step.prepares):
+            return False
+        if step.program in ("cd", "pushd"):
+            near = not step.operands[:1] or not step.operands[0].startswith(("/", "~", "../"))
+            return complaint.missing or (complaint.silent and near and bool(step.operands))
+        if self._named(step):
+            return True
+        same_tool = any(step.program == old.program for old in self.failed)
+        if step.program == "git" and not same_tool:
+            return step.verb in ("submodule", "lfs")  # else it records work, and prepares nothing
+        if step.handles_files:
+            return complaint.missing and step.program != "rm"
+        if complaint.is_check:
+            return step.prepares and not step.checks
+        return step.prepares or same_tool
+
+    def _named(self, step: Step) -> bool:
+        """Whether the step acts on something that the failure or its output mentions."""
+        if step.looks or not step.words or (step.program == "git" and step.verb == "commit"):
+            return False
+        theirs = {
+            _stem(part)
+            for old in self.failed
+            for word in old.words
+            if not (old.has_subcommands and old.operands[1:] and word == old.verb == old.words[1])
+            for part in (word, word.rpartition("/")[0])
+            if part and not is_option(word)
+        }
+        if step.program == "git" and all(old.program != "git" for old in self.failed):
+            return self._advised(step)
+        operands = step.operands[bool(step.verb and step.operands[1:] and step.has_subcommands) :]
+        return self._advised(step) or any(
+            _stem(word) in theirs or self.complaint.names(word.partition("=")[0])
+            for word in operands
+            if _stem(word)
+        )
+
+    def _advised(self, step: Step) -> bool:
+        return bool(step.verb) and self.complaint.names(f"{step.program} {step.verb}")
+
+    def _suspect(self, step: Step) -> bool:
+        """Whether this part of the failed line may be the one that failed."""
+        if len(self.failed) == 1:
+            return True
+        if step.filters and step is not self.failed[-1]:
+            return False
+        if speakers := list(filter(self.complaint.comes_from, self.failed)):
+            return step in speakers
+        if step.looks or step.stages:
+            return self.complaint.usage or any(map(self.complaint.names, step.words))
+        return True
+
+    def _same_place(self) -> bool:
+        here, there = self.run.cwd, self.failure.cwd
+        return not (here and there) or is_inside(here, there) or is_inside(there, here)
+
+    def _seen_to_pass(self, step: Step) -> bool:
+        """False where a pipe, `||`, `;` or `&` may have hidden that the step failed again."""
+        rest = self.passed[self.passed.index(step) :]
+        piped_on = rest[0].joiner in ("|", "|&")
+        hidden = piped_on or rest[-1].joiner == "&"
+        hidden = hidden or any(part.joiner in ("||", ";", "\n") for part in rest[:-1])
+        if not hidden:
+            return True
+        if [part.program for part in rest] == [part.program for part in self.failed[-len(rest) :]]:
+            return True  # it is as plain to see as the failure was
+        complaint, output = self.complaint, self.run.output
+        if complaint.silent or complaint.is_check or not output.strip():
+            return False
+        return not complaint.echoed_by(output_ends(output))
+
+
+def _stem(word: str) -> str:
+    return word.rstrip("/").rpartition("/")[2].lstrip(".").partition(".")[0]
+
+
+def _chainable(line: str) -> str:
+    """The line in a form that `&&` can join without changing its meaning."""
+    line = line.strip()
+    simple = all(step.joiner in ("&&", "|", "|&", "") for step in steps_of(line))
+    return line if simple and "#" not in line and "<<" not in line else f"{{ {line}\n}}"

@@ -1,0 +1,235 @@
+"""Whether one simple command is a mended form of another, rather than different work."""
+
+import re
+from collections import Counter
+
+from rapidfuzz.distance import OSA, Indel
+
+from ..cmdline.roles import PREPARING_WORDS, Step, is_option
+from ..cmdline.word_forms import family
+from ..output.complaint import Complaint
+
+# These change how much is said or attempted, and mend nothing.
+_CHATTER = {"-v", "-vv", "-vvv", "--verbose", "-q", "--quiet", "--silent", "--debug", "--trace"}
+_NARROWING = {"-k", "-run", "-t", "--filter", "--grep", "--ignore", "--deselect", "--skip"}
+_SAME_MEANING = ({"master", "main"},)
+# As a replacement for another subcommand, these prepare for it; they do not stand in for it.
+_DETOURS = {"pull", "fetch", "add", "stash", "commit", "branch", "rm", "remove", "uninstall"}
+_REMOVALS = {"rm", "remove", "uninstall", "delete", "drop"}
+_INTERPRETERS = {"sh", "bash", "zsh", "python", "node", "ruby", "perl", "php"}
+_LONG_WORD = 30
+_MOST_ADDED = 6
+
+
+def repairs(failed: Step, passed: Step, complaint: Complaint) -> bool:
+    if not failed.words or not passed.words or passed.edits != failed.edits:
+        return False
+    if passed.asks_for_help and not failed.asks_for_help:
+        return False
+    if _clears_the_way(failed, passed, complaint):
+        return False
+    if failed.words == passed.words:
+        return _same_words_mended(failed, passed, complaint)
+    if failed.words[0] != passed.words[0]:
+        return _program_mended(failed, passed, complaint)
+    return _arguments_mended(failed, passed, complaint)
+
+
+def resembles(old: str, new: str) -> bool:
+    """Whether `old` could be a slip for `new`: a typo, or a wrong folder, ending or case."""
+    old, new = old.lower().rstrip("/"), new.lower().rstrip("/")
+    if old == new or {old, new} in _SAME_MEANING:
+        return True
+    if re.split(r"==|(?<=.)@", old)[0] == re.split(r"==|(?<=.)@", new)[0]:
+        return True  # another version of one package
+    if re.sub(r"\d+", "0", old) == re.sub(r"\d+", "0", new):
+        return False  # neighbours in a series
+    if " " in old and min(len(old), len(new)) > _LONG_WORD:
+        return Indel.normalized_similarity(old, new) > 0.6  # an inline script
+    (old_folder, _, old_name), (new_folder, _, new_name) = old.rpartition("/"), new.rpartition("/")
+    if old_name == new_name:
+        return any(map(str.isalnum, old_name))
+    if re.sub(r"\.\w+$", "", old).replace("/", ".") == new:
+        return True
+    if old_folder.removeprefix("./") != new_folder.removeprefix("./"):
+        return False
+    (old_stem, _, old_end), (new_stem, _, new_end) = (
+        name.lstrip(".").partition(".") for name in (old_name, new_name)
+    )
+    if old_stem == new_stem:
+        longer = old_end.startswith(new_end) or new_end.startswith(old_end)
+        return longer or _is_typo(old_end, new_end)
+    if old_end != new_end:
+        return False
+    return _is_typo(old_stem, new_stem) or new_stem in (f"v{old_stem}", f"{old_stem}s")
+
+
+def _clears_the_way(failed: Step, passed: Step, complaint: Complaint) -> bool:
+    """Whether it removes what the failed command was to create, so that a retry can follow."""
+    removals = _REMOVALS | {"-d", "-D"} if "exists" in complaint.text else _REMOVALS
+    removes = not removals.isdisjoint(passed.words[1:]) and removals.isdisjoint(failed.words)
+    return removes and not (complaint.usage or complaint.never_ran)
+
+
+def _is_typo(old: str, new: str) -> bool:
+    if sorted(old) == sorted(new):
+        return True
+    # `test_a` and `test_b` differ in a whole word, however short.
+    olds, news = re.split(r"[-_:]", old), re.split(r"[-_:]", new)
+    if len(olds) == len(news) > 1:
+        return all(a == b or _is_typo(a, b) for a, b in zip(olds, news, strict=True))
+    longest = max(len(old), len(new))
+    return longest > 2 and OSA.distance(old, new) <= (1 if longest < 7 else 2)
+
+
+def _same_words_mended(failed: Step, passed: Step, complaint: Complaint) -> bool:
+    added = [word for word in passed.prefix if word not in failed.prefix]
+    if complaint.is_check:
+        return any("=" in word and complaint.names(word.partition("=")[0]) for word in added)
+    return failed.identity != passed.identity
+
+
+def _program_mended(failed: Step, passed: Step, complaint: Complaint) -> bool:
+    old, new = failed.words, passed.words
+    kept = [word for word in old[1:] if word in new]
+    all_kept = len(kept) == len(old) - 1
+    if complaint.never_ran or (complaint.silent and failed.program == passed.program):
+        if "".join(old) == "".join(new) or "-".join(old) == "-".join(new):
+            return True  # a space out of place
+        versioned = failed.program.rstrip("0123456789.") == passed.program.rstrip("0123456789.")
+        if versioned or resembles(failed.program, passed.program):
+            return 2 * len(kept) >= len(old) - 1
+    if passed.looks and not (complaint.never_ran and kept and all_kept and "/" not in old[0]):
+        return False
+    languages = {family(failed.program), family(passed.program)} & _INTERPRETERS
+    if len(languages) == 2 and old[1:] == new[1:] and "syntax" in complaint.text:
+        return True  # a script in one language is a syntax error in another
+    if complaint.is_check and not complaint.silent:
+        return False
+    names = [word.rpartition("/")[2] for word in new[:5]]
+    if failed.program in names[1:]:
+        # Run through something else: `npx`, `uv run`, `python -m`, `bash`.
+        ahead = names[: names.index(failed.program, 1)]
+        runs_it = PREPARING_WORDS.isdisjoint(ahead) and ahead[-1] != "-o"
+        return all_kept and runs_it and not passed.handles_files and passed.program != "git"
+    if not failed.operands or failed.operands[-1] not in new:
+        return False
+    if complaint.never_ran:
+        return "/" not in old[0] and not (passed.prepares and not failed.prepares)
+    if old[1:] == new[1:] and _is_typo(failed.program, passed.program):
+        return True
+    # Another tool for the same operand.
+    if failed.checks or len(passed.operands) > len(failed.operands) + 1 or passed.program == "git":
+        return False
+    if passed.handles_files or passed.stages:
+        return complaint.wrong_kind and not complaint.missing
+    if passed.prepares and not failed.prepares:
+        return False
+    if complaint.missing and (passed.verb == "run" or (len(kept) > 1 and old[1:] == new[1:])):
+        return True
+    return complaint.silent or complaint.wrong_kind or complaint.names(passed.program)
+
+
+def _arguments_mended(failed: Step, passed: Step, complaint: Complaint) -> bool:
+    old, new = Counter(failed.words[1:]), Counter(passed.words[1:])
+    removed, added = list((old - new).elements()), list((new - old).elements())
+    if complaint.is_check:
+        return complaint.silent and _check_mended(failed, passed, removed, added)
+    if _letters(failed) == _letters(passed):
+        return True  # other order, quoting, spacing or dashes
+    if removed and failed.words == passed.words[: len(removed)] + passed.words:
+        return True  # its start was typed twice
+    if _CHATTER.issuperset(removed + added) and not any(map(complaint.names, removed)):
+        return False
+    lost = [word for word in removed if not is_option(word) and not _survives(word, added)]
+    other_verb = failed.has_subcommands and passed.verb in added and failed.verb in removed
+    if other_verb and failed.verb not in lost and not resembles(failed.verb, passed.verb):
+        lost.append(failed.verb)  # the same word inside an argument is no subcommand
+    gained = [word for word in added if not is_option(word)]
+    if passed.looks and not failed.looks and not complaint.usage and lost == removed:
+        return False
+    if lost:
+        return _operands_replaced(failed, passed, lost, added, complaint)
+    if len(added) > _MOST_ADDED or (
+        complaint.silent and gained and not _NARROWING.isdisjoint(added)
+    ):
+        return False
+    if any(not is_option(word) for word in removed):
+        objected = complaint.missing or complaint.usage or complaint.comes_from(failed)
+        return complaint.silent or objected or _blamed(removed, complaint)
+    if removed and gained and not failed.operands:
+        return False  # nothing is left of it but the program
+    if removed:
+        return complaint.usage or _blamed(removed + added, complaint) or len(gained) <= 1
+    if complaint.silent and not is_option(added[0]):
+        return bool(failed.words[1:]) and not complaint.unplaced
+    return True
+
+
+def _verb_replaced(failed: Step, passed: Step, complaint: Complaint) -> bool:
+    same_subject = any(word in passed.words for word in failed.operands[1:])
+    if complaint.usage and complaint.names(failed.verb):
+        if _blamed([word for word in failed.words if is_option(word)], complaint):
+            return False  # the subcommand was known, and an option was not
+        return complaint.names(passed.verb) or (same_subject and not passed.looks)
+    if passed.looks or passed.verb in _DETOURS or not same_subject:
+        return False
+    if complaint.silent:
+        return not complaint.unplaced
+    return complaint.names(f"{passed.program} {passed.verb}") or "exists" in complaint.text
+
+
+def _operands_replaced(
+    failed: Step, passed: Step, lost: list[str], added: list[str], complaint: Complaint
+) -> bool:
+    """An operand is gone. That mends the command only if the rest shows the same intent."""
+    if len(lost) > 2 or len(added) > 3:
+        return False
+    has_verb = bool(failed.verb) and failed.has_subcommands
+    if has_verb and failed.verb in lost:
+        return len(lost) == 1 and _verb_replaced(failed, passed, complaint)
+    subject = any(word in passed.words for word in failed.operands[has_verb:])
+    browsing = passed.looks or passed.handles_files
+    if complaint.silent:
+        return False
+    if complaint.wrong_kind and len(lost) == len(added) == 1:
+        paths = sorted(word.rstrip("/*") + "/" for word in (lost[0], added[0]))
+        if paths[1].startswith(paths[0]):
+            return True  # the folder for its file, or the reverse
+    if "in use" in complaint.text:
+        return len(added) == 1 and lost[0][-1:].isdigit()
+    if "already exists" in complaint.text and subject and not browsing:
+        return True
+    blamed = [word for word in lost if complaint.names(word)]
+    if not blamed or not (complaint.usage or complaint.missing or complaint.comes_from(failed)):
+        return False
+    before = failed.words[failed.words.index(blamed[0]) - 1]
+    if complaint.usage and not complaint.missing and is_option(before) and before in passed.words:
+        return True  # an option's value
+    if browsing and not complaint.usage and (complaint.missing or passed.handles_files):
+        # Another file is another look, unless the search was widened to the file's folder.
+        return subject and any(blamed[0].startswith(word.rstrip("/") + "/") for word in added)
+    offered = [word for word in added if not is_option(word) and word not in blamed[0]]
+    return subject or ("did you mean" in complaint.text and _blamed(offered, complaint))
+
+
+def _check_mended(failed: Step, passed: Step, removed: list[str], added: list[str]) -> bool:
+    """With no output to go by, only a slip in a check's own name or options is a mistake."""
+    if failed.question or not _NARROWING.isdisjoint(added):
+        return False
+    if len(removed) == len(added) == 1:
+        narrower = added[0].startswith((removed[0] + ".", removed[0] + ":"))
+        return resembles(removed[0], added[0]) and not narrower
+    return not removed and added == [passed.verb] and bool(failed.verb)
+
+
+def _letters(step: Step) -> list[str]:
+    return sorted(re.sub(r"[\s=,-]|\./", "", "".join(step.words)))
+
+
+def _survives(word: str, added: list[str]) -> bool:
+    return any(resembles(word, new) or word in re.split(r"[\s=:]", new) for new in added)
+
+
+def _blamed(words: list[str], complaint: Complaint) -> bool:
+    return any(map(complaint.names, words))

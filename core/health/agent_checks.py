@@ -1,0 +1,65 @@
+"""`doctor`'s check on the agents' hooks: which are installed, and when each last fired."""
+
+import contextlib
+import os
+import shutil
+from collections.abc import Iterator
+
+from .. import hook_log, paths
+from ..agents.installing import AGENTS, Settings, hooks_in, is_ours, read_settings, settings_path
+from ..clock import ago
+from ..cmdline.parse import split_commands
+from ..errors import LearnError, explain
+from ..learnings.workspace import Workspace
+from .doctor import Check
+
+
+def agent_hooks(workspace: Workspace) -> Iterator[Check]:
+    checks = [check for agent in AGENTS if (check := _check(workspace, agent))]
+    none = "none; `learn-tui install-hook claude` or `… codex` adds one"
+    yield from checks or [Check("agent hook", "ok", none)]
+
+
+def _check(workspace: Workspace, agent: str) -> Check | None:
+    places: list[str] = []
+    problems: list[str] = []
+    for path, option in _files(workspace, agent):
+        try:
+            settings = read_settings(path)[1]
+        except (LearnError, OSError) as error:
+            problems.append(explain(error).replace(" was left as it is", ""))
+            continue
+        if any(is_ours(command) for _, command in hooks_in(settings)):
+            places.append(paths.with_tilde(path))
+            again = f"run `learn-tui install-hook {agent}{option}` again"
+            problems += (f"{problem}; {again}" for problem in _faults(agent, settings))
+            problems += ["`disableAllHooks` is set there"] * bool(settings.get("disableAllHooks"))
+    fired = hook_log.last_fired(agent)
+    if not (places or problems or fired):
+        return None
+    if len(places) > 1:
+        problems.append("it is installed twice, so the agent is told everything twice")
+    if places and not fired and agent == "codex":
+        problems.append("Codex runs a hook only once you have trusted it under /hooks")
+    state = f"installed in {' and '.join(places)}" if places else "not installed here"
+    summary = f"{state}; " + (f"last fired {ago(fired)}" if fired else "it has not fired yet")
+    return Check(f"{agent} hook", "warning" if problems else "ok", summary, tuple(problems))
+
+
+def _files(workspace: Workspace, agent: str) -> list[tuple[str, str]]:
+    files = [(settings_path(workspace, agent, project=False), "")]
+    with contextlib.suppress(LearnError):  # there is no project here
+        shared = settings_path(workspace, agent, project=True)
+        local = os.path.join(os.path.dirname(shared), "settings.local.json")
+        files += [(shared, " --project"), *[(local, " --project")] * (agent == "claude")]
+    return files
+
+
+def _faults(agent: str, settings: Settings) -> Iterator[str]:
+    ours = {event: command for event, command in hooks_in(settings) if is_ours(command)}
+    if missing := [event for event in AGENTS[agent].events if event not in ours]:
+        yield f"it does not hear {', '.join(missing)}"
+    commands = (each for line in set(ours.values()) for each in split_commands(line))
+    for program in {each.words[0].value for each in commands if each.program == "learn-tui"}:
+        if not shutil.which(os.path.expandvars(os.path.expanduser(program))):
+            yield f"{program} is not {'there any more' if '/' in program else 'on the PATH'}"

@@ -1,0 +1,135 @@
+"""Checks on the whole set-up. None of them asks anything, and one failing hides no other."""
+
+import os
+import sqlite3
+from collections.abc import Callable, Iterator
+from typing import Literal, NamedTuple
+
+from .. import paths, worker
+from ..errors import LearnError, explain
+from ..files import Lock
+from ..learnings import catalog
+from ..learnings.concept_files import read_folders
+from ..learnings.indexing import Progress, reconcile
+from ..learnings.leaks import find_leaks, redact_file
+from ..learnings.thesaurus import concept_files, thesaurus_folders
+from ..learnings.workspace import Workspace
+from ..text import counted
+
+
+class Check(NamedTuple):
+    name: str
+    status: Literal["ok", "warning", "failed"]
+    summary: str
+    details: tuple[str, ...] = ()
+
+
+def examine(
+    workspace: Workspace, progress: Progress | None = None, *, fix: bool = False
+) -> Iterator[Check]:
+    """With `fix`, the secrets that it finds in stored files are redacted."""
+    from .agent_checks import agent_hooks
+    from .lesson_checks import lesson_examiners
+    from .shell_checks import shell_hooks, spool_and_log
+
+    examiners: dict[str, Callable[[], Iterator[Check]]] = {
+        "settings": lambda: _settings(workspace),
+        "stores": lambda: _stores(workspace),
+        "index": lambda: _index(workspace, progress),
+        "secrets": lambda: _secrets(workspace, progress, fix),
+        "thesaurus": lambda: _thesaurus(workspace),
+        "shell hook": lambda: shell_hooks(workspace),
+        "agent hooks": lambda: agent_hooks(workspace),
+        "spool": spool_and_log,
+        **lesson_examiners(workspace),
+    }
+    for name, examiner in examiners.items():
+        try:
+            yield from examiner()
+        except (LearnError, OSError, sqlite3.Error) as error:
+            yield Check(name, "failed", explain(error))
+
+
+def _settings(workspace: Workspace) -> Iterator[Check]:
+    problems = list(workspace.problems)
+    if any(not workspace.redactor_for(store).enabled for store in workspace.stores):
+        problems.append("redaction is switched off")
+    if not workspace.settings.learnings.enabled:
+        problems.append("capture is switched off")
+    where = paths.with_tilde(paths.config_file())
+    summary = (
+        where if os.path.exists(paths.config_file()) else f"the defaults; {where} changes them"
+    )
+    status = "failed" if workspace.loaded_settings.blocker else "warning" if problems else "ok"
+    yield Check("settings", status, summary, tuple(problems))
+
+
+def _stores(workspace: Workspace) -> Iterator[Check]:
+    if not workspace.root:
+        yield Check("project store", "ok", "none here; `learn-tui init` makes one")
+    for store in workspace.stores:
+        name, where = f"{store.source.lower()} store", paths.with_tilde(store.folder)
+        existing = next(folder for folder in paths.upwards(store.folder) if os.path.exists(folder))
+        try:
+            with Lock(existing, wait=2):
+                writable = os.path.isdir(existing) and os.access(existing, os.W_OK | os.X_OK)
+        except (LearnError, OSError) as error:
+            yield Check(name, "failed", explain(error))
+            continue
+        if not writable:
+            yield Check(name, "failed", f"{where} cannot be written to")
+        elif store.is_private and existing == store.folder and os.stat(existing).st_mode & 0o077:
+            yield Check(name, "warning", f"others can read {where}; `chmod 700` it")
+        else:
+            yield Check(name, "ok", where)
+
+
+def _index(workspace: Workspace, progress: Progress | None) -> Iterator[Check]:
+    worker.refresh(workspace, progress)
+    verdict = workspace.index.tolerating(
+        lambda: workspace.index.db.execute("PRAGMA quick_check").fetchone()
+    )
+    if verdict != ("ok",):
+        workspace.index.discard()
+        reconcile(workspace, progress)
+    state = "sound" if verdict == ("ok",) else "was damaged, and has been rebuilt"
+    yield Check("index", "ok", f"{paths.with_tilde(workspace.index.path)}: {state}")
+    summary = counted(catalog.count(workspace), "learning")
+    if unreadable := catalog.unreadable(workspace):
+        summary += f", and {counted(len(unreadable), 'file')} that cannot be read"
+    details = tuple(f"{paths.with_tilde(path)}: {reason}" for path, reason in unreadable)
+    yield Check("learnings", "warning" if unreadable else "ok", summary, details)
+
+
+def _secrets(workspace: Workspace, progress: Progress | None, fix: bool) -> Iterator[Check]:
+    leaks = list(find_leaks(workspace, progress))
+    files, names = counted(len(leaks), "file"), [paths.with_tilde(leak.path) for leak in leaks]
+    if not leaks:
+        yield Check("secrets", "ok", "none found in the stored files")
+    elif not fix:
+        yield Check(
+            "secrets", "warning", f"in {files}; `learn-tui doctor --fix` redacts them", tuple(names)
+        )
+    else:
+        failures = []
+        for leak in leaks:
+            try:
+                redact_file(workspace, leak)
+            except (LearnError, OSError) as error:
+                failures.append(explain(error))
+        if failures:
+            yield Check(
+                "secrets", "failed", f"still in {len(failures)} of {files}", tuple(failures)
+            )
+        else:
+            summary = f"redacted in {files}. Git's history keeps any that was committed: revoke it"
+            yield Check("secrets", "ok", summary, tuple(names))
+
+
+def _thesaurus(workspace: Workspace) -> Iterator[Check]:
+    folders = [folder for folder in thesaurus_folders(workspace.cwd) if os.path.isdir(folder)]
+    curated = read_folders([concept_files(folder) for folder in folders])
+    where = " and ".join(map(paths.with_tilde, folders))
+    summary = f"{counted(len(curated.entries), 'synonym')} in {where}" if folders else "none here"
+    details = (*curated.problems, *curated.clashes)
+    yield Check("thesaurus", "warning" if details else "ok", summary, details)

@@ -1,0 +1,53 @@
+"""Making a folder a project."""
+
+import os
+from importlib.resources import files
+
+from .. import paths
+from ..errors import UsageError
+from ..files import make_folder, write_atomic
+from ..settings import Ignore
+from .thesaurus import concept_files, thesaurus_folders
+from .workspace import MARKER, PROJECT_SETTINGS, Workspace
+
+_SETTINGS_TEMPLATE = f"""\
+# This project's capture settings. Remove a # to change one.
+
+[learnings]
+# enabled = true
+
+[learnings.ignore]
+# commands = [{", ".join(f'"{glob}"' for glob in Ignore().commands)}]
+
+[learnings.redaction]
+# Regular expressions for secrets that the built-in rules do not know.
+# custom_patterns = ['ACME-[0-9a-f]{{24}}']
+"""
+
+
+def initialise(folder: str) -> list[str]:
+    """Add whatever `folder` lacks of a store, settings and a thesaurus. Returns what was added."""
+    folder = os.path.realpath(folder)
+    if folder == os.path.realpath(paths.home()):
+        raise UsageError("the home folder cannot be a project; run this in a project's folder")
+    marker = os.path.join(folder, MARKER)
+    make_folder(marker, private=False)
+    store = Workspace(folder).project_store
+    starter = os.path.join(marker, "kg")
+    if not store or not paths.is_inside(os.path.realpath(starter), folder):
+        raise UsageError(f"{marker} or its store leads outside the project")
+    added = []
+    if not os.path.isdir(store.folder):
+        make_folder(store.folder, private=False)
+        added.append(store.folder)
+    if not os.path.lexists(settings := os.path.join(folder, PROJECT_SETTINGS)):
+        write_atomic(settings, _SETTINGS_TEMPLATE, private=False)
+        added.append(settings)
+    own = [kg for kg in thesaurus_folders(folder)[:-1] if paths.is_inside(kg, folder)]
+    if not os.path.exists(starter) and not any(map(concept_files, own)):
+        for concept in files("learn_tui.kg").iterdir():
+            if concept.name.endswith(".md"):
+                text = concept.read_text(encoding="utf-8")
+                write_atomic(os.path.join(starter, concept.name), text, private=False)
+        added.append(starter)
+    return added

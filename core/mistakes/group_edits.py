@@ -1,0 +1,104 @@
+"""What a person decides about a whole group of mistakes: its correction, and its rule."""
+
+from functools import partial
+from typing import NamedTuple
+
+from ..errors import UsageError
+from ..learnings import library
+from ..learnings.decisions import Decision
+from ..learnings.learning import AUTO_SUGGESTED, USER_CORRECTED, Learning
+from ..learnings.library import FileChange
+from ..learnings.workspace import Workspace
+from ..suggest import rule_list
+from ..suggest.rule_list import OFF, ON
+from .advice import Undo
+from .cause_index import Scope
+from .groups import Group, KnownFix, carried_over, examples
+
+# Each is a file to rewrite, and the rule that they teach answers for the older ones too.
+MOST_CORRECTED = 200
+_ACCEPTED = "rule-accepted"
+
+
+class Done(NamedTuple):
+    corrected: int
+    undo: Undo
+
+
+def correct_group(
+    workspace: Workspace, group: Group, scope: Scope, example: Learning, correction: str
+) -> Done:
+    """Correct `example`, and give each other failure the same fix with its own arguments.
+
+    A failure that the fix does not fit is left alone, as is one that a person corrected in
+    another way.
+    """
+    if not (correction := correction.strip()):
+        raise UsageError("the correction is empty, so nothing was saved")
+    if correction == example.command:
+        raise UsageError("that is the command that failed, so nothing was saved")
+    others = [it for it in examples(workspace, group, scope, MOST_CORRECTED) if it.id != example.id]
+    before = dict(carried_over(example, example.correction, others))
+    wanted = [
+        (it, text)
+        for it, text in carried_over(example, correction, others)
+        if it.correction_type != USER_CORRECTED or it.correction == before.get(it)
+    ]
+    return _correct(workspace, [(example, correction), *wanted])
+
+
+def accept_fix(workspace: Workspace, group: Group, scope: Scope, fix: KnownFix) -> Done:
+    """Put its rule in force, and give its correction to the failures that have none yet."""
+    open_ones = [
+        it
+        for it in examples(workspace, group, scope, MOST_CORRECTED)
+        if it.correction_type in ("", AUTO_SUGGESTED)
+    ]
+    done = _correct(workspace, list(carried_over(fix.example, fix.example.correction, open_ones)))
+    if not (rule := fix.rule):
+        return done
+    store, was_accepted = workspace.global_store, is_accepted(workspace, fix)
+    if rule.state != ON:
+        rule_list.switch_on(workspace, rule.id)
+    library.decide(workspace, store, Decision(_ACCEPTED, rule.id, {}))
+
+    def undo() -> None:
+        done.undo()
+        if not was_accepted:
+            library.withdraw(workspace, store, _ACCEPTED, rule.id)
+        if rule.state != ON:
+            rule_list.switch_off(workspace, rule.id)
+
+    return Done(done.corrected, undo)
+
+
+def reject_fix(workspace: Workspace, group: Group, scope: Scope, fix: KnownFix) -> Done:
+    """Switch its rule off. With no rule, clear that correction wherever the group has it."""
+    if rule := fix.rule:
+        if rule.state == OFF:
+            raise UsageError("that rule is rejected already")
+        rule_list.switch_off(workspace, rule.id)
+        return Done(0, partial(rule_list.switch_on, workspace, rule.id))
+    members = {fix.example, *examples(workspace, group, scope, MOST_CORRECTED)}
+    alike = carried_over(fix.example, fix.example.correction, list(members))
+    return _correct(workspace, [(it, "") for it, text in alike if it.correction == text])
+
+
+def is_accepted(workspace: Workspace, fix: KnownFix) -> bool:
+    """Whether a person vouches for it, by writing it or by accepting its rule."""
+    if fix.example.correction_type == USER_CORRECTED:
+        return True
+    private = workspace.index.numbers([workspace.global_store])
+    query = f"SELECT 1 FROM decisions WHERE kind = ? AND subject = ? AND store IN ({private})"
+    return bool(fix.rule and workspace.index.db.execute(query, (_ACCEPTED, fix.rule.id)).fetchone())
+
+
+def _correct(workspace: Workspace, wanted: list[tuple[Learning, str]]) -> Done:
+    changes: list[FileChange] = []
+    try:
+        for learning, text in wanted:
+            changes.append(library.correct(workspace, learning.path, text))
+    except BaseException:
+        library.undo(workspace, changes)
+        raise
+    return Done(len(changes), partial(library.undo, workspace, changes))

@@ -1,0 +1,195 @@
+"""Reading a failure's output the way rules see it: lines of words, some of which vary."""
+
+import re
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from typing import TypedDict
+
+from ..text import terminal_text
+
+ANY = "*"
+BREAK = "\n"
+QUOTES = "'\"`‘’“”"
+PUNCTUATION = QUOTES + ".,:;!?()[]{}<>"
+# Errors stand at the start or the end of an output; reading the rest would only cost time.
+_EDGE_LINES = 100
+_LINE_LENGTH = 400
+_CHUNK = r"""(?:(?<!\w)['"`‘“][^'"`’”]*['"`’”]|\S)+"""
+_SHELLS = {"bash", "sh", "dash", "ksh", "zsh", "fish", "(eval)"}
+_WORDS_FOR_SUBSTITUTION = 5
+_MOST_NAMES = 8
+_INABILITY = ("cannot", "can't")
+_SINGULAR = {"have": "has", "are": "is", "were": "was", "do": "does", "these": "this"}
+
+
+ErrorLine = list[str]
+"""The words of a line of error text, with `ANY` where it varies."""
+
+
+class Context(TypedDict):
+    """Where a value stands in error text."""
+
+    left: ErrorLine
+    opening: str
+    closing: str
+    right: ErrorLine
+
+
+class ErrorText:
+    def __init__(self, output: str, typed: Collection[str] = ()) -> None:
+        """`typed` holds the words of the command, which the output may repeat."""
+        self._spaced = sorted({word for word in typed if " " in word.strip()})[:_MOST_NAMES]
+        self.typed = {word.lower() for word in typed}
+        lines = [line for line in terminal_text(output).split("\n") if line.strip()]
+        if len(lines) > 2 * _EDGE_LINES:
+            lines = lines[:_EDGE_LINES] + lines[-_EDGE_LINES:]
+        self.lines = [_as_any_shell(line[:_LINE_LENGTH].rstrip()) for line in lines]
+        self.text = "\n".join(self.lines)
+        self._chunks: dict[int, list[str]] = {}
+
+    @cached_property
+    def lowered(self) -> list[str]:
+        return [line.lower() for line in self.lines]
+
+    def chunks(self, number: int) -> list[str]:
+        """A line split at its spaces, but not inside quotes or a name that the command gave."""
+        if number not in self._chunks:
+            line = self.lines[number]
+            for name in self._spaced:
+                line = line.replace(name, name.replace(" ", "\0"))
+            quoted = any(quote in line for quote in QUOTES)
+            chunks = re.findall(_CHUNK, line) if quoted else line.split()
+            self._chunks[number] = [chunk.replace("\0", " ") for chunk in chunks]
+        return self._chunks[number]
+
+    def alike(self, wanted: ErrorLine) -> Iterator[str]:
+        """The lines of that kind."""
+        fixed = [word.rstrip("s") for word in wanted if word != ANY]
+        spare = int(len(fixed) >= _WORDS_FOR_SUBSTITUTION)
+        for number, line in enumerate(self.lowered):
+            if sum(word not in line for word in fixed) <= spare:
+                words = [word for chunk in self.chunks(number) if (word := word_of(chunk))]
+                if _fits(wanted, words, self.typed, spare):
+                    yield self.lines[number]
+
+    def value(self, context: Context) -> str:
+        """The first value that stands in `context`, unless it is one of several choices."""
+        opening, closing = context["opening"], context["closing"]
+        clues = [word for word in context["left"] + context["right"] if word not in (ANY, BREAK)]
+        for number in range(len(self.lines)):
+            nearby = " ".join(self.lowered[max(number - 2, 0) : number + 1])
+            if not all(clue in nearby for clue in clues):
+                continue
+            for at, chunk in enumerate(self.chunks(number)):
+                start, value, end = unwrap(chunk)
+                if (
+                    value
+                    and (start, end) == (opening, closing)
+                    and _agree(context["left"], self.left_of(number, at))
+                    and _agree(context["right"], self.right_of(number, at))
+                ):
+                    return "" if self.is_choice(number, at) else value
+        return ""
+
+    def left_of(self, number: int, at: int) -> list[str]:
+        """The four words before a chunk, nearest first, going on into the line above."""
+        words = [word_of(chunk) or ANY for chunk in self.chunks(number)[max(at - 4, 0) : at]][::-1]
+        if len(words) < 4:
+            words.append(BREAK)
+        if not at and number:
+            words += [word_of(chunk) or ANY for chunk in self.chunks(number - 1)[:-4:-1]]
+        return words
+
+    def right_of(self, number: int, at: int) -> list[str]:
+        return [word_of(chunk) or ANY for chunk in self.chunks(number)[at + 1 : at + 3]]
+
+    def is_choice(self, number: int, at: int) -> bool:
+        chunks = self.chunks(number)
+        if len(chunks) == 1:
+            others = (n for n in (number - 1, number + 1) if 0 <= n < len(self.lines))
+            return any(self.lines[n][0].isspace() and len(self.chunks(n)) == 1 for n in others)
+        listed = [chunk.endswith(",") for chunk in chunks[max(at - 1, 0) :]]
+        return len(listed) > 1 and all(listed[1:-1]) and listed[-2]
+
+
+def word_of(chunk: str) -> str:
+    """A chunk's word in lower case; `ANY` for a name, path or number; empty for punctuation."""
+    word = chunk.strip(PUNCTUATION)
+    if word == "REDACTED":
+        return ANY
+    if word != chunk and chunk.lstrip("([<")[:1] in QUOTES and chunk.strip("([<"):
+        return ANY
+    if word.replace("-", "").replace("'", "").replace("(", "").isalpha():
+        return word.lower()
+    name = word.rpartition(".")[2]
+    if name.isalpha() and name.endswith(("Error", "Exception")):
+        return name.lower()
+    code = word.rpartition("[")[2]
+    if code[:1].isalpha() and code.isupper() and code.replace("_", "").isalnum():
+        return code.lower()
+    return ANY if any(map(str.isalnum, word)) else ""
+
+
+def unwrap(chunk: str) -> tuple[str, str, str]:
+    """A chunk's opening punctuation, its value and its closing. All quotes read as `'`."""
+    inner = chunk.lstrip("([")
+    opening = chunk[: len(chunk) - len(inner)]
+    value = inner.rstrip(".,:;!?)]")
+    if len(value) > 1 and value[0] in QUOTES and value[-1] in QUOTES:
+        return opening + "'", value[1:-1], "'"
+    return opening, value, inner[len(value) :].rstrip(".")
+
+
+def _agree(wanted: ErrorLine, words: list[str]) -> bool:
+    pairs = zip(wanted, words, strict=False)
+    return len(words) >= len(wanted) and all(a == b or (a == ANY and b != BREAK) for a, b in pairs)
+
+
+def _fits(wanted: ErrorLine, words: list[str], typed: set[str], spare: int) -> bool:
+    """Whether `words` read as `wanted`, with at most `spare` of its words replaced."""
+
+    def varies(at: int) -> bool:
+        return at < len(words) and (words[at] == ANY or words[at] in typed)
+
+    def past_variables(states: set[tuple[int, int]]) -> set[tuple[int, int]]:
+        for at, left in list(states):
+            while varies(at) and (at + 1, left) not in states:
+                at += 1
+                states.add((at, left))
+        return states
+
+    states = past_variables({(0, spare)})
+    for previous, word in zip(["", *wanted], wanted, strict=False):
+        # What could not be done, an option, and the name of an exception are never incidental.
+        telling = previous in (*_INABILITY, "not") or word.endswith(("error", "exception"))
+        telling = telling or word.startswith("-")
+        moved = set(states) if word == ANY else set()
+        for at, left in states:
+            if at < len(words) and words[at] in _INABILITY and word != words[at]:
+                continue
+            if at < len(words) and (word == ANY or _singular(word) == _singular(words[at])):
+                moved.add((at + 1, left))
+            elif at < len(words) and left and not telling:
+                moved.add((at + 1, left - 1))
+        states = past_variables(moved)
+    rest = (words[at:] for at, _ in states)
+    return any(len(tail) <= 1 or tail[:3] == ["did", "you", "mean"] for tail in rest)
+
+
+def _singular(word: str) -> str:
+    return _SINGULAR.get(word, word).removesuffix("s")
+
+
+def _as_any_shell(line: str) -> str:
+    """Shells word their own errors differently; this gives each as `sh: NAME: what is wrong`."""
+    speaker, colon, message = line.partition(":")
+    shell = speaker.rpartition("/")[2].lstrip("-")
+    if not colon or shell not in _SHELLS:
+        return line
+    parts = [part.strip() for part in re.sub(r"(?:^|:) ?(?:line )?\d+:", ":", message).split(": ")]
+    parts = [part for part in parts if part]
+    if shell in ("zsh", "(eval)", "fish") and len(parts) > 1:
+        parts[-2:] = parts[-1], parts[-2]
+    if parts and parts[-1].lower() in ("not found", "unknown command"):
+        parts[-1] = "command not found"
+    return ": ".join(["sh", *parts])

@@ -1,0 +1,34 @@
+"""When a node is next due, by FSRS. Its events are replayed each time, so no score is stored."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
+
+from fsrs import Card, Rating, Scheduler
+
+from ..knowledge.schema import GRADED, MISSED, Event, now
+
+_AFTER_A_MISS = (timedelta(minutes=10),)
+_SCHEDULER = Scheduler(
+    learning_steps=_AFTER_A_MISS, relearning_steps=_AFTER_A_MISS, enable_fuzzing=False
+)
+_LAPSE = "misconception-signaled"
+_REMARKS = {"doubt": Rating.Hard, "fluent": Rating.Easy}
+
+
+def due_at(events: Iterable[Event]) -> int:
+    """In milliseconds, from the events of a truth and its misconceptions. 0 if never answered."""
+    ordered = sorted(events, key=lambda event: (event.timestamp, event.id))
+    remarks = {(e.session, e.entry_id): _REMARKS[e.kind] for e in ordered if e.kind in _REMARKS}
+    answers = {(e.session, e.entry_id) for e in ordered if e.kind in GRADED}
+    card, due, latest = Card(card_id=0), 0, now()
+    for event in ordered:
+        entry = event.session, event.entry_id
+        # Showing the false belief again is a lapse, unless it is the miss that counts already.
+        lapsed = event.kind == _LAPSE and due and entry not in answers
+        if lapsed or event.kind in GRADED:
+            missed = lapsed or event.kind in MISSED
+            rating = Rating.Again if missed else remarks.get(entry, Rating.Good)
+            time = min(event.timestamp, latest)
+            card, _ = _SCHEDULER.review_card(card, rating, datetime.fromtimestamp(time / 1000, UTC))
+            due = time if lapsed else round(card.due.timestamp() * 1000)
+    return due

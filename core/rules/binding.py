@@ -1,0 +1,221 @@
+"""Finding, in a live command, the words that a rule needs. On the hook path, so lean."""
+
+import re
+from itertools import pairwise
+
+from ..cmdline.parse import Command, Word
+from ..cmdline.word_forms import (
+    arguments,
+    extension,
+    is_bare_cluster,
+    is_cluster,
+    is_flag,
+    mentions,
+    shape,
+    sort_of,
+)
+from ..output.error_text import QUOTES, ErrorText
+from .rule import Need, Rule
+
+Binding = list[list[Word]]
+"""For each need its word; several for a phrase, none for a loose subcommand that is absent."""
+
+FIXED = ("word", "subcommand", "letters")
+_MOST_WORDS = 200
+_PLAIN_TEXT = ("", "txt", "md", "log", "csv", "json", "conf")
+
+
+def bind(rule: Rule, command: Command, error: str | None) -> Binding | None:
+    """`error` holds the lines that showed this to be the rule's kind of error, if any did."""
+    words, needs = arguments(command), rule["needs"]
+    if len(words) > _MOST_WORDS or not _is_program(needs[0], words[0].value, error):
+        return None
+    binding: Binding = [[words[0]], *([] for _ in needs[1:])]
+    free, head = words[1:], words[0]
+    for index, need in enumerate(needs):
+        if index and need["kind"] in FIXED:
+            word = _fixed_word(need, free, head)
+            if not word and need.get("loose") and error:
+                word = _other_subcommand(free, error)
+            elif not word and rule["typo"] and is_named(need["text"], error or ""):
+                word = next((word for word in free if word.value == need["text"]), None)
+            if word:
+                binding[index] = [word]
+                free.remove(word)
+                head = word if need["kind"] == "subcommand" else head
+            elif not (need.get("loose") and error):
+                return None
+    # Words that the error names are the surest, so they go first; the others share the rest.
+    for index, need in sorted(enumerate(needs), key=lambda each: not each[1].get("named")):
+        if index and need["kind"] not in FIXED:
+            if need["kind"] == "phrase":
+                binding[index] = _phrase(need, free)
+            else:
+                pool = [word for word in free if need.get("named") or [word] not in binding]
+                binding[index] = _variable_word(need, pool, error)
+            if not binding[index]:
+                return None
+    if not rule["program"] and needs[0]["kind"] == "word" and binding[-1][0] in command.words:
+        return None  # a rule for any program is about the file of a redirection
+    if error and rule["about_other"]:
+        operands = {word.value for word in free if shape(word.value) != "name"}
+        if blames_operand(error.partition("\n")[0], operands):
+            return None
+    bound = [word for found in binding for word in found]
+    if len(set(bound)) < len(bound) or _is_right_already(rule, binding, free):
+        return None
+    return binding
+
+
+def further_bindings(
+    rule: Rule, command: Command, binding: Binding, error: ErrorText
+) -> list[Binding]:
+    """`binding` for each other operand that has the same mistake."""
+    index = next((n for n, need in enumerate(rule["needs"]) if need.get("each")), 0)
+    free = [word for word in command.words if [word] not in binding and not is_flag(word.value)]
+    if not index or not free:
+        return []
+    need, said = rule["needs"][index], "\n".join(error.alike(rule["error"][0]))
+    blamed = [word for word in free if blames_operand(said, {word.value})]
+    alike = [word for word in blamed if _variable_word(need, [word], None)]
+    return [[*binding[:index], [word], *binding[index + 1 :]] for word in alike]
+
+
+def possible_words(need: Need, free: list[Word], error: str | None) -> list[Word]:
+    """The words among which a need's `place` counts."""
+    words = [word for word in free if is_flag(word.value) == (need["kind"] == "flag")]
+    if option := need["text"]:
+        following = {b for a, b in pairwise(free) if _is_option(a.value, option)}
+        words = [word for word in words if word in following]
+    if need.get("named") and error is not None:
+        words = [word for word in words if is_named(word.value, error)]
+        for longer in sorted({word.value for word in words}, key=len, reverse=True)[:8]:
+            # `a.txt` is not named by a mention of `out/a.txt`.
+            rest = error.replace(longer, "")
+            ends = [word for word in words if longer.endswith(f"/{word.value}")]
+            words = [word for word in words if word not in ends or is_named(word.value, rest)]
+        # A word that is also part of the message's wording is the less likely one.
+        return [word for word in words if f" {word.value} " not in error] or words
+    wanted = need.get("shape", "name")
+    if wanted in ("name", "path"):
+        return words
+    alike = [word for word in words if shape(word.value) == wanted]
+    return alike or words
+
+
+def is_named(word: str, error: str) -> bool:
+    if is_flag(word):
+        name = word.partition("=")[0]
+        # getopt names only the letter at which it gave up.
+        if letter := "option -- " in error and re.search(r"option -- '?(\w)", error):
+            return name[1] != "-" and letter[1] in name
+        spellings = (name, name.lstrip("-"), f"-{name}") if len(name) > 3 else (name,)
+        return any(mentions(error, spelling) for spelling in spellings)
+    return mentions(error, word) or ("/" in word[1:] and mentions(error, word.replace("/", ".")))
+
+
+def blames_operand(line: str, operands: set[str]) -> bool:
+    """Whether a line of an error sets one of the operands apart, in quotes or before a colon."""
+    marked = re.sub(f"[{QUOTES},]", "'", line).replace("\n", " ") + " "
+    return any(f"'{word}'" in marked or f" {word}: " in marked for word in operands if word)
+
+
+def suits(file: str, program: str) -> bool:
+    """Whether the program is named for that type of file."""
+    ending = extension(file)[1:]
+    return bool(ending) and (program.startswith(ending) or program.endswith(ending))
+
+
+def _is_program(need: Need, program: str, error: str | None) -> bool:
+    if need["kind"] == "word":
+        return need.get("loose", False) or program == need["text"]
+    if need["text"] not in ("", extension(program)):
+        return False
+    by_path = need.get("shape") == "path"
+    if ("/" in program) != by_path or not (by_path or extension(program)):
+        return False
+    return error is None or not need.get("named") or mentions(error, program)
+
+
+def _fixed_word(need: Need, free: list[Word], head: Word) -> Word | None:
+    if need["kind"] == "letters":
+        clusters = [word for word in free[:1] if is_bare_cluster(word.value)]
+        clusters += [word for word in free if is_cluster(word.value)]
+        taught = set(need.get("shape", "")) - {"-"}
+        fitting = [word for word in clusters if need["text"] in word.value]
+        fitting = [word for word in fitting if taught & set(word.value)]
+        return max(fitting, key=lambda word: len(taught & set(word.value)), default=None)
+    if need["kind"] == "word":
+        return next((word for word in free if word.value == need["text"]), None)
+    after_flag = False
+    for word in free:
+        if word.start > head.start:
+            if word.value == need["text"]:
+                return word
+            if not is_flag(word.value) and not after_flag:
+                break
+            after_flag = is_flag(word.value)
+    return None
+
+
+def _other_subcommand(free: list[Word], error: str) -> Word | None:
+    if free and free[0].value[:1].isalpha() and shape(free[0].value) == "name":
+        return None if blames_operand(error, {free[0].value}) else free[0]
+    return None
+
+
+def _variable_word(need: Need, free: list[Word], error: str | None) -> list[Word]:
+    words, place = possible_words(need, free, error), need.get("place", 0)
+    if not -len(words) <= place < len(words):
+        return []
+    if need["kind"] == "flag":
+        return [] if need.get("strict") and len(words[place].value) < 3 else [words[place]]
+    taught, live = sort_of(need.get("shape", "")), sort_of(shape(words[place].value))
+    if need.get("strict") and taught != live and {taught, live} != {"name", "path"}:
+        return []
+    return [words[place]]
+
+
+def _is_option(word: str, option: str) -> bool:
+    return word == option or (is_cluster(word) and option == f"-{word[-1]}")
+
+
+def _phrase(need: Need, free: list[Word]) -> list[Word]:
+    if option := need["text"]:
+        starts = [at + 1 for at, word in enumerate(free) if _is_option(word.value, option)]
+    else:
+        starts = [at for at, word in enumerate(free) if not is_flag(word.value)]
+    words: list[Word] = []
+    for start in starts[need.get("place", 0) :][:1]:
+        for word in free[start:]:
+            # A gap wider than a space or two holds a redirection.
+            if is_flag(word.value) or (words and word.start - words[-1].end > 2):
+                break
+            words.append(word)
+    words = words[: max(len(words) - need.get("spare", 0), 0)]
+    return words if len(words) > 1 else []
+
+
+def _is_right_already(rule: Rule, binding: Binding, free: list[Word]) -> bool:
+    """Whether the command lacks the mistake, although the error reads the same."""
+    needs, edits = rule["needs"], rule["edits"]
+    replaced = [edit["need"] for edit in edits if edit["how"] == "replace"]
+    if len(replaced) == 2 and all(needs[index]["kind"] == "operand" for index in replaced):
+        taught = [sort_of(needs[index].get("shape", "")) for index in replaced]
+        live = [sort_of(shape(binding[index][0].value)) for index in replaced]
+        straight = (taught[0] == live[0]) + (taught[1] == live[1])
+        crossed = (taught[0] == live[1]) + (taught[1] == live[0])
+        if crossed > straight:
+            return True  # two operands, already in the order that the fix would give them
+    operands = [word.value for word in free if not is_flag(word.value)]
+    if needs[0].get("strict"):
+        # The fix hands the file to another program because of its type: `.tgz` is akin to
+        # `.gz`, but `x.zip` does suit `unzip`.
+        taught, endings = needs[0].get("shape", "")[1:], [extension(o)[1:] for o in operands]
+        if taught in endings:
+            return False
+        endings = [ending for ending in endings if ending not in _PLAIN_TEXT]
+        akin = any(e[0] == taught[0] or e.endswith(taught) or taught.endswith(e) for e in endings)
+        return not akin or any(suits(operand, rule["program"]) for operand in operands[:1])
+    # The fix supplies the operands, and this command has its own.
+    return bool(operands) and any(need.get("strict") for need in needs if need["kind"] in FIXED)

@@ -1,0 +1,120 @@
+"""Learning a rule from one failure and its fix."""
+
+from ..cmdline.parse import program_of
+from ..cmdline.word_forms import distance, essence, family
+from ..output.error_signature import signature, telling_lines, wording
+from ..redaction.redact import REDACTED
+from . import edits
+from .alignment import is_prose, mended_command
+from .apply import Failure, apply_rule
+from .draft import RuleDraft
+from .reach import set_reach
+from .rule import Rule, templates_of
+
+_LONGEST_VERBATIM = 4000
+_MOST_CHANGES = 8
+_MOST_WORDS = 4000
+# Stands in for a redacted value, and behaves as it did: as one plain word.
+_SECRET = "0redacted0"
+
+
+def learn_rule(command: str, output: str, exit_code: int, fix: str) -> Rule | None:
+    """The most general rule that gives `fix` for this failure. None for prose, or for a fix
+    that holds a secret which the command could not supply."""
+    command, fix = command.strip(), fix.replace("\r\n", "\n").strip()
+    words = max(len(text.split()) + text.count(";") for text in (command, fix))
+    if command == fix or words > _MOST_WORDS or is_prose(fix, command):
+        return None
+    command, output, fix = (text.replace(REDACTED, _SECRET) for text in (command, output, fix))
+    failure = Failure(command, output, exit_code)
+    telling = telling_lines(failure.error)
+    mended = mended_command(failure.line, fix, failure.error)
+    blank = _blank_rule(mended.failed.program) if mended else None
+    example = RuleDraft(blank, mended, failure, telling) if mended and blank else None
+    if example and (respelt := _only_respelt(example, command)):
+        rule = learn_rule(command, output, exit_code, respelt)
+        if rule and _SECRET not in command + fix and len(command + fix) < _LONGEST_VERBATIM:
+            rule["own_fix"] = [command, fix]
+        return rule
+    rule = _general(example, fix) if example else None
+    answer = rule and apply_rule(rule, failure, presume=True)
+    if not answer or not f" && {essence(answer.fix)}".endswith(f" && {essence(fix)}"):
+        rule = _verbatim(failure, fix, telling)
+    if rule is None or _SECRET in repr([templates_of(rule), rule["needs"], rule["verbatim"]]):
+        return None
+    rule["exit_codes"] = [exit_code]
+    return rule
+
+
+def _only_respelt(example: RuleDraft, line: str) -> str:
+    """`line` with only its program mended, where the fix changed arguments too.
+
+    A program that was not found never saw those, so they were no part of the mistake.
+    """
+    failed, fixed = example.mended.failed.words, example.mended.fixed.words
+    was_slip = not example.ran and 0 < distance(failed[0].value, fixed[0].value) <= 1
+    kept_an_argument = failed[1:2] and [w.value for w in failed[1:2]] == [
+        w.value for w in fixed[1:2]
+    ]
+    if not (was_slip and kept_an_argument) or [w.value for w in failed[1:]] == [
+        w.value for w in fixed[1:]
+    ]:
+        return ""
+    return line[: failed[0].start] + fixed[0].raw + line[failed[0].end :]
+
+
+def _general(example: RuleDraft, fix: str) -> Rule | None:
+    rule, (failed, fixed, before, after) = example.rule, example.mended
+    if len(example.changes) > _MOST_CHANGES:
+        return None
+    had = [word.raw for word in failed.prefix]
+    rule["wrappers"] = [word.raw for word in fixed.prefix if word.raw not in had]
+    # Replacements first, since an insertion may lean on a word that one of them made a variable.
+    for change in sorted(example.changes, key=lambda change: not change.old):
+        rule["edits"].append(
+            (edits.replacement if change.old else edits.insertion)(example, change)
+        )
+    if before:
+        joiner = {"\n": "\n", ";": "; "}.get(before[-1].joiner, f" {before[-1].joiner} ")
+        rule["before"] = [*edits.steps(example, before, fix), joiner]
+    if after:
+        rule["after"] = [fix[fixed.end : after[0].start], *edits.steps(example, after, fix)]
+    rule["holes"] = example.origins.holes
+    set_reach(example)
+    return rule if rule["edits"] or templates_of(rule) else None
+
+
+def _blank_rule(program: str) -> Rule:
+    return Rule(
+        program=family(program),
+        needs=[],
+        edits=[],
+        wrappers=[],
+        before=[],
+        after=[],
+        verbatim=[],
+        error=[],
+        wording="",
+        about_other=False,
+        gist=[],
+        holes=[],
+        echo=[],
+        takes_more=False,
+        typo=False,
+        self_evident=False,
+        examples=1,
+        exit_codes=[],
+        pins=[],
+        seen=[],
+        respellings={},
+    )
+
+
+def _verbatim(failure: Failure, fix: str, telling: list[int]) -> Rule | None:
+    if max(len(failure.line), len(fix)) > _LONGEST_VERBATIM or not program_of(failure.line):
+        return None
+    rule = _blank_rule(program_of(failure.line))
+    rule["verbatim"] = [failure.line, fix]
+    rule["error"] = signature(failure.error, telling, set())
+    rule["wording"] = wording(failure.error, telling, set())
+    return rule

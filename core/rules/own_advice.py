@@ -1,0 +1,124 @@
+"""The failing program's own advice, where it names exactly one replacement. On the hook path."""
+
+import re
+import shlex
+from typing import NamedTuple
+
+from ..cmdline.parse import Command, split_commands
+from ..cmdline.word_forms import distance, is_flag, is_near
+from ..output.error_text import ErrorText, unwrap
+from .apply import Failure
+from .binding import is_named
+
+_CUES = ("you mean", "similar", "the best match", "closest match")
+_REFERENCES = {"help", "--help", "-h", "-?"}
+
+
+class OwnAdvice(NamedTuple):
+    fix: str
+    program: str
+
+
+def own_advice(failure: Failure) -> OwnAdvice | None:
+    line, offers = failure.line, set[OwnAdvice]()
+    for command in failure.commands:
+        if 0 < len(command.words) <= 100:
+            found = _whole_commands(command, failure.error) or _respellings(command, failure.error)
+            for start, end, text in found:
+                # Of a program that was not found, it is the shell that speaks.
+                speaker = command.program if end > command.words[0].end else "the shell"
+                offers.add(OwnAdvice(line[:start] + text + line[end:], speaker))
+    if len(offers) != 1:
+        return None
+    advice = offers.pop()
+    sound = advice.fix.isprintable() and "REDACTED" not in advice.fix and advice.fix != line
+    return advice if sound else None
+
+
+def _whole_commands(command: Command, error: ErrorText) -> set[tuple[int, int, str]]:
+    """Commands for the same program that still do what was asked, on a line or in quotes."""
+    typed = [word.value for word in command.words]
+    operands = [word for word in typed[1:] if not is_flag(word)]
+    if "--" in typed:
+        operands = [word for word in typed[1 : typed.index("--")] if not is_flag(word)]
+    offers = []
+    for text in _command_texts(command.program, error):
+        parsed = split_commands(text)
+        words = [word.value for word in parsed[0].words][1:] if parsed else []
+        if not operands or _REFERENCES.intersection(words) or set(words) <= set(typed):
+            continue
+        if all(any(is_near(operand, word) for word in words) for operand in operands):
+            if len(parsed) > 1 or parsed[0].redirections or re.search(r"[<\[$`]|\.\.\.", text):
+                return set()  # a pattern to fill in, which is one more choice
+            offers.append(words)
+    found = set()
+    for words in offers:
+        # Options that the advice leaves out still apply, unless it has its own form of them.
+        rest = [
+            word.raw
+            for word in command.words[1:]
+            if word.value not in operands
+            and not any(_is_same_option(word.value, other) for other in words)
+        ]
+        text = " ".join([command.words[0].raw, *map(shlex.quote, words), *rest])
+        found.add((command.words[0].start, command.words[-1].end, text))
+    return found
+
+
+def _is_same_option(typed: str, advised: str) -> bool:
+    respelt = len(typed) > 3 and is_near(typed, advised)
+    return is_flag(advised) and (respelt or typed.lower() == advised.lower())
+
+
+def _command_texts(program: str, error: ErrorText) -> list[str]:
+    texts, start = [], f"{program} "
+    for number, line in enumerate(error.lines):
+        # What a server or a usage summary says is not this program's advice.
+        if start not in line or error.lowered[number].lstrip().startswith(
+            ("remote:", "usage:", "or:")
+        ):
+            continue
+        indented = re.match(rf"(?:\w+:|{re.escape(program)} \w+!?)?(?:\s\s|\t)\s*(?:\$ )?", line)
+        if indented and line.startswith(start, indented.end()):
+            texts.append(line[indented.end() :])
+        elif re.search(r"\b(?:run|use|try|mean)\b", error.lowered[number]):
+            values = (unwrap(chunk)[1] for chunk in error.chunks(number))
+            texts += (value for value in values if value.startswith(start))
+    return texts[:20]
+
+
+def _respellings(command: Command, error: ErrorText) -> set[tuple[int, int, str]]:
+    """The word that the error complains of, with the one word that it offers in its place."""
+    offered: set[str] = set()
+    complaint = ""
+    for number, line in enumerate(error.lowered):
+        if cue := next((cue for cue in _CUES if cue in line), ""):
+            end = line.index(cue) + len(cue)
+            complaint = complaint or "\n".join([*error.lines[:number], error.lines[number][:end]])
+            offered |= _offered(error, number, end)
+    offered -= {word.value for word in command.words}
+    if len(offered) != 1:
+        return set()
+    right = offered.pop()
+    suspects = command.words if "not found" in complaint else command.words[1:]
+    named = [word for word in suspects if is_named(word.value, complaint)]
+    wrong = min(named, key=lambda word: distance(word.value, right), default=None)
+    if not wrong or distance(wrong.value, right) > max(len(right) // 3, 1) or " " in right:
+        return set()
+    if is_flag(wrong.value) and not is_flag(right):
+        right = wrong.value[: len(wrong.value) - len(wrong.value.lstrip("-"))] + right
+    if is_flag(right) and not is_flag(wrong.value):
+        return set()
+    return {(wrong.start, wrong.end, shlex.quote(right))}
+
+
+def _offered(error: ErrorText, number: int, cue_end: int) -> set[str]:
+    rest = error.lines[number][cue_end:]
+    if quoted := re.findall(r"""['"`‘“]([^'"`’”]+)['"`’”]""", rest):
+        return set(quoted)
+    listed = set()
+    for below in range(number + 1, len(error.lines)):
+        if not error.lines[below][0].isspace():
+            break
+        listed.add(unwrap(error.chunks(below)[0])[1])
+    return listed or {word.strip("?.,:)") for word in rest.split()} - {"", "or"}

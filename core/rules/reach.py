@@ -1,0 +1,204 @@
+"""How far a rule reaches beyond its example: to which other commands, and on what evidence."""
+
+import re
+
+from ..cmdline.word_forms import extension, is_flag, mentions
+from ..output.error_signature import gist, quoted_values, signature, wording
+from ..output.error_text import PUNCTUATION
+from .binding import FIXED, blames_operand, possible_words, suits
+from .draft import RuleDraft
+from .provenance import ABOUT_FILES
+from .rule import Template, sources, templates_of
+
+_NO_FILE = re.compile(r"no such file|cannot find|(?:file|directory) not found", re.IGNORECASE)
+
+
+def set_reach(example: RuleDraft) -> None:
+    """Call this once the rule has its edits and steps."""
+    rule, values = example.rule, example.values
+    rule["echo"] = _offered_word(example) or _echo(example)
+    variable = {values[at] for at, need in example.needs() if need["kind"] not in FIXED}
+    variable |= {*(values[at] for at in example.operands), *example.origins.values}
+    rule["wording"] = wording(example.error, example.telling, variable)
+    variable |= {values[0], example.mended.failed.program}
+    rule["error"] = signature(example.error, example.telling, variable)
+    rule["gist"] = gist(example.error, example.telling) if rule["error"][1:] else []
+    rule["about_other"] = _blames_other_file(example)
+    _place_variables(example)
+    _loosen(example)
+    rule["self_evident"] |= _is_self_evident(example)
+    tied = _tied_values(example) + _tied_files(example) + _blamed_options(example)
+    rule["pins"] = sorted({*tied, *example.origins.choices})
+    seen = [extension(values[at]) for at in example.operands]
+    seen += quoted_values(example.error, example.telling[:1])
+    rule["seen"] = sorted({value for value in seen if 0 < len(value) < 80})[:8]
+    last_needed = max(at for at, _ in example.needs())
+    has_phrase = any(need["kind"] == "phrase" for need in rule["needs"])
+    rule["takes_more"] = not has_phrase and any(at > last_needed for at in example.operands)
+
+
+def _blames_other_file(example: RuleDraft) -> bool:
+    line = example.said.partition("\n")[0]
+    chunks = example.error.chunks(example.telling[0]) if line else []
+    files = {name for chunk in chunks if extension(name := chunk.strip(PUNCTUATION))}
+    return blames_operand(line, files) and not blames_operand(line, set(example.values))
+
+
+def _offered_word(example: RuleDraft) -> list[Template]:
+    """`origin/<name>`, where the error offered that for the name."""
+    if len(example.changes) != 1 or len(example.rule["edits"]) != 1:
+        return []
+    _, old, new = example.changes[0]
+    if len(old) != 1 or len(new) != 1 or old[0].value not in (word := new[0].value):
+        return []
+    offered = mentions(example.error.text, word) and not mentions(example.said, word)
+    return example.rule["edits"][0]["words"] if offered else []
+
+
+def _echo(example: RuleDraft) -> list[Template]:
+    """`npm run <name>`, where the error spelled that out: without it, it is only a guess."""
+    at, fixed = example.head + 1, [word.value for word in example.mended.fixed.words]
+    if at not in example.operands or example.values[at] not in fixed[at + 1 :]:
+        return []
+    start = fixed[: fixed.index(example.values[at], at + 1)]
+    spelled_out = mentions(example.error.text, " ".join([*start, example.values[at]]))
+    return [*start, [example.whole(at)]] if spelled_out and not any(map(is_flag, start)) else []
+
+
+def _place_variables(example: RuleDraft) -> None:
+    """Say which word of another command each variable stands for."""
+    fixed = {at for at, need in example.needs() if need["kind"] in FIXED}
+    free = [word for at, word in enumerate(example.words) if at and at not in fixed]
+    variables = [each for each in example.needs() if each[1]["kind"] in ("operand", "flag")]
+    for at, need in variables:
+        need["named"] = example.is_named(at) and (
+            example.words[at] in possible_words(need, free, example.said)
+        )
+    claimed = [example.words[at] for at, need in variables if need.get("named")]
+    about_files = ABOUT_FILES.search(example.said)
+    for at, need in variables:
+        pool = [word for word in free if need.get("named") or word not in claimed]
+        words = possible_words(need, pool, example.said or None)
+        claimed.append(example.words[at])
+        # Where it is not among them, the rule fails its own example and is dropped.
+        place = words.index(example.words[at]) if example.words[at] in words else len(words)
+        need["place"] = -1 if place and place == len(words) - 1 else place
+        # A file's name where the program expected none is the mistake itself.
+        misplaced = bool(need.get("named") and extension(example.values[at]) and not about_files)
+        # And so is a bare name where it expected a file.
+        not_found = bool(_NO_FILE.search(example.said)) and need.get("named", False)
+        misplaced |= not_found and need.get("shape") == "name" and not example.rule["before"]
+        alone = len(variables) == 1 and not example.rule["typo"]
+        if need.get("shape") == "glob" or (alone and (misplaced or need.get("shape") == "number")):
+            need["strict"] = True
+        if alone and need.get("named") and len(words) == 1 and _goes_for_each(example):
+            need["each"] = True
+
+
+def _goes_for_each(example: RuleDraft) -> bool:
+    """Whether the fix only reshapes the operand, or hands it to a step as its last word."""
+    rule = example.rule
+    if rule["edits"]:
+        (edit, *more), others = rule["edits"], rule["before"] + rule["after"]
+        return edit["how"] == "replace" and len(edit["words"]) == 1 and not (more or others)
+    steps = [part for part in rule["before"] if part]
+    return len(sources(steps + rule["after"])) == len(sources(steps[-2:-1])) == 1
+
+
+def _loosen(example: RuleDraft) -> None:
+    rule, needs = example.rule, example.rule["needs"]
+    edits_arguments = any(edit["need"] or edit["how"] != "before" for edit in rule["edits"])
+    has_variables = any(need["kind"] not in FIXED for need in needs)
+    # Programs that sign their errors, as `cp: …`, seldom have subcommands: the word is an operand.
+    signs = example.said.startswith(f"{example.mended.failed.program}: ")
+    # A fix that brings no word of its own brings none that only this subcommand knows.
+    only_rearranges = has_variables and not _constants(example) and bool(example.said)
+    if example.head == 1 and (signs or only_rearranges or not (edits_arguments or has_variables)):
+        needs[1]["loose"] = True
+    # A misspelling is one under any subcommand that objects to it in the same way.
+    if example.head == 1 and rule["typo"] and example.said:
+        needs[1]["loose"] = True
+    other_program = any(change.at == 0 and change.old for change in example.changes)
+    steps = [step for source in sources(templates_of(rule)) for step in source["steps"]]
+    other_letter = any(step[0] == "letters" and step[1] and step[2] for step in steps)
+    other_format = other_letter and re.search(r"format|not an? ", example.said)
+    letters = [at for at, need in example.needs() if need["kind"] == "letters"]
+    operands = [example.values[at] for at in example.operands if at not in letters]
+    if (other_program or other_format) and example.ran and operands:
+        file = operands[0]
+        for_old, for_new = (suits(file, each.program) for each in example.mended[:2])
+        about_folder = re.search(r"is a directory|not empty", example.said, re.IGNORECASE)
+        if extension(file) and not about_folder and (for_new or not for_old):
+            needs[0]["strict"], needs[0]["shape"] = True, extension(file)
+    interpreters = [word for edit in rule["edits"] if not edit["need"] for word in edit["words"]]
+    if needs[0]["kind"] == "program" and interpreters and isinstance(interpreters[0], str):
+        needs[0]["text"] = extension(example.values[0])
+    redirected = [at >= example.length for at, _ in example.needs()[1 + example.head :]]
+    if redirected and all(redirected) and not rule["edits"] and example.said.startswith("sh: "):
+        rule["program"] = ""  # the shell failed to open the file, before any program ran
+        for need in needs[1 : 1 + example.head]:
+            need["loose"] = True
+
+
+def _is_self_evident(example: RuleDraft) -> bool:
+    """The program could not be run at all, or its operand has an ending that it must not have."""
+    if not example.ran:
+        if example.exit_code == 127 and "/" in example.values[0]:
+            return False  # a file can be missing for many reasons
+        return example.exit_code in (126, 127) and (example.is_named(0) or not example.said)
+    templates = templates_of(example.rule)
+    steps = [step[0] for source in sources(templates) for step in source["steps"]]
+    if any(map(is_flag, example.values)):
+        return False  # the ending may be wrong only after that option
+    return steps == ["without-end"] and [len(template) for template in templates] == [1]
+
+
+def _constants(example: RuleDraft) -> str:
+    words = ([word] if isinstance(word, str) else word for word in templates_of(example.rule))
+    return " ".join(part for word in words for part in word if isinstance(part, str))
+
+
+def _tied_values(example: RuleDraft) -> list[str]:
+    """Values that a constant in the fix probably goes with, as `pyyaml` goes with `yaml`."""
+    constants = _constants(example).lower()
+    arguments = [word.value for step in example.mended.before for word in step.words[2:]]
+    names_something = not sources(example.rule["before"]) and any(
+        w[:1].isalpha() for w in arguments
+    )
+    added = [word.value for change in example.changes if not change.old for word in change.new]
+    names_something |= any(extension(word) and word.lower() in constants for word in added)
+    return [
+        value
+        for value in quoted_values(example.error, example.telling[:1])
+        if value not in example.origins.values
+        and not any(mentions(value, word) for word in example.values)
+        and (names_something or (len(value) > 2 and value.lower() in constants))
+    ]
+
+
+def _blamed_options(example: RuleDraft) -> list[str]:
+    """An option that the error blames, and that the fix keeps: another needs another fix."""
+    needed = [at for at, _ in example.needs()]
+    kept = [word for at, word in enumerate(example.values) if is_flag(word) and at not in needed]
+    return [word for word in quoted_values(example.error, example.telling[:1]) if word in kept]
+
+
+def _tied_files(example: RuleDraft) -> list[str]:
+    """That one missing file was in `src/` says nothing about where the next one is."""
+    rule = example.rule
+    steps = [step[0] for source in sources(templates_of(rule)) for step in source["steps"]]
+    added = [word.value for change in example.changes for word in change.new]
+    for option, word in zip(["", *added], added, strict=False):
+        is_value = is_flag(option) and option != "--"
+        if "/" in word and word in _constants(example).split() and not is_value and rule["edits"]:
+            return [example.values[at] for at in example.operands]
+    if sources(rule["before"]) or "without-start" in steps:
+        return []
+    missing = _NO_FILE.search(example.said) or not example.said
+    other_program = any(change.at == 0 for change in example.changes)
+    guesses = re.search(r"\w/|\bcd ", _constants(example)) or {"upper", "capital"} & set(steps)
+    if not guesses or not (missing or other_program):
+        return []
+    used = [at for at, need in example.needs() if need["kind"] in ("operand", "program")]
+    named = [at for at in example.operands if example.is_named(at)]
+    return [example.values[at].removeprefix("./") for at in used or named if missing or named]

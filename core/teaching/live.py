@@ -1,0 +1,147 @@
+"""A lesson under way. Its session file is its whole state, so a resume is just a read."""
+
+import os
+from dataclasses import dataclass
+from typing import Any, Self
+
+from ..errors import LearnError, UsageError, explain
+from ..files import read_text
+from ..lessons.normalize import Lesson, normalize
+from ..lessons.quiz import Call, QuizCall, read_call
+from ..lessons.session_file import Line
+from ..lessons.session_log import SessionLog
+from ..llm.faults import BadReplyError
+from ..llm.tokens import Tokens
+from ..redaction.redact import Redactor
+
+BACKGROUND = "lesson_background"
+MAX_TEXT_BYTES = 2**18
+
+
+@dataclass(frozen=True)
+class LessonRequest:
+    topic: str
+    background: str = ""
+    """What the teacher is told besides: notes, the graph near a node, commands that failed."""
+    about: str = ""
+    """For a lesson on a repeated mistake, the node of its fix."""
+
+
+@dataclass(frozen=True)
+class OpenQuestion:
+    block: Line
+    call: Call
+    """With its options in the order to show."""
+
+
+class LiveLesson:
+    def __init__(self, log: SessionLog) -> None:
+        self.log = log
+
+    @classmethod
+    def start(
+        cls, request: LessonRequest, folder: str | os.PathLike[str], redactor: Redactor
+    ) -> Self:
+        topic = _sayable(request.topic)
+        header = {"about": request.about} if request.about else {}
+        lesson = cls(SessionLog.create(folder, redactor, **header))
+        if request.background.strip():
+            lesson.log.append(
+                "custom_message", customType=BACKGROUND, content=request.background, display=False
+            )
+        lesson.log.user(topic)
+        return lesson
+
+    def read(self) -> Lesson:
+        return normalize(self.log.file)
+
+    def say(self, text: str) -> Line:
+        return self.log.user(_sayable(text))
+
+    def keep_interrupted(self, text: str) -> None:
+        """The learner stopped a reply, having read this much of it."""
+        self.log.assistant([{"type": "text", "text": text}], stopReason="aborted")
+
+    def open_call(self) -> OpenQuestion | None:
+        """The first question still unanswered. A call that cannot be asked is turned down here."""
+        for block in self._unanswered():
+            try:
+                call = read_call(str(block.get("name")), block.get("arguments"))
+            except BadReplyError as error:
+                message = f"This call was not shown to the learner: {error}. Send it again, mended."
+                self.log.result(block, {"status": "unavailable", "message": message})
+                continue
+            if isinstance(call, QuizCall):
+                call = call.shuffled(f"{self.log.id} {block['id']}")
+            return OpenQuestion(block, call)
+        return None
+
+    @property
+    def is_teachers_turn(self) -> bool:
+        """After a skipped question the word is the learner's: they had something to say."""
+        messages = self._messages()
+        if not messages or self._unanswered():
+            return False
+        last = messages[-1]
+        if last.get("role") == "assistant":
+            return last.get("stopReason") == "error"
+        return mapping(last.get("details")).get("status") != "cancelled"
+
+    @property
+    def tokens(self) -> Tokens:
+        used = [mapping(message.get("usage")) for message in self._messages()]
+        return Tokens(*(sum(_count(u.get(side)) for u in used) for side in ("input", "output")))
+
+    def _messages(self) -> list[Line]:
+        branch = self.log.file.live_branch()
+        return [mapping(line.get("message")) for line in branch if line.get("type") == "message"]
+
+    def _unanswered(self) -> list[Line]:
+        answered = []
+        for message in reversed(self._messages()):
+            if message.get("role") != "toolResult":
+                return [call for call in tool_calls(message) if call["id"] not in answered]
+            answered.append(message.get("toolCallId"))
+        return []
+
+
+def blocks(message: Line) -> list[Line]:
+    content = message.get("content")
+    if isinstance(content, str):
+        return [{"type": "text", "text": content}]
+    return (
+        [block for block in content if isinstance(block, dict)] if isinstance(content, list) else []
+    )
+
+
+def tool_calls(message: Line) -> list[Line]:
+    return [
+        b for b in blocks(message) if b.get("type") == "toolCall" and isinstance(b.get("id"), str)
+    ]
+
+
+def mapping(value: Any) -> Line:
+    return value if isinstance(value, dict) else {}
+
+
+def notes_background(path: str) -> str:
+    """A file of the learner's own, as background for a lesson."""
+    try:
+        notes = read_text(path, MAX_TEXT_BYTES).strip()
+    except (LearnError, UnicodeDecodeError) as error:
+        raise LearnError(f"{path}: {explain(error)}") from None
+    if not notes or "\0" in notes:
+        raise LearnError(f"{path}: {'not text in UTF-8' if notes else 'the file is empty'}")
+    return f"The learner's own notes, from {os.path.basename(path)}:\n\n{notes}"
+
+
+def _count(value: object) -> int:
+    return value if isinstance(value, int) else 0
+
+
+def _sayable(text: str) -> str:
+    if not text.strip():
+        raise UsageError("there is nothing to send")
+    if len(text) > MAX_TEXT_BYTES:
+        raise UsageError(f"a message can hold {MAX_TEXT_BYTES:,} characters at most")
+    return text.strip()

@@ -1,0 +1,152 @@
+"""Draining the spool into the stores: in the detached worker, or before a command reads."""
+
+import contextlib
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from . import hook_log
+from .capture import shell_session, spool
+from .errors import LearnError
+from .files import Lock, LockBusyError
+from .learnings import catalog, indexing
+from .learnings.index import Index
+from .learnings.workspace import Workspace
+
+if TYPE_CHECKING:
+    from .capture.recorder import LiveRecorder
+
+_SOURCE = "worker"
+_STALLED_SECONDS = 5.0
+_STORE_WAIT_SECONDS = 2.0
+_KEPT_SECONDS = 7 * 86_400
+_this_thread = threading.local()
+
+
+def main() -> None:
+    detach()
+    with hook_log.logged(_SOURCE):
+        drain()
+
+
+def detach() -> None:
+    """For a process that a hook has started and left."""
+    os.closerange(3, 256)  # a pipe inherited from the hook's host would keep that host waiting
+    os.chdir("/")
+    os.nice(5)
+
+
+def refresh(workspace: Workspace, progress: indexing.Progress | None = None) -> bool:
+    """Bring the index up to date, as every command does that reads. True if anything changed."""
+    changed = catalog.healing(workspace, lambda: indexing.reconcile(workspace, progress), progress)
+    if spooled := bool(spool.waiting()):
+        catch_up(workspace)
+    return changed or spooled
+
+
+def catch_up(workspace: Workspace) -> None:
+    """See the spool drained, by the worker or here. A worker that is stuck is not waited for."""
+    if getattr(_this_thread, "draining", False):
+        return
+    with hook_log.logged(_SOURCE):
+        entries, moved = spool.waiting(), time.monotonic()
+        while entries and spool.is_being_drained():
+            time.sleep(0.02)
+            if (now := spool.waiting())[:1] != entries[:1]:
+                entries, moved = now, time.monotonic()
+            elif time.monotonic() - moved > _STALLED_SECONDS:
+                return
+        if entries:
+            store = workspace.unasked_store.folder
+            with contextlib.suppress(FileNotFoundError), Lock(store, _STORE_WAIT_SECONDS):
+                pass
+            drain()
+
+
+def drain() -> None:
+    """Record every entry in order, unless another process is doing so."""
+    tried: set[str] = set()
+    # Looking again with the lock released catches the hook that saw it held and started nobody.
+    while not tried.issuperset(spool.waiting()):
+        with contextlib.ExitStack() as stack:
+            try:
+                stack.enter_context(Lock(spool.folder(), wait=0))
+            except LockBusyError:
+                return
+            _this_thread.draining = True
+            stack.callback(setattr, _this_thread, "draining", False)
+            entries = spool.waiting()
+            tried.update(entries)
+            index = Index()
+            _after_drain(Workspace(folder, index) for folder in _record_all(entries, index))
+
+
+def _after_drain(workspaces: Iterable[Workspace]) -> None:
+    """Work that follows from new Runs, for each folder that they came from. Add more here."""
+    from .mistakes.ready_digest import keep_ready
+
+    for workspace in workspaces:
+        for job in (_mend_index, keep_ready, _enter_mistakes):
+            with hook_log.logged(_SOURCE):
+                job(workspace)
+    shell_session.forget_old()
+
+
+def _record_all(entries: list[str], index: Index) -> set[str]:
+    """Returns the folders of the Runs that were recorded."""
+    from .capture.recorder import LiveRecorder
+
+    recorded: set[str] = set()
+    held_up: set[str] = set()
+    sessions: set[str] = set()
+    with LiveRecorder(index) as recorder:
+        for path in entries:
+            # What cannot be read, or trips the recorder, is logged and dropped.
+            with hook_log.logged(_SOURCE):
+                entry = spool.read(path)
+                folder = entry.run.cwd
+                if folder not in held_up and _record(recorder, entry):
+                    recorded.add(folder)
+                    sessions.add(entry.run.session)
+                else:
+                    held_up.add(folder)
+                    if time.time() - os.path.getmtime(path) < _KEPT_SECONDS:
+                        continue
+            with hook_log.logged(_SOURCE):
+                os.unlink(path)
+        for session in sessions:
+            # An entry that has come since may be that session's next failure.
+            if not recorder.pairer.awaits_fix(session) and not spool.waiting():
+                shell_session.stop_awaiting(session)
+    return recorded
+
+
+def _record(recorder: "LiveRecorder", entry: spool.SpoolEntry) -> bool:
+    """False where the fault lies with the store or the settings, and so may be mended."""
+    try:
+        recorder.record(entry.run, duration=entry.duration)
+        if entry.followed and entry.run.exit_code:
+            from .suggest.rule_list import advice_failed
+
+            advice_failed(Workspace(entry.run.cwd, recorder.index), entry.followed, entry.run)
+        # Entry by entry, so that a kill replays one Run at most, and never out of order.
+        recorder.save()
+    except (LearnError, OSError, sqlite3.Error) as error:
+        hook_log.log(_SOURCE, error)
+        return False
+    return True
+
+
+def _enter_mistakes(workspace: Workspace) -> None:
+    from .review.from_mistakes import enter_mistakes
+
+    for problem in enter_mistakes(workspace).problems:
+        hook_log.log(_SOURCE, problem)
+
+
+def _mend_index(workspace: Workspace) -> None:
+    """Hooks answer from the index alone, so tell it of a pull or an edit, or fill a new one."""
+    catalog.healing(workspace, lambda: indexing.reconcile_when_due(workspace))

@@ -40,6 +40,10 @@ class _Waiting(NamedTuple):
     actions: tuple[str, ...] = ()
     """The commands since that passed and did more than look."""
 
+    def has_lapsed(self, run: Run) -> bool:
+        late = run.time and self.time and run.time - self.time > PATIENCE_SECONDS
+        return late or self.runs >= PATIENCE_RUNS or self.run_key == run.run_key
+
 
 class Pairer:
     """Feed it every Run in order; sessions may interleave. It keeps text as it was given."""
@@ -76,8 +80,7 @@ class Pairer:
         fixes: list[PairedFix] = []
         still: list[_Waiting] = []
         for failure in waiting:
-            late = run.time and failure.time and run.time - failure.time > PATIENCE_SECONDS
-            if late or failure.runs >= PATIENCE_RUNS or failure.run_key == run.run_key:
+            if failure.has_lapsed(run):
                 continue
             failure = failure._replace(runs=failure.runs + 1)
             if not steps:
@@ -85,8 +88,7 @@ class Pairer:
             elif run.exit_code:
                 still.append(_after_failure(failure, run))
             elif (correction := _Attempt(failure, run, steps).correction()) is None:
-                acted = not all(step.looks for step in steps)
-                still.append(failure._replace(actions=(*failure.actions, *[run.command] * acted)))
+                still.append(_after_other_work(failure, run, steps))
             elif correction:
                 fixes.append(PairedFix(failure.run_key, correction))
         if awaited and steps:
@@ -115,6 +117,12 @@ def _after_failure(failure: _Waiting, run: Run) -> _Waiting:
     return failure
 
 
+def _after_other_work(failure: _Waiting, run: Run, steps: list[Step]) -> _Waiting:
+    if all(step.looks for step in steps):
+        return failure
+    return failure._replace(actions=(*failure.actions, run.command))
+
+
 class _Attempt:
     """A command that passed, held against a failure before it."""
 
@@ -129,16 +137,23 @@ class _Attempt:
         now = {step.identity for step in self.passed}
         gone = [step for step in self.failed if step.identity not in now]
         new = [step for step in self.passed if step.identity not in before]
-        if len(self.failure.actions) <= _NEAR and self._same_place():
-            for old in filter(self._suspect, gone):
-                for step in new:
-                    if repairs(old, step, self.complaint) and self._seen_to_pass(step):
-                        return self._after(self._preparations(advised_only=True))
+        if self._mends(gone, new):
+            return self._after(self._preparations(advised_only=True))
         work = [step for step in self.failed if not (step.stages or step.filters)] or self.failed
         retried = next((step for step in self.passed if step.identity == work[-1].identity), None)
         if not retried or not self._seen_to_pass(retried):
             return None
         return self._retry(gone, [s for s in self.passed[: self.passed.index(retried)] if s in new])
+
+    def _mends(self, gone: list[Step], new: list[Step]) -> bool:
+        """Whether a new step is the mended form of one that is gone."""
+        if len(self.failure.actions) > _NEAR or not self._same_place():
+            return False
+        return any(
+            repairs(old, step, self.complaint) and self._seen_to_pass(step)
+            for old in filter(self._suspect, gone)
+            for step in new
+        )
 
     def _retry(self, gone: list[Step], leading: list[Step]) -> str:
         """The same work passed. What changed around it, if anything, is the fix."""
@@ -208,17 +223,11 @@ class _Attempt:
         """Whether the step acts on something that the failure or its output mentions."""
         if step.looks or not step.words or (step.program == "git" and step.verb == "commit"):
             return False
-        theirs = {
-            _stem(part)
-            for old in self.failed
-            for word in old.words
-            if not (old.has_subcommands and old.operands[1:] and word == old.verb == old.words[1])
-            for part in (word, word.rpartition("/")[0])
-            if part and not is_option(word)
-        }
         if step.program == "git" and all(old.program != "git" for old in self.failed):
             return self._advised(step)
-        operands = step.operands[bool(step.verb and step.operands[1:] and step.has_subcommands) :]
+        theirs = {stem for old in self.failed for stem in _stems_in(old)}
+        has_verb = step.verb and step.operands[1:] and step.has_subcommands
+        operands = step.operands[1:] if has_verb else step.operands
         return self._advised(step) or any(
             _stem(word) in theirs or self.complaint.names(word.partition("=")[0])
             for word in operands
@@ -258,6 +267,18 @@ class _Attempt:
         if complaint.silent or complaint.is_check or not output.strip():
             return False
         return not complaint.echoed_by(output_ends(output))
+
+
+def _stems_in(step: Step) -> set[str]:
+    """The bare names of the files and folders that the step may mention."""
+    has_verb = step.has_subcommands and step.operands[1:] and step.verb == step.words[1]
+    return {
+        _stem(part)
+        for word in step.words
+        if not (has_verb and word == step.verb)
+        for part in (word, word.rpartition("/")[0])
+        if part and not is_option(word)
+    }
 
 
 def _stem(word: str) -> str:

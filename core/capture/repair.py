@@ -94,38 +94,60 @@ def _program_mended(failed: Step, passed: Step, complaint: Complaint) -> bool:
     kept = [word for word in old[1:] if word in new]
     all_kept = len(kept) == len(old) - 1
     if complaint.never_ran or (complaint.silent and failed.program == passed.program):
-        if "".join(old) == "".join(new) or "-".join(old) == "-".join(new):
-            return True  # a space out of place
-        versioned = failed.program.rstrip("0123456789.") == passed.program.rstrip("0123456789.")
-        if versioned or resembles(failed.program, passed.program):
+        if _space_misplaced(old, new):
+            return True
+        if _program_respelled(failed.program, passed.program):
             return 2 * len(kept) >= len(old) - 1
     if passed.looks and not (complaint.never_ran and kept and all_kept and "/" not in old[0]):
         return False
-    languages = {family(failed.program), family(passed.program)} & _INTERPRETERS
-    if len(languages) == 2 and old[1:] == new[1:] and "syntax" in complaint.text:
+    if _other_interpreter(failed, passed) and "syntax" in complaint.text:
         return True  # a script in one language is a syntax error in another
     if complaint.is_check and not complaint.silent:
         return False
     names = [word.rpartition("/")[2] for word in new[:5]]
     if failed.program in names[1:]:
-        # Run through something else: `npx`, `uv run`, `python -m`, `bash`.
-        ahead = names[: names.index(failed.program, 1)]
-        runs_it = PREPARING_WORDS.isdisjoint(ahead) and ahead[-1] != "-o"
-        return all_kept and runs_it and not passed.handles_files and passed.program != "git"
-    if not failed.operands or failed.operands[-1] not in new:
+        return all_kept and _launches(passed, names[: names.index(failed.program, 1)])
+    return _same_operand_mended(failed, passed, complaint)
+
+
+def _space_misplaced(old: tuple[str, ...], new: tuple[str, ...]) -> bool:
+    return "".join(old) == "".join(new) or "-".join(old) == "-".join(new)
+
+
+def _program_respelled(old: str, new: str) -> bool:
+    return old.rstrip("0123456789.") == new.rstrip("0123456789.") or resembles(old, new)
+
+
+def _other_interpreter(failed: Step, passed: Step) -> bool:
+    languages = {family(failed.program), family(passed.program)} & _INTERPRETERS
+    return len(languages) == 2 and failed.words[1:] == passed.words[1:]
+
+
+def _launches(step: Step, ahead: list[str]) -> bool:
+    """Whether the words ahead of a program run it: `npx`, `uv run`, `python -m`, `bash`."""
+    runs_it = PREPARING_WORDS.isdisjoint(ahead) and ahead[-1] != "-o"
+    return runs_it and not step.handles_files and step.program != "git"
+
+
+def _same_operand_mended(failed: Step, passed: Step, complaint: Complaint) -> bool:
+    """Whether another program took the same operand to the same end."""
+    if not failed.operands or failed.operands[-1] not in passed.words:
         return False
+    only_prepares = passed.prepares and not failed.prepares
     if complaint.never_ran:
-        return "/" not in old[0] and not (passed.prepares and not failed.prepares)
-    if old[1:] == new[1:] and _is_typo(failed.program, passed.program):
+        return "/" not in failed.words[0] and not only_prepares
+    if failed.words[1:] == passed.words[1:] and _is_typo(failed.program, passed.program):
         return True
-    # Another tool for the same operand.
     if failed.checks or len(passed.operands) > len(failed.operands) + 1 or passed.program == "git":
         return False
     if passed.handles_files or passed.stages:
         return complaint.wrong_kind and not complaint.missing
-    if passed.prepares and not failed.prepares:
-        return False
-    if complaint.missing and (passed.verb == "run" or (len(kept) > 1 and old[1:] == new[1:])):
+    return not only_prepares and _calls_for_another_tool(failed, passed, complaint)
+
+
+def _calls_for_another_tool(failed: Step, passed: Step, complaint: Complaint) -> bool:
+    same_arguments = len(failed.words) > 2 and failed.words[1:] == passed.words[1:]
+    if complaint.missing and (passed.verb == "run" or same_arguments):
         return True
     return complaint.silent or complaint.wrong_kind or complaint.names(passed.program)
 
@@ -139,24 +161,34 @@ def _arguments_mended(failed: Step, passed: Step, complaint: Complaint) -> bool:
         return True  # other order, quoting, spacing or dashes
     if removed and failed.words == passed.words[: len(removed)] + passed.words:
         return True  # its start was typed twice
-    if _CHATTER.issuperset(removed + added) and not any(map(complaint.names, removed)):
+    if _CHATTER.issuperset(removed + added) and not _blamed(removed, complaint):
         return False
-    lost = [word for word in removed if not is_option(word) and not _survives(word, added)]
-    other_verb = failed.has_subcommands and passed.verb in added and failed.verb in removed
-    if other_verb and failed.verb not in lost and not resembles(failed.verb, passed.verb):
-        lost.append(failed.verb)  # the same word inside an argument is no subcommand
-    gained = [word for word in added if not is_option(word)]
+    lost = _lost_operands(failed, passed, removed, added)
     if passed.looks and not failed.looks and not complaint.usage and lost == removed:
         return False
     if lost:
         return _operands_replaced(failed, passed, lost, added, complaint)
-    if len(added) > _MOST_ADDED or (
-        complaint.silent and gained and not _NARROWING.isdisjoint(added)
-    ):
+    return _words_adjusted(failed, removed, added, complaint)
+
+
+def _lost_operands(failed: Step, passed: Step, removed: list[str], added: list[str]) -> list[str]:
+    lost = [word for word in removed if not is_option(word) and not _survives(word, added)]
+    other_verb = failed.has_subcommands and passed.verb in added and failed.verb in removed
+    if other_verb and failed.verb not in lost and not resembles(failed.verb, passed.verb):
+        lost.append(failed.verb)  # the same word inside an argument is no subcommand
+    return lost
+
+
+def _words_adjusted(
+    failed: Step, removed: list[str], added: list[str], complaint: Complaint
+) -> bool:
+    """Every operand is still there in some form: words were added, respelled or dropped."""
+    gained = [word for word in added if not is_option(word)]
+    narrowed = complaint.silent and gained and not _NARROWING.isdisjoint(added)
+    if len(added) > _MOST_ADDED or narrowed:
         return False
-    if any(not is_option(word) for word in removed):
-        objected = complaint.missing or complaint.usage or complaint.comes_from(failed)
-        return complaint.silent or objected or _blamed(removed, complaint)
+    if not all(map(is_option, removed)):
+        return complaint.silent or _objects(complaint, failed) or _blamed(removed, complaint)
     if removed and gained and not failed.operands:
         return False  # nothing is left of it but the program
     if removed:
@@ -185,31 +217,37 @@ def _operands_replaced(
     """An operand is gone. That mends the command only if the rest shows the same intent."""
     if len(lost) > 2 or len(added) > 3:
         return False
-    has_verb = bool(failed.verb) and failed.has_subcommands
-    if has_verb and failed.verb in lost:
+    if failed.verb and failed.has_subcommands and failed.verb in lost:
         return len(lost) == 1 and _verb_replaced(failed, passed, complaint)
-    subject = any(word in passed.words for word in failed.operands[has_verb:])
-    browsing = passed.looks or passed.handles_files
     if complaint.silent:
         return False
-    if complaint.wrong_kind and len(lost) == len(added) == 1:
-        paths = sorted(word.rstrip("/*") + "/" for word in (lost[0], added[0]))
-        if paths[1].startswith(paths[0]):
-            return True  # the folder for its file, or the reverse
+    if complaint.wrong_kind and len(lost) == len(added) == 1 and _nested(lost[0], added[0]):
+        return True  # the folder for its file, or the reverse
     if "in use" in complaint.text:
         return len(added) == 1 and lost[0][-1:].isdigit()
-    if "already exists" in complaint.text and subject and not browsing:
+    if (
+        "already exists" in complaint.text
+        and _keeps_subject(failed, passed)
+        and not _browses(passed)
+    ):
         return True
-    blamed = [word for word in lost if complaint.names(word)]
-    if not blamed or not (complaint.usage or complaint.missing or complaint.comes_from(failed)):
+    blamed = next(filter(complaint.names, lost), None)
+    if blamed is None or not _objects(complaint, failed):
         return False
-    before = failed.words[failed.words.index(blamed[0]) - 1]
+    return _blamed_word_replaced(failed, passed, blamed, added, complaint)
+
+
+def _blamed_word_replaced(
+    failed: Step, passed: Step, blamed: str, added: list[str], complaint: Complaint
+) -> bool:
+    subject = _keeps_subject(failed, passed)
+    before = failed.words[failed.words.index(blamed) - 1]
     if complaint.usage and not complaint.missing and is_option(before) and before in passed.words:
         return True  # an option's value
-    if browsing and not complaint.usage and (complaint.missing or passed.handles_files):
+    if _browses(passed) and not complaint.usage and (complaint.missing or passed.handles_files):
         # Another file is another look, unless the search was widened to the file's folder.
-        return subject and any(blamed[0].startswith(word.rstrip("/") + "/") for word in added)
-    offered = [word for word in added if not is_option(word) and word not in blamed[0]]
+        return subject and any(blamed.startswith(word.rstrip("/") + "/") for word in added)
+    offered = [word for word in added if not is_option(word) and word not in blamed]
     return subject or ("did you mean" in complaint.text and _blamed(offered, complaint))
 
 
@@ -221,6 +259,24 @@ def _check_mended(failed: Step, passed: Step, removed: list[str], added: list[st
         narrower = added[0].startswith((removed[0] + ".", removed[0] + ":"))
         return resembles(removed[0], added[0]) and not narrower
     return not removed and added == [passed.verb] and bool(failed.verb)
+
+
+def _keeps_subject(failed: Step, passed: Step) -> bool:
+    operands = failed.operands[1:] if failed.verb and failed.has_subcommands else failed.operands
+    return any(word in passed.words for word in operands)
+
+
+def _browses(step: Step) -> bool:
+    return step.looks or step.handles_files
+
+
+def _nested(*paths: str) -> bool:
+    outer, inner = sorted(path.rstrip("/*") + "/" for path in paths)
+    return inner.startswith(outer)
+
+
+def _objects(complaint: Complaint, step: Step) -> bool:
+    return complaint.usage or complaint.missing or complaint.comes_from(step)
 
 
 def _letters(step: Step) -> list[str]:

@@ -1,13 +1,18 @@
 """Reading, whole-or-nothing writing and locking."""
 
+import errno
 import fcntl
 import os
 import stat
 import time
+import zlib
 
+from . import paths
 from .errors import LearnError
 
 TEMPORARY_PREFIX = ".learn-tui-tmp-"
+# NFS locks only what is open for writing, which a folder cannot be; some servers lock nothing.
+_LOCK_REFUSALS = (errno.EBADF, errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)
 
 
 def read_text(path: str | os.PathLike[str], limit: int) -> str:
@@ -73,7 +78,8 @@ class LockBusyError(LearnError):
 class Lock:
     """An exclusive lock on an existing folder or file, which ends with its process.
 
-    Locking a folder leaves no lock file in a store that git tracks.
+    Locking a folder leaves no lock file in a store that git tracks. Where the file system refuses,
+    as NFS does, a file in the state folder is locked in its place.
     """
 
     def __init__(self, path: str | os.PathLike[str], wait: float = 30.0) -> None:
@@ -81,16 +87,54 @@ class Lock:
         self._wait = wait
 
     def __enter__(self) -> None:
-        self._descriptor = os.open(self._path, os.O_RDONLY)
-        deadline = time.monotonic() + self._wait
-        while True:
-            try:
-                return fcntl.flock(self._descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                if time.monotonic() >= deadline:
-                    os.close(self._descriptor)
-                    raise LockBusyError(f"{self._path} is locked by another process") from None
-                time.sleep(0.01)
+        descriptor = self._take(os.open(self._path, os.O_RDONLY))
+        if descriptor is None:
+            descriptor = self._take(self._open_stand_in())
+        if descriptor is None:
+            raise LearnError(
+                f"files in {paths.state_dir()} cannot be locked; "
+                "set XDG_STATE_HOME and XDG_CACHE_HOME to folders on a local disk"
+            )
+        self._descriptor = descriptor
 
     def __exit__(self, *_: object) -> None:
         os.close(self._descriptor)
+
+    def _take(self, descriptor: int) -> int | None:
+        """The descriptor, locked; or None, having closed it, if it can hold no lock."""
+        deadline = time.monotonic() + self._wait
+        try:
+            while not _try_lock(descriptor):
+                if time.monotonic() >= deadline:
+                    raise LockBusyError(f"{self._path} is locked by another process")
+                time.sleep(0.01)
+        except BaseException as error:
+            os.close(descriptor)
+            if isinstance(error, OSError) and error.errno in _LOCK_REFUSALS:
+                return None
+            raise
+        return descriptor
+
+    def _open_stand_in(self) -> int:
+        make_folder(paths.state_dir())
+        make_folder(folder := os.path.join(paths.state_dir(), "locks"))
+        name = f"{zlib.crc32(os.fsencode(os.path.realpath(self._path))):08x}"
+        return os.open(os.path.join(folder, name), os.O_RDWR | os.O_CREAT, 0o600)
+
+
+def is_on_nfs(file: str) -> bool:
+    """Told by how it locks, which needs no table of mounts."""
+    with open(file, "rb") as opened:
+        try:
+            _try_lock(opened.fileno())
+        except OSError as error:
+            return error.errno in _LOCK_REFUSALS
+    return False
+
+
+def _try_lock(descriptor: int) -> bool:
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

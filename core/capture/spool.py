@@ -87,7 +87,12 @@ def wake_worker() -> None:
 def start_detached(code: str, *arguments: str) -> None:
     silenced = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in (0, 1, 2)]
     command = [*python_command(code), *arguments]
-    os.posix_spawn(command[0], command, os.environ, file_actions=silenced, setsid=True)
+    try:
+        os.posix_spawn(command[0], command, os.environ, file_actions=silenced, setsid=True)
+    except NotImplementedError:
+        # conda-forge's and uv's Pythons are built for a C library without that flag. A process
+        # group of its own also keeps Ctrl-C and the terminal's hangup away from the child.
+        os.posix_spawn(command[0], command, os.environ, file_actions=silenced, setpgroup=0)
 
 
 def python_command(code: str) -> list[str]:

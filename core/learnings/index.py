@@ -2,14 +2,13 @@
 
 import json
 import os
-import sqlite3
 import zlib
-from _thread import _local  # pyright: ignore[reportAttributeAccessIssue] - threading, unimported
 from collections.abc import Callable, Iterable
 from typing import Any
 
 from .. import paths
-from ..files import Lock, LockBusyError, make_folder
+from ..database import Database
+from ..database import is_damage as is_damage
 from ..version import VERSION
 from .store import Store
 
@@ -72,13 +71,6 @@ CREATE TRIGGER decision_removed AFTER DELETE ON decisions BEGIN UPDATE digests S
 _STAMP = zlib.crc32(f"{VERSION} {_REVISION} {_SCHEMA}".encode()) >> 1
 
 
-def is_damage(error: sqlite3.Error) -> bool:
-    """Whether the file itself is broken, rather than locked, read-only or on a full disk."""
-    name = getattr(error, "sqlite_errorname", "")
-    broken = name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_IOERR_SHORT_READ"))
-    return broken or str(error).startswith(("no such table", "Could not decode", "vtable con"))
-
-
 def file_path(folder: bytes, name: bytes) -> str:
     """The path of a row of `files`. Both parts are kept as bytes, since a name may not be UTF-8."""
     return os.fsdecode(folder + b"/" + name)
@@ -89,44 +81,10 @@ def lookup_key(text: bytes) -> int:
     return zlib.crc32(text) << 31 ^ zlib.adler32(text)
 
 
-class Index:
+class Index(Database):
     def __init__(self, wait: float = 30.0) -> None:
         """`wait` is how many seconds to wait for another writer."""
-        self.path = os.path.join(paths.cache_dir(), "index.sqlite3")
-        self._wait = wait
-        self._thread = _local()
-
-    @property
-    def db(self) -> sqlite3.Connection:
-        """This thread's connection, to the file that is there now. It is in autocommit mode."""
-        if getattr(self._thread, "inode", None) != self._inode() and not self._writing():
-            self._thread.db = self._open()
-            self._thread.inode = self._inode()
-        return self._thread.db
-
-    def writing(self) -> sqlite3.Connection:
-        """Begin a transaction: `with index.writing() as db:` commits it or rolls it back."""
-        db = self.db
-        db.execute("BEGIN IMMEDIATE")
-        return db
-
-    def discard(self) -> None:
-        """Delete the index, unless another process has replaced it already."""
-        with Lock(paths.cache_dir(), self._wait):
-            if getattr(self._thread, "inode", None) == self._inode():
-                self._delete_files()
-        self._thread.inode = None
-
-    def tolerating(self, job: Callable[[], Any], otherwise: Any = None) -> Any:
-        """For work that must go on without the index: the next reconciliation catches up."""
-        try:
-            return job()
-        except sqlite3.Error as error:
-            if is_damage(error):
-                self.discard()
-        except (OSError, LockBusyError):
-            pass
-        return otherwise
+        super().__init__(os.path.join(paths.cache_dir(), "index.sqlite3"), _SCHEMA, _STAMP, wait)
 
     def cached(self, key: str, signature: object, build: Callable[[], Any]) -> Any:
         """`build()`, as JSON reads it back, made again only when `signature` has changed."""
@@ -146,48 +104,3 @@ class Index:
         query = "SELECT store FROM stores WHERE folder = ?"
         found = (self.db.execute(query, (os.fsencode(s.folder),)).fetchone() for s in stores)
         return ",".join(str(row[0]) for row in found if row) or "0"
-
-    def _writing(self) -> bool:
-        return hasattr(self._thread, "db") and self._thread.db.in_transaction
-
-    def _inode(self) -> int:
-        try:
-            return os.stat(self.path).st_ino
-        except OSError:
-            return 0
-
-    def _open(self) -> sqlite3.Connection:
-        if db := self._open_if_current():
-            return db
-        make_folder(paths.cache_dir())
-        with Lock(paths.cache_dir(), self._wait):
-            if db := self._open_if_current():
-                return db
-            self._delete_files()
-            os.close(os.open(self.path, os.O_CREAT | os.O_WRONLY, 0o600))
-            db = self._connect()
-            db.execute("PRAGMA journal_mode = WAL")
-            db.executescript(f"BEGIN; {_SCHEMA} PRAGMA user_version = {_STAMP}; COMMIT;")
-            return db
-
-    def _open_if_current(self) -> sqlite3.Connection | None:
-        if not self._inode():
-            return None
-        try:
-            db = self._connect()
-            return db if db.execute("PRAGMA user_version").fetchone()[0] == _STAMP else None
-        except sqlite3.Error as error:
-            if is_damage(error):
-                return None
-            raise
-
-    def _connect(self) -> sqlite3.Connection:
-        db = sqlite3.connect(self.path, self._wait, isolation_level=None)
-        # secure_delete wipes a removed learning's text from the file.
-        db.executescript("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;")
-        return db
-
-    def _delete_files(self) -> None:
-        for suffix in ("", "-wal", "-shm"):
-            if os.path.exists(self.path + suffix):
-                os.unlink(self.path + suffix)

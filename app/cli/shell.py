@@ -8,9 +8,7 @@ from argparse import REMAINDER, Namespace
 from ...core import hook_log, paths
 from ...core.capture import shell_session, spool
 from ...core.capture.wrapped_command import run_and_listen
-from ...core.cmdline.failure import is_failure
 from ...core.cmdline.run import Run
-from ...core.cmdline.scrub import reason_to_ignore
 from ...core.errors import NotFoundError, UsageError
 from ...core.learnings import catalog
 from ...core.learnings.workspace import Workspace
@@ -89,24 +87,21 @@ def run(arguments: Namespace) -> Report:
 
 
 def _record(ran: Run, *, may_hint: bool) -> Suggestion | None:
-    workspace = hook_workspace("")
-    failed = is_failure(ran) and not reason_to_ignore(workspace.settings.learnings, ran.command)
-    if ran.exit_code and not failed:
+    workspace, duration = hook_workspace(""), time.time() - ran.time
+    if not ran.exit_code:
+        spool.submit(workspace, ran, duration)
         return None
-    kept = spool.submit(workspace, ran, time.time() - ran.time)
-    if not kept or not failed:
-        return None
-    if shell_session.is_child_of_shell():
-        shell_session.hand_over(kept)
-        may_hint = False  # the hook does, and has a key for it
-    suggestion = live_hint(workspace, ran)
-    if (
-        suggestion
-        and may_hint
-        and (hint := hint_line(workspace, suggestion, "", dim=sys.stderr.isatty()))
-    ):
+    hook_hints = shell_session.is_child_of_shell()  # and has a key for the fix
+
+    def hand_over(kept: Run | None) -> None:
+        if kept and hook_hints:
+            shell_session.hand_over(kept)
+
+    found = shell_session.on_failure(workspace, ran, os.environ, duration, before_hint=hand_over)
+    hint = found and hint_line(workspace, found, "", dim=sys.stderr.isatty())
+    if hint and may_hint and not hook_hints:
         print(hint, file=sys.stderr)
-    return suggestion
+    return found
 
 
 @command("fix")
@@ -133,7 +128,7 @@ def fix(_: Namespace) -> Report:
         "why": suggestion.why,
         "destructive": suggestion.destructive,
     }
-    why = suggestion.why + "; it is destructive" * suggestion.destructive
+    why = f"{suggestion.why}; it is destructive" if suggestion.destructive else suggestion.why
     if not suggestion.is_command:  # `eval "$(learn-tui fix)"` must not meet a sentence
         return Report(data, asides=[suggestion.text, why])
     return Report(data, [suggestion.text], asides=[why])

@@ -1,12 +1,13 @@
 """What an agent is told at each event, worded as facts: an order reads as an injection. Lean."""
 
+import os
 from typing import TYPE_CHECKING
 
 from .. import hook_log
 from ..capture import shell_session, spool
 from ..cmdline.parse import split_commands
 from ..cmdline.run import Run
-from ..cmdline.scrub import COMMAND_LIMIT, reason_to_ignore
+from ..cmdline.scrub import COMMAND_LIMIT
 from ..learnings.workspace import Workspace
 from ..text import code_span, one_line, printable
 from .payload import AFTER, AFTER_FAILURE, BEFORE, SESSION_START, STOP, HookEvent
@@ -67,20 +68,13 @@ def _before(workspace: Workspace, run: Run) -> str:
 
 
 def _after_failure(workspace: Workspace, event: HookEvent) -> str:
-    from ..cmdline.failure import is_failure
-
-    run = event.run
-    if not is_failure(run) or reason_to_ignore(workspace.settings.learnings, run.command):
-        return ""
-    # A store that cannot be written to still has its fixes to give.
-    with hook_log.logged(run.actor):
-        followed = shell_session.rule_followed(run.session, run.command)
-        if kept := spool.submit(workspace, run, event.duration, followed):
-            run = run._replace(output=kept.output)
-        shell_session.await_fix(run.session)
-    from ..suggest.live_hint import live_hint
-
-    return _told(workspace, run, live_hint(workspace, run), "This failure has been seen before.")
+    spooled: list[Run | None] = []
+    found = shell_session.on_failure(
+        workspace, event.run, os.environ, event.duration, before_hint=spooled.append
+    )
+    # A phrase is looked for in the text that the rule read, which has no colour codes.
+    run = event.run._replace(output=next(filter(None, spooled), event.run).output)
+    return _told(workspace, run, found, "This failure has been seen before.")
 
 
 def _by_output_alone(workspace: Workspace, run: Run) -> str:

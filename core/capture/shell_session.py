@@ -1,16 +1,56 @@
-"""The small files through which a hooked shell hears from the worker and from `run`. Lean."""
+"""A shell's or an agent's live session: what its failure sets off, and its small files. Lean."""
 
 import json
 import os
 import time
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
 
-from .. import paths
-from ..cmdline.run import Run
+from .. import hook_log, paths
+from ..cmdline.run import HUMAN, Run
+from ..cmdline.scrub import reason_to_ignore
 from ..files import make_folder, read_text, write_atomic
+from ..learnings.workspace import Workspace
+from . import spool
+
+if TYPE_CHECKING:
+    from ..suggest.suggest import Suggestion
 
 _HANDOVER_SECONDS = 10
 _KEPT_SECONDS = 3600
 _HANDOVER_LIMIT = 2**23
+
+
+def on_failure(
+    workspace: Workspace,
+    run: Run,
+    environment: Mapping[str, str],
+    duration: float = 0.0,
+    followed: str = "",
+    before_hint: Callable[[Run | None], object] = lambda _: None,
+) -> "Suggestion | None":
+    """Spool a failure, await its fix and find its hint. The caller then wakes the worker.
+
+    The folder is the workspace's, and the error text is `run.output`. `before_hint` is given the
+    Run as it was spooled, ahead of a search that a deadline may cut short. It is not called for
+    what is ignored, or is no failure.
+    """
+    from ..cmdline.failure import is_failure
+
+    if not is_failure(run) or reason_to_ignore(workspace.settings.learnings, run.command):
+        return None
+    workspace.require_redaction()  # a hint is redacted too
+    kept = None
+    # A spool that cannot be written to leaves the store with its fixes to give.
+    with hook_log.logged(run.session.partition("-")[0] if run.actor == HUMAN else run.actor):
+        followed = followed or rule_followed(run.session, run.command)
+        kept = spool.submit(workspace, run, duration, followed)
+        await_fix(run.session)
+    before_hint(kept)
+    from ..suggest.live_hint import live_hint
+
+    # Rules were learned from stored output, but a fix needs the command's real values.
+    return live_hint(workspace, run._replace(output=(kept or run).output), environment)
 
 
 def current() -> str:
@@ -26,17 +66,21 @@ def await_fix(session: str) -> str:
     """Make the file, and return its path, that has the shell report its successes too."""
     make_folder(paths.state_dir())
     make_folder(_folder())
-    os.close(os.open(path := _path(session, "awaits"), os.O_WRONLY | os.O_CREAT, 0o600))
+    os.close(os.open(path := marker(session), os.O_WRONLY | os.O_CREAT, 0o600))
     os.utime(path)
     return path
 
 
+def marker(session: str) -> str:
+    return _path(session, "awaits")
+
+
 def is_awaiting(session: str) -> bool:
-    return os.path.exists(_path(session, "awaits"))
+    return os.path.exists(marker(session))
 
 
 def stop_awaiting(session: str) -> None:
-    _remove(_path(session, "awaits"))
+    _remove(marker(session))
 
 
 def hand_over(run: Run) -> None:
@@ -86,7 +130,7 @@ def _path(session: str, kind: str) -> str:
 
 
 def _remove(path: str) -> None:
-    try:  # noqa: SIM105 - contextlib is not lean
+    try:  # noqa: SIM105 - from Python 3.13, `typing` no longer brings contextlib with it
         os.unlink(path)
     except FileNotFoundError:
         pass

@@ -17,19 +17,23 @@ _LOCK_REFUSALS = (errno.EBADF, errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)
 
 def read_text(path: str | os.PathLike[str], limit: int) -> str:
     """A UTF-8 file of at most `limit` bytes, without its BOM and with `\\n` line ends."""
-    text = read_exactly(path, limit).removeprefix("\ufeff")
+    text = read_bytes(path, limit).decode("utf-8-sig")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_exactly(path: str | os.PathLike[str], limit: int) -> str:
     """As `read_text`, but with nothing changed: for a file that is to be written back."""
+    return read_bytes(path, limit).decode()
+
+
+def read_bytes(path: str | os.PathLike[str], limit: int) -> bytes:
     with open(path, "rb", buffering=0, opener=_open_without_waiting) as file:
         status = os.fstat(file.fileno())
         if not stat.S_ISREG(status.st_mode):
             raise LearnError("not a regular file")
         if status.st_size > limit:
             raise LearnError(f"larger than the limit of {limit / 2**20:g} MB")
-        return file.readall().decode()
+        return file.readall()
 
 
 def _open_without_waiting(path: str, flags: int) -> int:

@@ -5,14 +5,13 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import astuple, replace
-from io import BytesIO
 from pathlib import Path
 
 from pydantic import ValidationError
 
-from .. import paths
+from .. import jsonl, paths
 from ..errors import LearnError
-from ..files import Lock, make_folder, write_atomic
+from ..files import Lock, make_folder, read_bytes, write_atomic
 from .history import History, Records
 from .schema import (
     FORMAT_VERSION,
@@ -130,7 +129,8 @@ class Ledger:
             if not history.batches and not (self.folder / ".gitattributes").exists():
                 write_atomic(self.folder / ".gitattributes", "*.jsonl merge=union\n")
             for kind in LEDGERS:  # Batch comes last.
-                self._append(kind, [_line(record) for record in written if type(record) is kind])
+                if lines := [_line(record) for record in written if type(record) is kind]:
+                    jsonl.append(self._path(kind), lines, create=True)
             history.add(written)
             self._seen = self.signature()
             return batch
@@ -152,33 +152,18 @@ class Ledger:
 
     def _bytes(self, kind: type[Record]) -> bytes:
         path = self._path(kind)
-        if not path.exists():
-            return b""
-        if not path.is_file():
-            raise LearnError(f"{path} is not a regular file")
-        if path.stat().st_size > MAX_LEDGER_BYTES:
-            raise LearnError(f"{path} is larger than the limit of {MAX_LEDGER_BYTES >> 20} MB")
-        return path.read_bytes().removeprefix(b"\xef\xbb\xbf")
+        try:
+            return read_bytes(path, MAX_LEDGER_BYTES) if path.exists() else b""
+        except LearnError as error:
+            raise LearnError(f"{path} is {error}") from None
 
     def _parse(self, kind: type[Record], content: bytes, problems: list[str]) -> Iterator[Record]:
         validate = adapter(kind).validator.validate_json
-        for number, line in enumerate(BytesIO(content), 1):
+        for number, line in jsonl.numbered_lines(content):
             try:
                 yield validate(line)
             except ValidationError as error:
-                if line.strip():
-                    problems.append(f"{self._path(kind)}:{number}: {_fault(error)}; line skipped")
-
-    def _append(self, kind: type[Record], lines: list[str]) -> None:
-        if not lines:
-            return
-        descriptor = os.open(self._path(kind), os.O_RDWR | os.O_APPEND | os.O_CREAT, 0o600)
-        with open(descriptor, "ab") as file:
-            size = os.fstat(descriptor).st_size
-            torn = size and os.pread(descriptor, 1, size - 1) != b"\n"
-            file.write((("\n" if torn else "") + "\n".join(lines) + "\n").encode())
-            file.flush()
-            os.fsync(descriptor)
+                problems.append(f"{self._path(kind)}:{number}: {_fault(error)}; line skipped")
 
 
 def _line(record: Record) -> str:

@@ -1,10 +1,10 @@
 """Reading and writing a store's files, with what must never be in them taken out."""
 
 import os
-import re
 
 from .. import paths
 from ..files import read_text, write_atomic
+from ..redaction.home import without_home
 from ..redaction.redact import Redactor
 from ..text import valid_unicode
 from . import markdown
@@ -77,11 +77,3 @@ def placed_document(store: Store, document: Document) -> Document:
         )
         body = body._replace(preamble=without_home(body.preamble), notes=without_home(body.notes))
     return Document(placed_in(store, learning), front, body)
-
-
-def without_home(text: str) -> str:
-    for home in {paths.home().rstrip("/"), os.path.realpath(paths.home()).rstrip("/")}:
-        if home and home in text:
-            pattern = rf"(?:(?<![\w.~-])|(?<=\s-[A-Za-z])){re.escape(home)}(?![\w-]|\.\w)"
-            text = re.sub(pattern, "~", text)
-    return text

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from .. import jsonl
 from ..errors import LearnError
+from ..files import read_bytes
 from ..redaction.redact import Redactor
 from ..text import valid_unicode
 
@@ -55,18 +57,14 @@ def is_dispute(line: Line) -> bool:
 def read_session(path: str | os.PathLike[str]) -> SessionFile:
     """A line that cannot be read is reported and skipped, and the branch is joined across it."""
     path = Path(path)
-    if path.stat().st_size > MAX_SESSION_BYTES:
-        raise LearnError(f"larger than the limit of {MAX_SESSION_BYTES >> 20} MB")
-    if not path.is_file():
-        raise LearnError("not a regular file")
     header: Line | None = None
     lines: dict[str, Line] = {}
     problems: list[str] = []
     previous = None
-    for number, raw in enumerate(path.read_bytes().splitlines(), 1):
-        if not raw.strip():
-            continue
-        line = _parse(raw)
+    for number, raw in jsonl.numbered_lines(read_bytes(path, MAX_SESSION_BYTES)):
+        line = jsonl.parse_object(raw)
+        if line and (b"\\ud" in raw or b"\\uD" in raw):
+            line = well_formed(line)
         if line is None:
             problems.append(f"{path}:{number}: torn, or not a JSON object in UTF-8; line skipped")
         elif header is None:
@@ -93,14 +91,9 @@ def read_session(path: str | os.PathLike[str]) -> SessionFile:
     return SessionFile(path, header, list(lines.values()), problems)
 
 
-def _parse(raw: bytes) -> Line | None:
-    try:
-        line = json.loads(raw.decode("utf-8-sig"))
-        if b"\\ud" in raw or b"\\uD" in raw:
-            line = json.loads(valid_unicode(json.dumps(line, ensure_ascii=False)))
-    except (ValueError, RecursionError):
-        return None
-    return line if isinstance(line, dict) else None
+def well_formed(line: Line) -> Line:
+    """Without halves of surrogate pairs, which JSON can spell and UTF-8 cannot."""
+    return json.loads(valid_unicode(json.dumps(line, ensure_ascii=False)))
 
 
 def _redact(value: Any, redactor: Redactor) -> Any:

@@ -9,13 +9,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
 
-from .. import paths
+from .. import jsonl, paths
 from ..errors import LearnError
 from ..files import Lock, LockBusyError, make_folder, write_atomic
 from ..redaction.redact import Redactor
-from ..text import valid_unicode
 from .quiz import QuizCall, outcome_in_words
-from .session_file import DISPUTE, Line, SessionFile, read_session
+from .session_file import DISPUTE, Line, SessionFile, read_session, well_formed
 
 PI_FORMAT = 3
 
@@ -89,15 +88,10 @@ class SessionLog:
             "id": os.urandom(6).hex(),
             "parentId": branch[-1]["id"] if branch else None,
             "timestamp": _now(),
-            **json.loads(valid_unicode(json.dumps(fields, ensure_ascii=False))),
+            **well_formed(fields),
         }
         (line,) = SessionFile(self.path, {}, [line], []).redacted(self.redactor).lines
-        descriptor = os.open(self.path, os.O_RDWR | os.O_APPEND)
-        with open(descriptor, "ab") as file:
-            torn = os.pread(descriptor, 1, os.fstat(descriptor).st_size - 1) != b"\n"
-            file.write(b"\n" * torn + json.dumps(line, ensure_ascii=False).encode() + b"\n")
-            file.flush()
-            os.fsync(descriptor)
+        jsonl.append(self.path, [json.dumps(line, ensure_ascii=False)])
         self.file.lines.append(line)
         return line
 

@@ -11,12 +11,12 @@ from itertools import islice, takewhile, zip_longest
 from ..clock import DAY
 from ..cmdline.destructive import is_destructive
 from ..cmdline.roles import steps_of
-from ..learnings.documents import without_home
 from ..learnings.indexing import Progress
 from ..learnings.learning import GLOBAL, USER_CORRECTED
 from ..learnings.workspace import Workspace
 from ..output.causes import CHECK, DIAGNOSTIC, shape_of
 from ..output.diagnostics import COMPILER_ERRORS
+from ..redaction.home import without_any_home
 from ..rules.alignment import is_prose
 from ..text import code_span, counted, printable, shorten
 from . import cause_index
@@ -58,8 +58,7 @@ def build_digest(
     diagnostics = list(_diagnostic_lines(workspace, scope, groups.checks, advice))
     text = "\n".join(_fitted({_COMMANDS: commands, _DIAGNOSTICS: diagnostics}, most_lines))
     # The file is committed, so it names nobody's home folder.
-    text = re.sub(r"(?<![\w.])/(?:home|Users)/[\w.-]+(?=/)", "~", without_home(text))
-    return workspace.redactor.redact(text)
+    return workspace.redactor.redact(without_any_home(text))
 
 
 def _fitted(sections: dict[str, list[str]], most_lines: int) -> list[str]:
@@ -99,19 +98,22 @@ def _command_lines(
         # An exit code alone does not show that a command fails in the same way each time.
         if not wrong or (fault.startswith("exit ") and not (right or note or group.sessions > 2)):
             continue
-        line = code_span(wrong) + f" ({fault})" * bool(fault)
-        if fix and right:
-            line += f" → {code_span(right)}" + " (destructive)" * is_destructive(
-                fix.example.correction
-            )
-        elif not note:
-            line += f" failed in {counted(group.sessions, 'session')}" + "; no fix yet" * (not fix)
-        line += f": {note}" * bool(note)
+        line = f"{code_span(wrong)} ({fault})" if fault else code_span(wrong)
+        line += _remedy(group, fix, right, note)
         if fix and fix.rule and fix.rule.typo:
             typos.append(line)
         else:
             yield line
     yield from typos
+
+
+def _remedy(group: Group, fix: KnownFix | None, right: str, note: str) -> str:
+    advice = f": {note}" if note else ""
+    if fix and right:
+        warning = " (destructive)" if is_destructive(fix.example.correction) else ""
+        return f" → {code_span(right)}{warning}{advice}"
+    failed = f" failed in {counted(group.sessions, 'session')}"
+    return advice or (failed if fix else f"{failed}; no fix yet")
 
 
 def _came_back(workspace: Workspace, scope: Scope, group: Group, fix: KnownFix) -> bool:
@@ -125,7 +127,7 @@ def _own_words(fix: KnownFix) -> str:
     """A correction in words counts as advice only where this user wrote it."""
     it = fix.example
     is_own = it.source == GLOBAL and it.correction_type == USER_CORRECTED
-    return " ".join(printable(it.correction).split())[:LONGEST] * is_own
+    return " ".join(printable(it.correction).split())[:LONGEST] if is_own else ""
 
 
 def _sides(fix: KnownFix) -> tuple[str, str]:
@@ -157,7 +159,10 @@ def _usual_command(workspace: Workspace, scope: Scope, group: Group, *, advised:
     if shapes.get(usual, 0) < 2 and len(shapes) > 1:
         columns = zip(*map(str.split, shapes), strict=False)
         shared = [words[0] for words in takewhile(lambda words: len(set(words)) == 1, columns)]
-        usual = " ".join([*shared, "…"]) if len(shared) > 1 else usual * advised
+        if len(shared) > 1:
+            usual = " ".join([*shared, "…"])
+        elif not advised:
+            return ""
     return shorten(usual, _LONGEST_COMMAND)
 
 
@@ -193,4 +198,4 @@ def _named(workspace: Workspace, scope: Scope, group: Group, checker: str) -> st
         return f"{code_span(checker) if checker else 'Merge conflicts'} ({group.sessions})"
     found = " ".join(sessions_by(workspace, group, scope, "detail")).split()
     sub_rules = ", ".join(map(code_span, islice(dict.fromkeys(found), _SUB_RULES)))
-    return f"{code_span(group.label)} ({group.sessions}{f': {sub_rules}' * bool(sub_rules)})"
+    return f"{code_span(group.label)} ({group.sessions}{f': {sub_rules}' if sub_rules else ''})"

@@ -1,20 +1,25 @@
 """Streaming the Calls of one file, and carrying on later where the reading stopped."""
 
 import hashlib
-import io
-import json
 import os
+import sys
+from codecs import BOM_UTF8
 from collections.abc import Iterator
-from typing import Any, BinaryIO
-
-from pydantic_core import from_json
+from io import BufferedIOBase
+from typing import Any
 
 from ..errors import LearnError
-from .call import Call, LineFormat, Record, unanswered
+from ..jsonl import parse_object
+from .call import Call, LineFormat, unanswered
 from .claude import Claude
 from .codex import Codex
 from .pi import Pi
 from .run_lines import RunLines
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 LONGEST_LINE = 16 * 2**20
 _FORMATS: tuple[type[LineFormat], ...] = (Codex, Pi, Claude, RunLines)
@@ -94,7 +99,7 @@ class LineReader(Reader):
 
     def _read_line(self, parser: LineFormat, line: bytes, length: int) -> list[Call]:
         calls: list[Call] = []
-        record = _record(line)
+        record = parse_object(line, "replace")
         if record is not None:
             try:
                 calls.extend(parser.read(record, self._offset))
@@ -104,7 +109,7 @@ class LineReader(Reader):
                 self._skip_line("a record of an unknown shape")
         elif length > len(line):
             self._skip_line(f"longer than the limit of {LONGEST_LINE // 2**20} MB")
-        elif line.strip(b"\xef\xbb\xbf \t\r\n"):
+        elif line.removeprefix(BOM_UTF8).strip():
             self._skip_line("not a whole JSON object")
             if not line.endswith(b"\n"):
                 return calls  # still being written: read it again next time
@@ -115,18 +120,19 @@ class LineReader(Reader):
     def _skip_line(self, reason: str) -> None:
         self.skip(f"line {self._line_number + 1}", reason)
 
-    def _from_start(self, raw: BinaryIO) -> BinaryIO:
+    def _from_start(self, raw: BufferedIOBase) -> BufferedIOBase:
+        """Codex compresses its older rollouts."""
         raw.seek(0)
-        return io.BufferedReader(_Decompressed(raw), _BUFFER) if self._compressed else raw
+        return zstd.ZstdFile(raw) if self._compressed else raw
 
-    def _recognise(self, file: BinaryIO) -> LineFormat | None:
+    def _recognise(self, file: BufferedIOBase) -> LineFormat | None:
         """The file's format; None while it is empty."""
         empty = True
         for _, (line, _length) in zip(range(_LINES_TO_RECOGNISE), _lines(file), strict=False):
             empty = empty and not line.strip()
             if line.startswith((b"\xff\xfe", b"\xfe\xff")):
                 raise LearnError("this is UTF-16; save the file as UTF-8")
-            record = _record(line)
+            record = parse_object(line, "replace")
             if record and isinstance(record.get("type", ""), str):
                 for candidate in _FORMATS:
                     if candidate.recognises(record):
@@ -138,7 +144,7 @@ class LineReader(Reader):
             '(one object a line, with "command" and "exit_code")'
         )
 
-    def _resume(self, file: BinaryIO, parser: LineFormat, checkpoint: Checkpoint) -> None:
+    def _resume(self, file: BufferedIOBase, parser: LineFormat, checkpoint: Checkpoint) -> None:
         for self._offset in checkpoint["replay"]:
             file.seek(self._offset)
             line = file.readline(LONGEST_LINE)
@@ -156,45 +162,16 @@ class LineReader(Reader):
         return hashlib.sha256(b"".join(ends)).hexdigest()[:8]
 
 
-class _Decompressed(io.RawIOBase):
-    """Codex compresses its older rollouts."""
-
-    def __init__(self, raw: BinaryIO) -> None:
-        import zstandard
-
-        self._damage = zstandard.ZstdError
-        decompressor = zstandard.ZstdDecompressor()
-        self._stream = decompressor.stream_reader(raw, read_across_frames=True, closefd=False)
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        try:
-            return self._stream.readinto(buffer)
-        except self._damage as error:
-            raise LearnError(str(error)) from error
-
-
-def _lines(file: BinaryIO) -> Iterator[tuple[bytes, int]]:
+def _lines(file: BufferedIOBase) -> Iterator[tuple[bytes, int]]:
     """Each line and its length. One past the limit comes without its text."""
-    while line := file.readline(LONGEST_LINE):
-        length = len(line)
-        if length == LONGEST_LINE:
-            while line and not line.endswith(b"\n"):
-                line = file.readline(_BUFFER)
-                length += len(line)
-            line = b""
-        yield line, length
-
-
-def _record(line: bytes) -> Record | None:
     try:
-        record = from_json(line)
-    except ValueError:
-        # The slower parser also takes half a surrogate pair, which agents leave when truncating.
-        try:
-            record = json.loads(line.decode("utf-8-sig", "replace"))
-        except (ValueError, RecursionError):
-            return None
-    return record if isinstance(record, dict) else None
+        while line := file.readline(LONGEST_LINE):
+            length = len(line)
+            if length == LONGEST_LINE:
+                while line and not line.endswith(b"\n"):
+                    line = file.readline(_BUFFER)
+                    length += len(line)
+                line = b""
+            yield line, length
+    except (zstd.ZstdError, EOFError) as error:
+        raise LearnError(f"its compression is damaged or cut short ({error})") from error

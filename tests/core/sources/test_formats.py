@@ -1,7 +1,6 @@
 import json
 
 import pytest
-import zstandard
 from transcripts import (
     CODEX_HEADER,
     PI_HEADER,
@@ -23,6 +22,7 @@ from learn_tui.core.errors import LearnError
 from learn_tui.core.sources import reader as line_reader
 from learn_tui.core.sources.codex_result import find_result
 from learn_tui.core.sources.discovery import reader_for
+from learn_tui.core.sources.reader import zstd
 
 
 def read(path, checkpoint=None):
@@ -142,8 +142,15 @@ def test_codex_folders_and_patches(home):
 
 def test_a_compressed_rollout(home):
     path = write(home / "t", CODEX_HEADER, *SLOW_CALL)
-    path.write_bytes(zstandard.compress(path.read_bytes()))
+    header, rest = path.read_bytes().split(b"\n", 1)
+    frames = zstd.compress(header + b"\n") + zstd.compress(rest)
+    path.write_bytes(frames)
     assert outcomes(path) == [("make", 2, "no")]
+
+    for damaged in (frames[:-9], frames[:4] + bytes(40 * [255])):
+        path.write_bytes(damaged)
+        with pytest.raises(LearnError, match="damaged or cut short"):
+            outcomes(path)
 
 
 PI_SESSION = [

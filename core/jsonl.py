@@ -1,0 +1,40 @@
+"""JSON Lines, as the ledgers, the lessons and the agents' transcripts are written."""
+
+import json
+import os
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator
+from io import BytesIO
+from typing import Any
+
+from pydantic_core import from_json
+
+
+def numbered_lines(content: bytes) -> Iterator[tuple[int, bytes]]:
+    """The lines that are not blank, each with its number in the file."""
+    lines = BytesIO(content.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n"))
+    return (numbered for numbered in enumerate(lines, 1) if not numbered[1].isspace())
+
+
+def parse_object(line: bytes, errors: str = "strict") -> dict[str, Any] | None:
+    """None for a line that is torn or no object. `errors` is as for `bytes.decode`."""
+    try:
+        parsed = from_json(line)
+    except ValueError:
+        # The slower parser also takes half a surrogate pair, which agents leave when truncating.
+        try:
+            parsed = json.loads(line.decode("utf-8-sig", errors))
+        except (ValueError, RecursionError):
+            return None
+    return parsed if isinstance(parsed, dict) else None
+
+
+def append(path: str | os.PathLike[str], lines: Iterable[str], *, create: bool = False) -> None:
+    """On disk when it returns. A line that a kill left torn is ended first, to spoil no other."""
+    descriptor = os.open(path, os.O_RDWR | os.O_APPEND | (os.O_CREAT if create else 0), 0o600)
+    with open(descriptor, "ab") as file:
+        if file.tell() and os.pread(descriptor, 1, file.tell() - 1) != b"\n":
+            file.write(b"\n")
+        file.write("".join(f"{line}\n" for line in lines).encode())
+        file.flush()
+        os.fsync(descriptor)

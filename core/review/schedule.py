@@ -8,8 +8,18 @@ from fsrs import Card, Rating, Scheduler
 from ..knowledge.schema import GRADED, MISSED, Event, now
 
 _AFTER_A_MISS = (timedelta(minutes=10),)
+# FSRS-6's default weights. They stand here because releases of the library have changed theirs.
+_WEIGHTS = (
+    *(0.212, 1.2931, 2.3065, 8.2956, 6.4133, 0.8334, 3.0194, 0.001, 1.8722, 0.1666, 0.796),
+    *(1.4835, 0.0614, 0.2629, 1.6483, 0.6014, 1.8729, 0.5425, 0.0912, 0.0658, 0.1542),
+)
 _SCHEDULER = Scheduler(
-    learning_steps=_AFTER_A_MISS, relearning_steps=_AFTER_A_MISS, enable_fuzzing=False
+    parameters=_WEIGHTS,
+    desired_retention=0.9,
+    learning_steps=_AFTER_A_MISS,
+    relearning_steps=_AFTER_A_MISS,
+    maximum_interval=36_500,
+    enable_fuzzing=False,
 )
 _LAPSE = "misconception-signaled"
 _REMARKS = {"doubt": Rating.Hard, "fluent": Rating.Easy}

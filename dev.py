@@ -1,6 +1,6 @@
 """Run learn-tui from a checkout. Each command first sets up `.venv` if it needs to.
 
-python3 dev.py run [ARGS...]    the product
+python3 dev.py run [ARGS...]    the product, without the optional embeddings
 python3 dev.py test [ARGS...]   the tests; ARGS go to pytest
 python3 dev.py lint             ruff, import-linter and pyright
 """
@@ -16,22 +16,25 @@ VENV = ROOT / ".venv"
 BIN = VENV / "bin"
 
 
-def set_up(extras: str) -> None:
+def set_up(extras: str = "") -> None:
     """Install the project with `extras`, unless this pyproject.toml was installed already."""
     wanted = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
-    stamp = VENV / f"installed-{extras}"
+    stamp = VENV / f"installed-{extras or 'plain'}"
     if stamp.exists() and stamp.read_text() == wanted:
         return
     print(f"Installing learn-tui into {VENV}; this happens once.", file=sys.stderr)
     if not (BIN / "pip").exists():
+        print("Making the virtual environment...", file=sys.stderr)
         subprocess.run([sys.executable, "-m", "venv", VENV], check=True, stdout=sys.stderr)
-    install = ["install", "--quiet", "--disable-pip-version-check", "-e", f"{ROOT}[{extras}]"]
+    project = f"{ROOT}[{extras}]" if extras else ROOT
+    # pip's own lines are the progress. They go to stderr, so that `run list --json` stays JSON.
+    install = ["install", "--disable-pip-version-check", "-e", project]
     subprocess.run([BIN / "python", "-m", "pip", *install], check=True, stdout=sys.stderr)
     stamp.write_text(wanted)
 
 
 def run(arguments: "list[str]") -> None:
-    set_up("embeddings")
+    set_up()
     os.execv(BIN / "learn-tui", ["learn-tui", *arguments])
 
 

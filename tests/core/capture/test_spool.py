@@ -106,3 +106,18 @@ def test_the_worker_notices_an_edit_by_hand():
     append("other", session="two")
     worker.drain()
     assert suggest(Workspace(), Run("gti status", 127)).text == "tig status"
+
+
+def test_the_worker_starts_on_a_python_that_cannot_spawn_a_session(monkeypatch):
+    real, groups = os.posix_spawn, []
+
+    def spawn(*arguments, setsid=False, **options):
+        if setsid:
+            raise NotImplementedError("posix_spawn: setsid unavailable on this platform")
+        groups.append(os.getpgid(real(*arguments, **options)))
+
+    monkeypatch.setattr(os, "posix_spawn", spawn)
+    append("gti status")
+    spool.wake_worker()
+    assert commands() == ["gti status"]
+    assert groups != [os.getpgid(0)]

@@ -1,17 +1,16 @@
 import json
-import shutil
+import os
 import subprocess
 from html.parser import HTMLParser
 
-import pytest
 from command_line import learn
 from graphs import fractions, sketch, take
+from terminals import require
 
 from learn_tui.core.knowledge.picture import graph_html
 from learn_tui.core.knowledge.schema import Node
 
 HOSTILE = ["</script><script>alert(1)</script>", "<!--<script>", "<img src=x>", "$d3 ${data} 日本"]
-BROWSER = shutil.which("chromium")
 
 
 class Page(HTMLParser):
@@ -53,12 +52,15 @@ def test_the_command_prints_each_node_with_its_state_and_arrows():
     assert arrows == [("not held", "candidate"), ("understood", "candidate")]
 
 
-@pytest.mark.skipif(not BROWSER, reason="needs Chromium")
 def test_a_browser_runs_the_page_and_shows_the_statements_as_text(home):
+    require("chromium")
     (home / "graph.html").write_text(graph_html(hostile_graph()))
-    options = ["--headless", "--no-sandbox", "--disable-background-networking", "--dump-dom"]
+    options = ["--headless", "--disable-gpu", "--no-first-run", "--disable-quic", "--dump-dom"]
+    options += ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    if os.geteuid() == 0:  # Chromium refuses to start its sandbox as root
+        options.append("--no-sandbox")
     done = subprocess.run(
-        [BROWSER, *options, (home / "graph.html").as_uri()], capture_output=True, timeout=120
+        ["chromium", *options, (home / "graph.html").as_uri()], capture_output=True, timeout=120
     )
     page = Page(done.stdout.decode())
     assert {*HOSTILE, "4 nodes · 3 links", "not held"} <= set(page.texts)

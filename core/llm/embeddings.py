@@ -2,9 +2,8 @@
 
 import hashlib
 import os
-import sqlite3
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 
 # Both libraries report their use to their makers unless told otherwise before they load.
 os.environ["ORT_DISABLE_TELEMETRY"] = os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
@@ -16,13 +15,14 @@ from huggingface_hub.utils.tqdm import disable_progress_bars
 from tokenizers import Tokenizer
 
 from .. import paths
+from ..database import Database
 from ..errors import LearnError, NetworkError, explain
-from ..files import make_folder
 from ..text import one_line, shorten, valid_unicode
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 _FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 _SIZE = 384
+_SCHEMA = "CREATE TABLE vectors (key BLOB PRIMARY KEY, vector BLOB);"
 
 
 class Embedder:
@@ -83,28 +83,22 @@ def _fetch(name: str) -> str:
         raise NetworkError(f"the embedding model could not be downloaded ({reason})") from error
 
 
-def _cache_file() -> str:
-    return os.path.join(paths.cache_dir(), "vectors-minilm-l6-q8.sqlite")
+def _cache() -> Database:
+    """One that cannot be read or written costs only time."""
+    path = os.path.join(paths.cache_dir(), "vectors-minilm-l6-q8.sqlite")
+    return Database(path, _SCHEMA, wait=5)
 
 
 def _read_cache() -> dict[bytes, bytes]:
-    if not os.path.exists(_cache_file()):
-        return {}
-    try:
-        with closing(sqlite3.connect(_cache_file())) as cache:
-            query = "SELECT key, vector FROM vectors WHERE length(vector) = ?"
-            return dict(cache.execute(query, (_SIZE * 4,)))
-    except sqlite3.OperationalError:  # busy, or still empty
-        return {}
-    except sqlite3.DatabaseError:
-        os.unlink(_cache_file())
-        return {}
+    query = "SELECT key, vector FROM vectors WHERE length(vector) = ?"
+    with closing(_cache()) as cache:
+        return cache.tolerating(lambda: dict(cache.db.execute(query, (_SIZE * 4,))), {})
 
 
 def _write_cache(vectors: dict[bytes, bytes]) -> None:
-    # A cache that cannot be written costs only time.
-    with suppress(OSError, sqlite3.Error):
-        make_folder(paths.cache_dir())
-        with closing(sqlite3.connect(_cache_file())) as cache, cache:
-            cache.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
-            cache.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", vectors.items())
+    def write() -> None:
+        with cache.writing() as db:
+            db.executemany("REPLACE INTO vectors VALUES (?, ?)", vectors.items())
+
+    with closing(_cache()) as cache:
+        cache.tolerating(write)

@@ -3,7 +3,6 @@ import os
 import sqlite3
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -11,6 +10,7 @@ from command_line import data, learn
 from failures import ERRCHECK, happen, lint, push
 from fake_secrets import github_token
 from stores import files_holding
+from terminals import drained, until
 from transcripts import codex, codex_call, codex_output, write
 
 from learn_tui.core import hook_log
@@ -156,9 +156,7 @@ def test_codex_call_not_yet_in_the_rollout_is_advised_now_and_stored_at_stop(pro
     )
     rollout(home / "rollout.jsonl", ("call_1", push("tax")[0]))
     told(payload("Stop", transcript_path=path), "codex")
-    deadline = time.monotonic() + 30
-    while len(stored()) < 2:
-        assert time.monotonic() < deadline
+    until(lambda: len(stored()) >= 2)
 
 
 @pytest.mark.parametrize("agent", ["claude", "codex", "opencode"])
@@ -245,8 +243,5 @@ def test_a_pulled_correction_is_given_with_no_other_command_run(project):
     keep_ready(Workspace())
     shared.write_text(text)
     told(payload("SessionStart"))
-    deadline = time.monotonic() + 20
-    while spool.waiting() or spool.is_being_drained():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+    until(drained)
     assert "origin tax`" in told(failure(*push("tax")[0]))

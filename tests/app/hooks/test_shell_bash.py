@@ -3,7 +3,7 @@
 import time
 
 import pytest
-from terminals import Pty, commands, files_holding, stored
+from terminals import Pty, commands, files_holding, stored, until
 
 RELOAD = "history -a; history -c; history -r"
 
@@ -116,12 +116,18 @@ def test_a_repeat_is_hinted_again_and_recorded_where_bash_can_tell_it(start, con
     assert commands() == ["ship out apples"] * records
 
 
+def next_second():
+    """The history's clock counts whole seconds, and may lag ours by a tick of the kernel."""
+    this_second = int(time.time())
+    until(lambda: time.time() > this_second + 1.05)
+
+
 def test_erasedups_beside_ignorespace_still_sees_an_old_command_again(start):
     terminal = start(Pty, "bash", before="HISTCONTROL=ignoreboth:erasedups; HISTTIMEFORMAT='%F '")
     terminal.enter("ship out apples")
     terminal.enter("true")
-    time.sleep(1.1)  # the history's clock counts whole seconds
+    next_second()
     terminal.enter(" ship out hush-hush")
-    time.sleep(1.1)
+    next_second()
     terminal.enter("ship out apples")
     assert commands() == ["ship out apples"] * 2

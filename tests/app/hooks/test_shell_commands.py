@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 from command_line import PROGRAM, data, envelope, learn
-from terminals import SHELLS, Pty, configure, stored, until
+from terminals import SHELLS, Pty, configure, stored
 
 from learn_tui.core.shells import install
 
@@ -102,10 +102,12 @@ def test_run_does_not_wait_for_a_grandchild(home):
         (home / "done").touch()
 
 
-def test_run_passes_a_termination_on(home):
-    script = "trap 'exit 5' TERM; sleep 0.5; touch began; while :; do sleep 0.05; done"
-    with subprocess.Popen([PROGRAM, "run", "--", "sh", "-c", script]) as process:
-        until((home / "began").exists)
+def test_run_passes_a_termination_on():
+    script = "trap 'exit 5' TERM; echo began >&2; while :; do sleep 0.05; done"
+    with subprocess.Popen(
+        [PROGRAM, "run", "--", "sh", "-c", script], stderr=subprocess.PIPE
+    ) as process:
+        assert process.stderr.readline() == b"began\n"  # relayed, so `run` is listening
         process.send_signal(signal.SIGTERM)
     assert process.returncode == 5
 

@@ -8,6 +8,7 @@ from command_line import data
 from fake_secrets import password
 from piloting import screen_text, until
 from stores import captured, write_concept, write_terraphim
+from textual.command import CommandList
 
 from learn_tui.app.tui.app import LearnApp
 
@@ -137,17 +138,20 @@ async def test_the_prune_preview_of_the_global_store_says_what_is_kept(three):
         await until(pilot, "1 of 1 file will go")
 
 
+def palette_choice(app):
+    """What Enter would run, once the command palette has finished its search."""
+    lists = app.screen.query(CommandList)
+    chosen = lists.first().highlighted_option if lists else None
+    is_searching = any(
+        worker.node is app.screen and not worker.is_finished for worker in app.workers
+    )
+    return str(chosen.hit.text) if chosen and not is_searching else ""
+
+
 async def test_quick_capture_from_the_palette_shows_what_will_be_stored(three):
     async with opened("ENOENT") as pilot:
         await pilot.press("ctrl+p", *"failed")
-        await until(
-            pilot,
-            lambda: (
-                "Capture a failed" in screen_text(pilot.app)
-                and "Quit" not in screen_text(pilot.app)
-            ),
-        )
-        await pilot.pause(0.5)
+        await until(pilot, lambda: "Capture a failed" in palette_choice(pilot.app))
         await pilot.press("enter")
         await until(pilot, "Capture a failure")
         await pilot.press(*f"npm x --token {password()}")

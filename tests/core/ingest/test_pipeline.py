@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from scripted_model import BAD_KEY, RATE_LIMIT, SILENCE, TOO_LONG, Reply
 from teaching import WrittenLesson, auditor, findings, judge, ledger_bytes
+from terminals import until
 
 from learn_tui.core import paths
 from learn_tui.core.ingest.ingest import find_files, ingest
@@ -263,10 +264,16 @@ def test_a_model_too_small_for_any_part_fails_clearly(model):
     assert (result.error.code, ledger_bytes()) == ("too_long", {})
 
 
+def next_millisecond():
+    """Lessons are taken in the order of the times in their names."""
+    this = time.time_ns() // 10**6
+    until(lambda: time.time_ns() // 10**6 > this)
+
+
 def two_lessons(model, known, *rulings):
     WrittenLesson("sums", known, "Mixed numbers hold a whole and a remainder")
     run(model, NOTHING)
-    time.sleep(0.002)  # files are taken in the order of their times
+    next_millisecond()
     fractions()
     return run(model, NOTHING, judge(*rulings))[1]
 
@@ -305,7 +312,7 @@ def test_a_model_cannot_merge_a_statement_with_its_negation(model):
 
 def test_two_lessons_read_again_by_a_model_are_merged_once(model):
     WrittenLesson("sums", REWORDED, "Mixed numbers hold a whole and a remainder")
-    time.sleep(0.002)
+    next_millisecond()
     fractions()
     by_rule()
     run(

@@ -4,30 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ...data.linters import FILE_ENDINGS, LINTERS, UNCODED_ERRORS, Linter
 from ..text import terminal_text
 
 _MOST_FOUND = 12
 _LINE_LENGTH = 1000
-_LANGUAGES = {
-    ending: language
-    for language, endings in {
-        "Python": "py pyi ipynb",
-        "JS/TS": "js jsx mjs cjs ts tsx mts cts vue svelte astro",
-        "Go": "go",
-        "Rust": "rs",
-        "C/C++": "c h cc cpp cxx hh hpp m mm",
-        "C#": "cs",
-        "Java": "java",
-        "Kotlin": "kt kts",
-        "Swift": "swift",
-        "Ruby": "rb",
-        "shell": "sh bash",
-        "CSS": "css scss less",
-        "Markdown": "md",
-        "YAML": "yml yaml",
-    }.items()
-    for ending in endings.split()
-}
+_LANGUAGES = {ending: name for name, endings in FILE_ENDINGS.items() for ending in endings.split()}
 
 # What task runners, Docker and CI logs put before each line of the tool that they run.
 _PREFIX = re.compile(
@@ -64,35 +46,7 @@ _SUB_RULE = re.compile(rf"(?P<code>{_CODE}|[a-z]+(?:-[a-z]+|[A-Z][a-z]+){{0,5}})
 _RUST_LINT = re.compile(
     r"(?:#\[(?:allow|warn|deny|forbid)\(|note: `-[DW] )([\w:-]{1,60})[)`]|index\.html#(\w{1,60})"
 )
-# What `| grep error` leaves of rustc's report.
-_RUST_ERROR = re.compile(r"error\[(E\d{4})\]: (.*)")
-_SHELLCHECK = re.compile(r"\s*\^-*\^? (SC\d{4})(?: \(\w+\))?: (.*)")
-_BIOME = re.compile(r"\S+\.(\w+):\d+:\d+ (lint/[\w/]{1,50}) ")
-_FAILED_TEST = re.compile(
-    r"\s*--- FAIL: (\w+)|(?:FAILED|ERROR) \S+\.py::(?:\w+::)*(\w+)|test ([\w:]+) \.\.\. FAILED"
-    r"|(?:FAIL|ERROR): (test\w*) \(| ?FAIL +(\S+\.(?:test|spec)\.\w+)"
-)
-# Compilers that have no error codes say the same few things. These names are ours.
-_UNCODED = [
-    (name, re.compile(pattern, re.IGNORECASE))
-    for name, pattern in {
-        "unused-import": r"imported (?:as \w+ )?and not used|unused import",
-        "unused-variable": r"declared (?:and|but) not used|unused variable",
-        "missing-member": r"has no (?:field or method|member)|no member named|unknown field"
-        r"|is not a member of",
-        "undefined-name": r"^undefined: |undeclared|not declared|cannot find (?:symbol|'|macro)"
-        r"|unknown type name|unresolved reference|is not a type",
-        "missing-import": r"no such file or dir|file not found|package \S+ does not exist"
-        r"|no required module|is not in (?:std|goroot)|could not import",
-        "argument-count": r"(?:not enough|too many|too few) (?:arguments|return values)"
-        r"|assignment mismatch",
-        "type-mismatch": r"^cannot use .* as |mismatched types|incompatible types?|cannot convert"
-        r"|invalid conversion|type mismatch",
-        "redeclared": r"redeclared|redefinition|already (?:declared|defined)|no new variables",
-        "syntax-error": r"syntax ?error|^expected |' expected$|parsing error",
-    }.items()
-]
-COMPILER_ERRORS = {"import-cycle", *(name for name, _ in _UNCODED)}
+COMPILER_ERRORS = {"import-cycle", *UNCODED_ERRORS}
 
 
 class Diagnostic(NamedTuple):
@@ -130,33 +84,53 @@ def _opening(message: str) -> str:
 
 
 def _name_for(message: str) -> str:
-    return next((name for name, pattern in _UNCODED if pattern.search(message)), "")
+    return next((name for name, it in UNCODED_ERRORS.items() if re.search(it, message, re.I)), "")
 
 
 def _read(lines: list[str]) -> Iterator[Diagnostic]:
-    language = ""
+    text = "\n".join(["", *lines])  # a search for a newline is far quicker than one for `^`
+    in_own_layout = {
+        match.start(): _from_match(match, linter)
+        for linter in LINTERS.values()
+        for match in _matches(linter, text)
+    }
+    language, start = "", 0
     for at, line in enumerate(lines):
         found = None
-        if test := _FAILED_TEST.match(line):
-            found = Diagnostic(test[test.lastindex or 0][:100], "", line.strip(), is_test=True)
+        if start in in_own_layout:
+            found = in_own_layout[start]
         elif arrow := _ARROW.match(line):
             found = _above_arrow(lines, at, _LANGUAGES.get(arrow[1], ""))
-        elif rust := _RUST_ERROR.match(line):
-            found = Diagnostic(rust[1], "Rust", rust[2])
-        elif biome := _BIOME.match(line):
-            found = Diagnostic(biome[2], _LANGUAGES.get(biome[1], ""), biome[2])
         elif place := _PLACE.match(line):
             found = _at_place(place, lines[at + 1 : at + 12])
         elif under := _UNDER_FILE.match(line):
             found = _under_file(under["rest"], language)
-        elif shellcheck := _SHELLCHECK.match(line):
-            found = Diagnostic(shellcheck[1], "shell", shellcheck[2])
         elif file := _FILE.match(line):
             language = _LANGUAGES.get(file[1], "")
-        elif line.endswith("import cycle not allowed"):
-            found = Diagnostic("import-cycle", "Go", "import cycle not allowed")
         if found:
             yield found
+        start += len(line) + 1
+
+
+def _matches(linter: Linter, text: str) -> list[re.Match[str]]:
+    def find(*patterns: str) -> list[re.Match[str]]:
+        return [m for it in patterns if it for m in re.finditer(f"\n(?:{it})", text, re.M)]
+
+    if not re.search(linter.get("only_with", ""), text):
+        return []
+    return find(*linter.get("patterns", [])) or find(linter.get("otherwise", ""))
+
+
+def _from_match(match: re.Match[str], linter: Linter) -> Diagnostic:
+    parts = match.groupdict("")
+    # A test's title may be spread over lines, one for each suite around it.
+    name = " › ".join(map(str.strip, parts.get("name", "").split("\n"))) or linter.get("name", "")
+    language = _LANGUAGES.get(parts.get("file", "").rpartition(".")[2], linter.get("language", ""))
+    if linter.get("names_tests"):
+        line = match.string[match.start() : match.start() + _LINE_LENGTH].split("\n")[1].strip()
+        return Diagnostic(name, language, name if " › " in name else line, is_test=True)
+    message = parts.get("message") or name
+    return Diagnostic(name, language, message, is_warning=bool(parts.get("warning")))
 
 
 def _split_severity(text: str) -> tuple[str, str, str]:
@@ -174,24 +148,40 @@ def _at_place(place: re.Match[str], following: list[str]) -> Diagnostic | None:
     # A test's log lines and a stack's frames begin with a place too.
     if place["indent"] and not level and not _LEADING_CODE.match(message):
         return None
-    if language == "Go" and has_column and message.count("`") % 2:  # it quotes several lines
-        message += next((line for line in following if "`" in line), "")
-    if language == "Go" and (linter := _IN_PARENTHESES.search(message)):
-        return _from_golangci(linter["code"], message[: linter.start()])
-    if level and place["indent"]:  # pyright's rule ends the last line of its message
-        for line in following:
-            if _IN_PARENTHESES.search(message) or not line.startswith(("    ", "  \xa0")):
-                break
-            message += " " + line.strip()
+    if language == "Go":
+        message = _with_quoted_lines(message, following) if has_column else message
+        if linter := _IN_PARENTHESES.search(message):
+            return _from_golangci(linter["code"], message[: linter.start()])
+    if level and place["indent"]:
+        message = _with_indented_lines(message, following)
     elif level and language == "Python":
         message = _unwrapped(message, following)
     if not code:
         code, message = _split_code(message, language, is_finding=has_column or bool(level))
-    if level in ("note", "info", "help", "hint") and not code.startswith("SC"):
-        return None
-    if not (code or level or (has_column and language)) or message == "too many errors":
+    if _is_remark(level, code, message) or not (code or level or (has_column and language)):
         return None
     return Diagnostic(code, language, message.strip(), is_warning=level not in ("", "error"))
+
+
+def _is_remark(level: str, code: str, message: str) -> bool:
+    """Whether it only adds to another finding. shellcheck's notes are findings of their own."""
+    is_note = level in ("note", "info", "help", "hint") and not code.startswith("SC")
+    return is_note or message == "too many errors"
+
+
+def _with_quoted_lines(message: str, following: list[str]) -> str:
+    """golangci-lint may quote a string of several lines, and names the linter after the last."""
+    is_open = message.count("`") % 2
+    return message + next((line for line in following if is_open and "`" in line), "")
+
+
+def _with_indented_lines(message: str, following: list[str]) -> str:
+    """pyright's rule ends the last line of its message."""
+    for line in following:
+        if _IN_PARENTHESES.search(message) or not line.startswith(("    ", "  \xa0")):
+            break
+        message += " " + line.strip()
+    return message
 
 
 def _unwrapped(message: str, following: list[str]) -> str:
@@ -212,10 +202,10 @@ def _split_code(message: str, language: str, *, is_finding: bool) -> tuple[str, 
             return named["code"], message[leading.end() : named.start()]
         return leading["code"][:60], message[leading.end() :]
     if is_finding and (trailing := _BRACKETED.search(message)):
-        option = "-W" * ("[-W" in trailing[0])
+        option = "-W" if "[-W" in trailing[0] else ""
         return option + trailing["code"], message[: trailing.start()]
     # eslint has rules of one word, such as `eqeqeq`.
-    rules = rf"^report[A-Z]|^{_CODE}$|[-/]" + "|^[a-z]+$" * (language == "JS/TS")
+    rules = rf"^report[A-Z]|^{_CODE}$|[-/]" + ("|^[a-z]+$" if language == "JS/TS" else "")
     if named and re.search(rules, named["code"]):
         return named["code"], message[: named.start()]
     return "", message

@@ -19,7 +19,7 @@ from tempfile import TemporaryFile
 from stores import scratch_home
 
 from learn_tui.core import paths
-from learn_tui.core.agents.payload import LIMIT as PAYLOAD_LIMIT
+from learn_tui.core.agents.protocol import LIMIT as PAYLOAD_LIMIT
 from learn_tui.core.capture import spool
 from learn_tui.core.cmdline.scrub import COMMAND_LIMIT
 from learn_tui.core.ingest.ingest import SAMPLE_LESSONS

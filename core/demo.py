@@ -10,16 +10,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from . import paths
+from .agents.protocol import all_agents
 from .clock import iso, parse_time
 
-_FOLDER_VARIABLES = (
-    "XDG_",
-    "LEARN_TUI_DATA",
-    "CLAUDE_CONFIG",
-    "CODEX_HOME",
-    "PI_CODING",
-    "ZDOTDIR",
-)
+_FOLDER_VARIABLES = ("XDG_", "LEARN_TUI_DATA", "ZDOTDIR", "ATUIN_")
 _SINCE_LAST_RUN = 2 * 3600
 
 
@@ -32,6 +26,9 @@ def enter_home(folder: str) -> Iterator[None]:
     for name in [name for name in os.environ if name.startswith(_FOLDER_VARIABLES)]:
         if name != "XDG_RUNTIME_DIR":
             del os.environ[name]
+    for agent in all_agents().values():
+        for name in filter(None, (agent.variable, *agent.history_variables)):
+            os.environ.pop(name, None)
     os.environ["HOME"] = os.path.realpath(folder)
     try:
         with chdir(folder):

@@ -11,6 +11,8 @@ MODULES = {
     "app.hooks.shell_hint": "core.shells.hint",
     "app.hooks.shell_screen": "core.shells.screen",
     "core.agents.checks": "core.health.agent_checks",
+    "core.agents.payload": "core.agents.protocol",
+    "core.agents.rollout": "core.sources.rollout",
     "core.doctor": "core.health.doctor",
     "core.fixes.advice": "core.mistakes.advice",
     "core.fixes.alignment": "core.rules.alignment",
@@ -96,6 +98,9 @@ MODULES = {
     "core.shell_doctor": "core.health.shell_checks",
     "core.shell_session": "core.capture.shell_session",
     "core.shell_setup": "core.shells.install",
+    "core.sources.claude_result": "core.agents.claude",
+    "core.sources.codex_result": "core.agents.codex",
+    "core.sources.content": "core.agents.protocol",
     "core.trouble": "core.hook_log",
     "core.workspace": "core.learnings.workspace",
     "core.wrapping": "core.capture.wrapped_command",
@@ -105,8 +110,14 @@ EMPTIED_PACKAGES = {"core.fixes"}
 
 # A module by today's name, then each name that it once held, with its place and name today.
 NAMES = {
-    "core.agents.installing": {"Plan": "core.agents.installing:SettingsEdit"},
-    "core.agents.payload": {"Event": "core.agents.payload:HookEvent"},
+    "core.agents.installing": {
+        "Agent": "core.agents.protocol:Agent",
+        "Plan": "core.agents.installing:SettingsEdit",
+        "Settings": "core.agents.settings_file:Settings",
+        "hooks_in": "core.agents.settings_file:hooks_in",
+        "read_settings": "core.agents.settings_file:read_settings",
+    },
+    "core.agents.protocol": {"Event": "core.agents.protocol:HookEvent"},
     "core.capture.pairing": {"Fix": "core.capture.pairing:PairedFix"},
     "core.capture.spool": {"Entry": "core.capture.spool:SpoolEntry"},
     "core.knowledge.amend": {"Change": "core.knowledge.amend:Amendment"},

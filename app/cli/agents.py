@@ -8,14 +8,16 @@ from collections.abc import Iterator
 from ...core import paths
 from ...core.agents import installing
 from ...core.agents.installing import AGENTS, SettingsEdit
-from ...core.agents.payload import FORMATS
+from ...core.agents.protocol import FORMATS
 from ...core.learnings.workspace import Workspace
 from ...core.redaction.redact import Redactor
 from ...core.text import one_line
 from .commands import arg, command, flag
 from .report import Line, Report
 
-_AGENT = arg("agent", choices=list(AGENTS), type=str.lower, metavar="AGENT", help="claude or codex")
+_AGENT = arg(
+    "agent", choices=list(AGENTS), type=str.lower, metavar="AGENT", help=" or ".join(AGENTS)
+)
 _PROJECT = flag("--project", help="in this project's settings, not in your own")
 _DRY_RUN = flag("--dry-run", help="show the change, and make none")
 _DIFF_STYLES = {"+": "green", "-": "red"}
@@ -52,9 +54,11 @@ def install_hook(options: Namespace) -> Report:
             )
     if options.project and not shutil.which("learn-tui"):
         warnings.append("learn-tui is not on the PATH, where a project's hook looks for it")
-    title = AGENTS[options.agent].title
-    then = "Trust it under /hooks in Codex." if options.agent == "codex" else ""
-    done = f"Installed. {then or f'It works from the next {title} session.'}"
+    agent = AGENTS[options.agent]
+    if agent.trusted_under:
+        done = f"Installed. Trust it under {agent.trusted_under} in {agent.title}."
+    else:
+        done = f"Installed. It works from the next {agent.title} session."
     return _report(plan, options, done, "The hook is installed already", warnings)
 
 

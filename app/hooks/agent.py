@@ -9,7 +9,7 @@ import sys
 from typing import NoReturn
 
 from ...core.agents.answers import answer
-from ...core.agents.payload import FORMATS, LIMIT, parse_event
+from ...core.agents.protocol import FORMATS, LIMIT, agent_named, parse_event
 from ...core.errors import UsageError
 from .guard import hook_workspace, run_guarded
 
@@ -34,5 +34,4 @@ def _respond(agent: str) -> None:
         raise UsageError(f"--format takes {', '.join(FORMATS)}")
     event = parse_event(agent, sent)
     if context := answer(hook_workspace(event.run.cwd), event):
-        specific = {"hookEventName": event.name, "additionalContext": context}
-        sys.stdout.write(json.dumps({"hookSpecificOutput": specific}) + "\n")
+        sys.stdout.write(json.dumps(agent_named(agent).reply(event, context)) + "\n")

@@ -10,7 +10,7 @@ from ..cmdline.run import Run
 from ..cmdline.scrub import COMMAND_LIMIT
 from ..learnings.workspace import Workspace
 from ..text import code_span, one_line, printable
-from .payload import AFTER, AFTER_FAILURE, BEFORE, SESSION_START, STOP, HookEvent
+from .protocol import AFTER, AFTER_FAILURE, BEFORE, SESSION_START, STOP, HookEvent, agent_named
 
 if TYPE_CHECKING:
     from ..suggest.suggest import Suggestion
@@ -26,9 +26,8 @@ def answer(workspace: Workspace, event: HookEvent) -> str:
     run = event.run
     if event.name == SESSION_START:
         return _digest(workspace, run.actor)
-    if event.name == STOP and run.actor == "codex" and run.transcript:
-        code = "from learn_tui.core.agents.rollout import main; main()"
-        spool.start_detached(code, workspace.cwd, run.transcript)
+    if event.name == STOP and (at_stop := agent_named(run.actor).at_stop):
+        at_stop(workspace.cwd, run)
     if not run.command or len(run.command) > COMMAND_LIMIT:
         return ""
     if event.name == BEFORE:
@@ -108,7 +107,7 @@ def _told(workspace: Workspace, run: Run, suggestion: "Suggestion | None", openi
         THESAURUS: "The preferred form of this command here is",
         LAST_TIME: f"{opening} Last time, the fix was",
     }.get(suggestion.source, f"{opening} The known fix is")
-    caution = " It is destructive or needs elevated rights." * suggestion.destructive
+    caution = " It is destructive or needs elevated rights." if suggestion.destructive else ""
     return f"learn-tui: {said} {_quoted(fix)}{caution}"
 
 

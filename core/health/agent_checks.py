@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Iterator
 
 from .. import hook_log, paths
-from ..agents.installing import AGENTS, Settings, hooks_in, is_ours, read_settings, settings_path
+from ..agents.installing import AGENTS, installer_of, project_paths, settings_path
 from ..clock import ago
 from ..cmdline.parse import split_commands
 from ..errors import LearnError, explain
@@ -16,7 +16,7 @@ from .doctor import Check
 
 def agent_hooks(workspace: Workspace) -> Iterator[Check]:
     checks = [check for agent in AGENTS if (check := _check(workspace, agent))]
-    none = "none; `learn-tui install-hook claude` or `… codex` adds one"
+    none = f"none; `learn-tui install-hook {'` or `… '.join(AGENTS)}` adds one"
     yield from checks or [Check("agent hook", "ok", none)]
 
 
@@ -25,22 +25,23 @@ def _check(workspace: Workspace, agent: str) -> Check | None:
     problems: list[str] = []
     for path, option in _files(workspace, agent):
         try:
-            settings = read_settings(path)[1]
+            hooks, obstacles = installer_of(agent).installed(path)
         except (LearnError, OSError) as error:
             problems.append(explain(error).replace(" was left as it is", ""))
             continue
-        if any(is_ours(command) for _, command in hooks_in(settings)):
+        if hooks:
             places.append(paths.with_tilde(path))
             again = f"run `learn-tui install-hook {agent}{option}` again"
-            problems += (f"{problem}; {again}" for problem in _faults(agent, settings))
-            problems += ["`disableAllHooks` is set there"] * bool(settings.get("disableAllHooks"))
+            problems += (f"{problem}; {again}" for problem in _faults(agent, hooks))
+            problems += obstacles
     fired = hook_log.last_fired(agent)
     if not (places or problems or fired):
         return None
     if len(places) > 1:
         problems.append("it is installed twice, so the agent is told everything twice")
-    if places and not fired and agent == "codex":
-        problems.append("Codex runs a hook only once you have trusted it under /hooks")
+    title, where = AGENTS[agent].title, AGENTS[agent].trusted_under
+    if places and not fired and where:
+        problems.append(f"{title} runs a hook only once you have trusted it under {where}")
     state = f"installed in {' and '.join(places)}" if places else "not installed here"
     summary = f"{state}; " + (f"last fired {ago(fired)}" if fired else "it has not fired yet")
     return Check(f"{agent} hook", "warning" if problems else "ok", summary, tuple(problems))
@@ -49,14 +50,11 @@ def _check(workspace: Workspace, agent: str) -> Check | None:
 def _files(workspace: Workspace, agent: str) -> list[tuple[str, str]]:
     files = [(settings_path(workspace, agent, project=False), "")]
     with contextlib.suppress(LearnError):  # there is no project here
-        shared = settings_path(workspace, agent, project=True)
-        local = os.path.join(os.path.dirname(shared), "settings.local.json")
-        files += [(shared, " --project"), *[(local, " --project")] * (agent == "claude")]
+        files += ((path, " --project") for path in project_paths(workspace, agent))
     return files
 
 
-def _faults(agent: str, settings: Settings) -> Iterator[str]:
-    ours = {event: command for event, command in hooks_in(settings) if is_ours(command)}
+def _faults(agent: str, ours: dict[str, str]) -> Iterator[str]:
     if missing := [event for event in AGENTS[agent].events if event not in ours]:
         yield f"it does not hear {', '.join(missing)}"
     commands = (each for line in set(ours.values()) for each in split_commands(line))

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from ..agents.claude import is_cut_short, is_doubtful, split_exit_code
+from ..agents.protocol import blocks_text
 from ..cmdline.run import Run
 from .call import UNKNOWN, Call, LineFormat, Record, text, time_of, unknown_type
-from .claude_result import is_cut_short, is_doubtful, split_exit_code
-from .content import blocks_text
 
 _BOOKKEEPING = {"summary", "file-history-snapshot", "queue-operation", "last-prompt"}
 _BOOKKEEPING |= {"custom-title", "ai-title", "agent-name", "pr-link", "permission-mode"}

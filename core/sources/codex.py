@@ -6,9 +6,9 @@ import shlex
 from collections.abc import Iterator
 from urllib.parse import unquote, urlsplit
 
+from ..agents.codex import OUTPUT_TYPES, Result, execution_of, parse_execution, parse_output
 from ..cmdline.run import Run
 from .call import UNKNOWN, Call, LineFormat, Record, text, time_of, unknown_type
-from .codex_result import OUTPUT_TYPES, Result, execution_of, parse_execution, parse_output
 
 _SHELL_TOOLS = {"shell", "shell_command", "exec_command", "container.exec"}
 _WRAPPED = {"session_meta", "turn_context", "response_item", "event_msg", "compacted"}

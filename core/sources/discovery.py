@@ -4,8 +4,10 @@ import os
 import stat
 import tomllib
 from collections.abc import Iterator
+from itertools import chain
 
 from .. import paths
+from ..agents.protocol import all_agents
 from ..errors import LearnError
 from ..files import read_text
 from .atuin import AtuinReader
@@ -16,16 +18,9 @@ _ATUIN_FILE = "history.db"
 
 
 def usual_places() -> list[str]:
-    """Where Claude Code, Codex, pi and atuin keep their history, whether or not it is there."""
-    codex = _folder("CODEX_HOME", "~/.codex")
-    pi = os.path.join(_folder("PI_CODING_AGENT_DIR", "~/.pi/agent"), "sessions")
-    return [
-        os.path.join(_folder("CLAUDE_CONFIG_DIR", "~/.claude"), "projects"),
-        os.path.join(codex, "sessions"),
-        os.path.join(codex, "archived_sessions"),
-        _folder("PI_CODING_AGENT_SESSION_DIR", pi),
-        _atuin_database(),
-    ]
+    """Where the agents and atuin keep their history, whether or not it is there."""
+    histories = (agent.history(agent.own_folder()) for agent in all_agents().values())
+    return [*chain.from_iterable(histories), _atuin_database()]
 
 
 def files_in(place: str, unreadable: list[OSError]) -> Iterator[str]:

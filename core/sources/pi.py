@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from ..agents.protocol import blocks_text
 from ..cmdline.run import HUMAN, Run
 from .call import UNKNOWN, Call, LineFormat, Record, text, time_of, unknown_type
-from .content import blocks_text
 
 _WITHOUT_CALLS = {"compaction", "branch_summary", "custom", "custom_message", "label", "usage"}
 _WITHOUT_CALLS |= {"session_info", "model_change", "thinking_level_change", "context_edit"}

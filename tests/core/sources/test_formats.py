@@ -17,10 +17,10 @@ from transcripts import (
     write,
 )
 
+from learn_tui.core.agents.codex import find_result
 from learn_tui.core.cmdline.run import Run
 from learn_tui.core.errors import LearnError
 from learn_tui.core.sources import reader as line_reader
-from learn_tui.core.sources.codex_result import find_result
 from learn_tui.core.sources.discovery import reader_for
 from learn_tui.core.sources.reader import zstd
 

@@ -6,7 +6,7 @@ import sys
 from .. import hook_log, worker
 from ..learnings.workspace import Workspace
 from ..mistakes.ready_digest import keep_ready
-from ..sources.importer import import_history
+from .importer import import_history
 
 
 def main() -> None:

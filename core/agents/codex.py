@@ -1,11 +1,17 @@
-"""How a Codex rollout records the end of a command. Lean: the Codex hook reads it too."""
+"""Codex. Its hook is sent no exit code, so it reads how a command ended from the rollout. Lean."""
 
 import json
 import os
 import re
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .content import blocks_text
+from ..capture import spool
+from ..cmdline.run import Run
+from . import protocol
+from .protocol import AFTER, BEFORE, SESSION_START, STOP, HookEvent, Outcome, Payload, blocks_text
+
+if TYPE_CHECKING:
+    from .installing import Installer
 
 OUTPUT_TYPES = ("function_call_output", "custom_tool_call_output")
 _TAIL_SIZES = (2**17, 2**22)
@@ -90,3 +96,36 @@ def _last_result(tail: bytes, call_id: str) -> Result | None:
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
             continue
     return None
+
+
+def _outcome(event: HookEvent, payload: Payload) -> Outcome:
+    run = event.run
+    found = run.transcript and run.run_key and find_result(run.transcript, run.run_key)
+    return found or (None, protocol.as_text(protocol.response_in(payload)))
+
+
+def _import_rollout(folder: str, run: Run) -> None:
+    if run.transcript:
+        code = "from learn_tui.core.sources.rollout import main; main()"
+        spool.start_detached(code, folder, run.transcript)
+
+
+def _installer() -> "Installer":
+    from .settings_file import SettingsFile
+
+    return SettingsFile(AGENT.events, shell_tool="Bash", timeout=5)
+
+
+AGENT = protocol.Agent(
+    "Codex",
+    ".codex",
+    "CODEX_HOME",
+    "hooks.json",
+    (SESSION_START, BEFORE, AFTER, STOP),
+    project_files=(".codex/hooks.json",),
+    installer=_installer,
+    trusted_under="/hooks",
+    read=lambda name, payload: protocol.read_event(name, payload, _outcome, records_late=True),
+    at_stop=_import_rollout,
+    history=lambda folder: [f"{folder}/sessions", f"{folder}/archived_sessions"],
+)

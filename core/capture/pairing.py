@@ -3,8 +3,10 @@
 from typing import Any, NamedTuple
 
 from ..cmdline.failure import is_failure
-from ..cmdline.roles import Step, is_option, steps_of
+from ..cmdline.programs import with_role
+from ..cmdline.roles import Step, steps_of
 from ..cmdline.run import Run
+from ..cmdline.word_forms import is_flag
 from ..output.complaint import Complaint
 from ..paths import is_inside
 from .repair import repairs
@@ -205,7 +207,7 @@ class _Attempt:
         complaint = self.complaint
         if step.looks or (step.checks and not step.prepares):
             return False
-        if step.program in ("cd", "pushd"):
+        if step.program in with_role("change-folder"):
             near = not step.operands[:1] or not step.operands[0].startswith(("/", "~", "../"))
             return complaint.missing or (complaint.silent and near and bool(step.operands))
         if self._named(step):
@@ -277,7 +279,7 @@ def _stems_in(step: Step) -> set[str]:
         for word in step.words
         if not (has_verb and word == step.verb)
         for part in (word, word.rpartition("/")[0])
-        if part and not is_option(word)
+        if part and not is_flag(word)
     }
 
 

@@ -3,20 +3,15 @@
 import re
 from collections import Counter
 
-from rapidfuzz.distance import OSA, Indel
+from rapidfuzz.distance import Indel
 
-from ..cmdline.roles import PREPARING_WORDS, Step, is_option
-from ..cmdline.word_forms import family
+from ..cmdline.programs import with_role
+from ..cmdline.roles import Step
+from ..cmdline.word_forms import family, is_flag, is_typo
 from ..output.complaint import Complaint
+from ..output.faults import says
 
-# These change how much is said or attempted, and mend nothing.
-_CHATTER = {"-v", "-vv", "-vvv", "--verbose", "-q", "--quiet", "--silent", "--debug", "--trace"}
-_NARROWING = {"-k", "-run", "-t", "--filter", "--grep", "--ignore", "--deselect", "--skip"}
 _SAME_MEANING = ({"master", "main"},)
-# As a replacement for another subcommand, these prepare for it; they do not stand in for it.
-_DETOURS = {"pull", "fetch", "add", "stash", "commit", "branch", "rm", "remove", "uninstall"}
-_REMOVALS = {"rm", "remove", "uninstall", "delete", "drop"}
-_INTERPRETERS = {"sh", "bash", "zsh", "python", "node", "ruby", "perl", "php"}
 _LONG_WORD = 30
 _MOST_ADDED = 6
 
@@ -58,28 +53,19 @@ def resembles(old: str, new: str) -> bool:
     )
     if old_stem == new_stem:
         longer = old_end.startswith(new_end) or new_end.startswith(old_end)
-        return longer or _is_typo(old_end, new_end)
+        return longer or is_typo(old_end, new_end)
     if old_end != new_end:
         return False
-    return _is_typo(old_stem, new_stem) or new_stem in (f"v{old_stem}", f"{old_stem}s")
+    return is_typo(old_stem, new_stem) or new_stem in (f"v{old_stem}", f"{old_stem}s")
 
 
 def _clears_the_way(failed: Step, passed: Step, complaint: Complaint) -> bool:
     """Whether it removes what the failed command was to create, so that a retry can follow."""
-    removals = _REMOVALS | {"-d", "-D"} if "exists" in complaint.text else _REMOVALS
+    removals = with_role("remove-verb") | (
+        {"-d", "-D"} if says(complaint.text, "exists") else set()
+    )
     removes = not removals.isdisjoint(passed.words[1:]) and removals.isdisjoint(failed.words)
     return removes and not (complaint.usage or complaint.never_ran)
-
-
-def _is_typo(old: str, new: str) -> bool:
-    if sorted(old) == sorted(new):
-        return True
-    # `test_a` and `test_b` differ in a whole word, however short.
-    olds, news = re.split(r"[-_:]", old), re.split(r"[-_:]", new)
-    if len(olds) == len(news) > 1:
-        return all(a == b or _is_typo(a, b) for a, b in zip(olds, news, strict=True))
-    longest = max(len(old), len(new))
-    return longest > 2 and OSA.distance(old, new) <= (1 if longest < 7 else 2)
 
 
 def _same_words_mended(failed: Step, passed: Step, complaint: Complaint) -> bool:
@@ -100,7 +86,7 @@ def _program_mended(failed: Step, passed: Step, complaint: Complaint) -> bool:
             return 2 * len(kept) >= len(old) - 1
     if passed.looks and not (complaint.never_ran and kept and all_kept and "/" not in old[0]):
         return False
-    if _other_interpreter(failed, passed) and "syntax" in complaint.text:
+    if _other_interpreter(failed, passed) and says(complaint.text, "syntax"):
         return True  # a script in one language is a syntax error in another
     if complaint.is_check and not complaint.silent:
         return False
@@ -115,17 +101,17 @@ def _space_misplaced(old: tuple[str, ...], new: tuple[str, ...]) -> bool:
 
 
 def _program_respelled(old: str, new: str) -> bool:
-    return old.rstrip("0123456789.") == new.rstrip("0123456789.") or resembles(old, new)
+    return family(old) == family(new) or resembles(old, new)
 
 
 def _other_interpreter(failed: Step, passed: Step) -> bool:
-    languages = {family(failed.program), family(passed.program)} & _INTERPRETERS
+    languages = {family(failed.program), family(passed.program)} & with_role("interpreter")
     return len(languages) == 2 and failed.words[1:] == passed.words[1:]
 
 
 def _launches(step: Step, ahead: list[str]) -> bool:
     """Whether the words ahead of a program run it: `npx`, `uv run`, `python -m`, `bash`."""
-    runs_it = PREPARING_WORDS.isdisjoint(ahead) and ahead[-1] != "-o"
+    runs_it = with_role("prepare").isdisjoint(ahead) and ahead[-1] != "-o"
     return runs_it and not step.handles_files and step.program != "git"
 
 
@@ -136,7 +122,7 @@ def _same_operand_mended(failed: Step, passed: Step, complaint: Complaint) -> bo
     only_prepares = passed.prepares and not failed.prepares
     if complaint.never_ran:
         return "/" not in failed.words[0] and not only_prepares
-    if failed.words[1:] == passed.words[1:] and _is_typo(failed.program, passed.program):
+    if failed.words[1:] == passed.words[1:] and is_typo(failed.program, passed.program):
         return True
     if failed.checks or len(passed.operands) > len(failed.operands) + 1 or passed.program == "git":
         return False
@@ -161,7 +147,7 @@ def _arguments_mended(failed: Step, passed: Step, complaint: Complaint) -> bool:
         return True  # other order, quoting, spacing or dashes
     if removed and failed.words == passed.words[: len(removed)] + passed.words:
         return True  # its start was typed twice
-    if _CHATTER.issuperset(removed + added) and not _blamed(removed, complaint):
+    if with_role("chatter-option").issuperset(removed + added) and not _blamed(removed, complaint):
         return False
     lost = _lost_operands(failed, passed, removed, added)
     if passed.looks and not failed.looks and not complaint.usage and lost == removed:
@@ -172,7 +158,7 @@ def _arguments_mended(failed: Step, passed: Step, complaint: Complaint) -> bool:
 
 
 def _lost_operands(failed: Step, passed: Step, removed: list[str], added: list[str]) -> list[str]:
-    lost = [word for word in removed if not is_option(word) and not _survives(word, added)]
+    lost = [word for word in removed if not is_flag(word) and not _survives(word, added)]
     other_verb = failed.has_subcommands and passed.verb in added and failed.verb in removed
     if other_verb and failed.verb not in lost and not resembles(failed.verb, passed.verb):
         lost.append(failed.verb)  # the same word inside an argument is no subcommand
@@ -183,17 +169,17 @@ def _words_adjusted(
     failed: Step, removed: list[str], added: list[str], complaint: Complaint
 ) -> bool:
     """Every operand is still there in some form: words were added, respelled or dropped."""
-    gained = [word for word in added if not is_option(word)]
-    narrowed = complaint.silent and gained and not _NARROWING.isdisjoint(added)
+    gained = [word for word in added if not is_flag(word)]
+    narrowed = complaint.silent and gained and not with_role("narrow-option").isdisjoint(added)
     if len(added) > _MOST_ADDED or narrowed:
         return False
-    if not all(map(is_option, removed)):
+    if not all(map(is_flag, removed)):
         return complaint.silent or _objects(complaint, failed) or _blamed(removed, complaint)
     if removed and gained and not failed.operands:
         return False  # nothing is left of it but the program
     if removed:
         return complaint.usage or _blamed(removed + added, complaint) or len(gained) <= 1
-    if complaint.silent and not is_option(added[0]):
+    if complaint.silent and not is_flag(added[0]):
         return bool(failed.words[1:]) and not complaint.unplaced
     return True
 
@@ -201,14 +187,14 @@ def _words_adjusted(
 def _verb_replaced(failed: Step, passed: Step, complaint: Complaint) -> bool:
     same_subject = any(word in passed.words for word in failed.operands[1:])
     if complaint.usage and complaint.names(failed.verb):
-        if _blamed([word for word in failed.words if is_option(word)], complaint):
+        if _blamed([word for word in failed.words if is_flag(word)], complaint):
             return False  # the subcommand was known, and an option was not
         return complaint.names(passed.verb) or (same_subject and not passed.looks)
-    if passed.looks or passed.verb in _DETOURS or not same_subject:
+    if passed.looks or passed.verb in with_role("detour-verb") or not same_subject:
         return False
     if complaint.silent:
         return not complaint.unplaced
-    return complaint.names(f"{passed.program} {passed.verb}") or "exists" in complaint.text
+    return complaint.names(f"{passed.program} {passed.verb}") or says(complaint.text, "exists")
 
 
 def _operands_replaced(
@@ -223,13 +209,9 @@ def _operands_replaced(
         return False
     if complaint.wrong_kind and len(lost) == len(added) == 1 and _nested(lost[0], added[0]):
         return True  # the folder for its file, or the reverse
-    if "in use" in complaint.text:
+    if says(complaint.text, "in-use"):
         return len(added) == 1 and lost[0][-1:].isdigit()
-    if (
-        "already exists" in complaint.text
-        and _keeps_subject(failed, passed)
-        and not _browses(passed)
-    ):
+    if says(complaint.text, "exists") and _keeps_subject(failed, passed) and not _browses(passed):
         return True
     blamed = next(filter(complaint.names, lost), None)
     if blamed is None or not _objects(complaint, failed):
@@ -242,18 +224,18 @@ def _blamed_word_replaced(
 ) -> bool:
     subject = _keeps_subject(failed, passed)
     before = failed.words[failed.words.index(blamed) - 1]
-    if complaint.usage and not complaint.missing and is_option(before) and before in passed.words:
+    if complaint.usage and not complaint.missing and is_flag(before) and before in passed.words:
         return True  # an option's value
     if _browses(passed) and not complaint.usage and (complaint.missing or passed.handles_files):
         # Another file is another look, unless the search was widened to the file's folder.
         return subject and any(blamed.startswith(word.rstrip("/") + "/") for word in added)
-    offered = [word for word in added if not is_option(word) and word not in blamed]
-    return subject or ("did you mean" in complaint.text and _blamed(offered, complaint))
+    offered = [word for word in added if not is_flag(word) and word not in blamed]
+    return subject or (says(complaint.text, "offer") and _blamed(offered, complaint))
 
 
 def _check_mended(failed: Step, passed: Step, removed: list[str], added: list[str]) -> bool:
     """With no output to go by, only a slip in a check's own name or options is a mistake."""
-    if failed.question or not _NARROWING.isdisjoint(added):
+    if failed.question or not with_role("narrow-option").isdisjoint(added):
         return False
     if len(removed) == len(added) == 1:
         narrower = added[0].startswith((removed[0] + ".", removed[0] + ":"))

@@ -1,14 +1,11 @@
 """Telling a failure from the other reasons for a non-zero exit code. Lean."""
 
 from .parse import Command, split_commands
+from .programs import with_role
 from .run import Run
 
 # 128 + SIGINT, SIGPIPE, and the stop signals, whose numbers differ between Linux and macOS.
 _STOPPED = {130, 141, 145, 146, 147, 148, 149, 150}
-# For these, exit code 1 is the answer "no".
-_QUESTIONS = {"grep", "egrep", "fgrep", "zgrep", "rg", "ag", "ack", "pgrep", "pidof"}
-_QUESTIONS |= {"diff", "cmp", "test", "[", "[[", "which", "false"}
-_GIT_QUESTIONS = {"diff", "diff-index", "diff-files", "grep", "check-ignore", "merge-base"}
 _OWN_PROGRAM = "learn-tui"
 
 
@@ -34,15 +31,15 @@ def is_question(command: Command) -> bool:
     if command.program == "git":
         while arguments and arguments[0].startswith("-"):
             del arguments[: 2 if arguments[0] in ("-C", "-c") else 1]
-        return bool(arguments) and arguments[0] in _GIT_QUESTIONS
+        return bool(arguments) and arguments[0] in with_role("git-question")
     if command.program == "command":
         return arguments[:1] in (["-v"], ["-V"])
-    return command.program in _QUESTIONS
+    return command.program in with_role("question")
 
 
 def _deciding(commands: list[Command]) -> Command:
     """The last command, or the one before a closing `&& echo found`."""
     at = len(commands) - 1
-    while at and commands[at].program in ("echo", "printf") and commands[at - 1].joiner == "&&":
+    while at and commands[at].program in with_role("print") and commands[at - 1].joiner == "&&":
         at -= 1
     return commands[at]

@@ -6,6 +6,9 @@ Any text is accepted, in time linear in its length: a failed command is often ma
 import re
 from typing import NamedTuple
 
+from ...data.programs import WRAPPERS
+from .programs import with_role
+
 
 class Word(NamedTuple):
     start: int
@@ -42,19 +45,7 @@ _BARE = re.compile(r"""[^ \t\r\n;&|()<>'"\\`$]+""")
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*\+?=")
 _KEYWORDS = {"if", "then", "elif", "else", "fi", "while", "until", "do", "done", "esac"}
 _KEYWORDS |= {"!", "{", "}"}
-# Programs that run the rest of the line, each with its options that take a value.
-_WRAPPERS = {
-    "sudo": {"-u", "-g", "-h", "-p", "-C", "-D", "-R", "-T", "-U", "--user", "--group"},
-    "doas": {"-u", "-C"},
-    "env": {"-u", "-C", "--unset", "--chdir"},
-    "exec": {"-a"},
-    "nice": {"-n"},
-    "nohup": set[str](),
-    "time": {"-f", "-o"},
-    "timeout": {"-k", "-s", "--kill-after", "--signal"},
-}
-# Commands that only set the stage for the one that matters.
-_STAGING = {"cd", "pushd", "export", "set", "unset", "source", ".", "sleep", "echo", "for", "case"}
+_BESIDE_THE_POINT = with_role("staging", "filler")
 _CLOSERS = {"(": ")", "{": "}", '"': '"', "`": "`"}
 
 
@@ -107,14 +98,16 @@ def main_command(line: str) -> Command | None:
     commands = [command for command in split_commands(line) if command.words]
     for position, command in enumerate(commands):
         piped_into = position and commands[position - 1].joiner.rstrip("&") == "|"
-        if command.program not in _STAGING or piped_into:
+        if command.program not in _BESIDE_THE_POINT or piped_into:
             return command
     return commands[-1] if commands else None
 
 
 def program_of(line: str) -> str:
     first = line.partition(" ")[0]
-    if first.isalnum() and not (first in _STAGING or first in _KEYWORDS or first in _WRAPPERS):
+    if first.isalnum() and not (
+        first in _BESIDE_THE_POINT or first in _KEYWORDS or first in WRAPPERS
+    ):
         return first  # The usual case, and the index asks this of every file.
     command = main_command(line)
     return command.program if command else ""
@@ -141,11 +134,12 @@ def _program_position(words: list[Word]) -> int:
         raw = words[at].raw
         if raw in _KEYWORDS or _ASSIGNMENT.match(raw):
             at += 1
-        elif raw in _WRAPPERS:
+        elif raw in WRAPPERS:
+            with_value, operands, _ = WRAPPERS[raw]
             wrapped = at + 1
             while wrapped < len(words) and words[wrapped].raw.startswith("-"):
-                wrapped += 1 + (words[wrapped].raw in _WRAPPERS[raw])
-            wrapped += raw == "timeout"  # its duration
+                wrapped += 1 + (words[wrapped].raw in with_value.split())
+            wrapped += operands
             if wrapped >= len(words):
                 break
             at = wrapped

@@ -4,39 +4,15 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from .. import released_names
 from .failure import is_question
 from .parse import split_commands
+from .programs import with_role
+from .word_forms import extension, is_flag
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_FILTERS = _words("head tail less more cat tee wc sort uniq cut tr column grep egrep rg awk sed")
-_LOOKS = _FILTERS | _words(
-    "ls ll la l dir eza exa tree pwd bat file stat du df find fd type whereis man info tldr help "
-    "echo printf printenv env id whoami ps top htop lsof ss netstat history clear date uname "
-    "sleep true : jq xxd od strings readlink realpath ldd nl zcat learn-tui"
-)
-_LOOKING_VERBS = _words(
-    "status log show diff list ls ps info help version doc view search blame reflog describe "
-    "inspect logs tasks freeze outdated why tree ls-files ls-remote rev-parse"
-)
-# `git branch` lists; `git branch NAME` acts.
-_LISTING_VERBS = _words("branch tag remote run config images env")
-_ASKING_OPTIONS = _words("--help --version --dry-run --list --usage --collect-only -help -version")
-_EDITORS = _words("vi vim nvim nano emacs hx micro code subl kak ed patch apply_patch tee")
-_FILE_TOOLS = _words("rm mv cp ln touch mkdir rmdir chmod chown")
-_STAGING = _words("cd pushd export set unset source .")
-PREPARING_WORDS = _words(
-    "install i ci add init sync pull fetch stash update upgrade tidy download generate configure "
-    "migrate build compile start up login auth trust allow use activate venv kill pkill config "
-    "clean restore create new cmake"
-)
-_CHECKING = re.compile(
-    r"(?:^|[^a-z])(?:(?:py|unit|c|vi|doc)?tests?|[a-z]*lint|checks?|typecheck|vet|clippy|build|fmt"
-    r"|verify|spec|rspec|jest|mocha|tox|mypy|pyright|ruff|flake8|tsc|phpunit)(?![a-z])"
-)
+__getattr__ = released_names(__name__)
+PREPARING_WORDS, is_option = with_role("prepare"), is_flag
+_CHECK_ENDINGS = tuple(name[1:] for name in with_role("check") if name.startswith("*"))
 
 
 class Step(NamedTuple):
@@ -61,7 +37,7 @@ class Step(NamedTuple):
     @property
     def operands(self) -> list[str]:
         rest = self.words[3:] if self.words[1:2] == ("-C",) else self.words[1:]
-        return [word for word in rest if not is_option(word)]
+        return [word for word in rest if not is_flag(word)]
 
     @property
     def verb(self) -> str:
@@ -71,45 +47,46 @@ class Step(NamedTuple):
 
     @property
     def has_subcommands(self) -> bool:
-        return not (self.program in _LOOKS or self.handles_files or self.stages)
+        return not (self.program in with_role("look") or self.handles_files or self.stages)
 
     @property
     def stages(self) -> bool:
-        return not self.words or self.program in _STAGING
+        return not self.words or self.program in with_role("staging")
 
     @property
     def filters(self) -> bool:
-        return self.piped_into and self.program in _FILTERS
+        return self.piped_into and self.program in with_role("filter")
 
     @property
     def handles_files(self) -> bool:
-        return self.program in _FILE_TOOLS
+        return self.program in with_role("file-tool")
 
     @property
     def asks_for_help(self) -> bool:
-        return not _ASKING_OPTIONS.isdisjoint(self.words) or self.words[1:] in (("-h",), ("-V",))
+        alone = self.words[1:] in (("-h",), ("-V",))
+        return alone or not with_role("ask-option").isdisjoint(self.words)
 
     @property
     def edits(self) -> bool:
-        if self.program in ("sed", "perl"):
+        if self.program in with_role("edit-in-place"):
             return any(re.match(r"-[a-zA-Z]*i|--in-place", word) for word in self.words)
-        if self.program in _EDITORS:
+        if self.program in with_role("edit"):
             return not self.filters
-        return self.writes and self.program in _LOOKS
+        return self.writes and self.program in with_role("look")
 
     @property
     def looks(self) -> bool:
         if self.edits or self.handles_files or self.stages:
             return False
-        if self.program in _LOOKS or self.question or self.asks_for_help:
+        if self.program in with_role("look") or self.question or self.asks_for_help:
             return True
-        if self.verb in _LISTING_VERBS and len(self.operands) == 1:
+        if self.verb in with_role("list-verb") and len(self.operands) == 1:
             return True
-        return not _LOOKING_VERBS.isdisjoint(self.operands[:1]) or self.operands[1:2] == ["list"]
+        return self.verb in with_role("look-verb") or self.operands[1:2] == ["list"]
 
     @property
     def prepares(self) -> bool:
-        named = not PREPARING_WORDS.isdisjoint([self.program, *self.operands[:2]])
+        named = not with_role("prepare").isdisjoint([self.program, *self.operands[:2]])
         return named or self.stages or self.handles_files
 
     @property
@@ -117,13 +94,22 @@ class Step(NamedTuple):
         """Whether its name says that it tests, lints or builds."""
         if not self.has_subcommands or self.program == "git":
             return False
-        named = [word.rpartition("/")[2] for word in self.operands[:2]]
-        named += [word for word in self.words if word == "--check"]
-        return any(_CHECKING.search(word) for word in (self.program, *named))
+        if not with_role("check-option").isdisjoint(self.words):
+            return True
+        # `pip install pytest` only names one.
+        operands = [] if self.verb in with_role("package-verb") else self.operands[:2]
+        return any(map(_names_a_check, (self.program, *operands)))
 
 
-def is_option(word: str) -> bool:
-    return word.startswith("-") and len(word) > 1
+def _names_a_check(word: str) -> bool:
+    name = word.rpartition("/")[2]
+    stem = name.removesuffix(extension(name))
+    parts = re.findall(r"[a-z]+", name) + re.findall(r"[a-z]+\d+", name)
+    if any(part in with_role("check") or part.endswith(_CHECK_ENDINGS) for part in parts):
+        return True
+    # `build.sh` and `make build-docs` build the project; `build_index.py` builds something else.
+    deciding = parts if stem == name else re.findall(r"[a-z]+", stem)[-1:]
+    return not with_role("build").isdisjoint(deciding)
 
 
 @lru_cache(64)  # a waiting failure is looked at again with each later command

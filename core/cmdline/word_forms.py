@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from .parse import Command, Word, split_commands
+from .programs import with_role
 
 Reshaping = list[Any]
 """One change to a word, as `reshape` knows them: `["parent"]`, `["swap", "/", "."]`."""
@@ -88,23 +89,38 @@ def essence(line: str) -> str:
 
 def is_trimming(previous: Command, command: Command) -> bool:
     """Whether `command` only shortens what the one before it shows."""
-    return previous.joiner in ("|", "|&") and command.program in ("head", "tail")
+    return previous.joiner in ("|", "|&") and command.program in with_role("trim")
 
 
-def mentions(text: str, word: str) -> bool:
-    """Whether `word` stands in `text` by itself, or as the end of a path."""
+def mentions(text: str, word: str, *, as_part: bool = False) -> bool:
+    """Whether `word` stands in `text` by itself, or as the end of a path. With `as_part`, any
+    whole part of a path or of a name counts too: `out` in `out/a.txt` and in `out.txt`."""
+    left_glue, right_glue = ("_", "_") if as_part else ("_-.", "_-./")
     word = word.removeprefix("./").rstrip("/")
     at = text.find(word) if word else -1
     for _ in range(50):
         if at < 0:
             break
         left, right = text[max(at - 1, 0) : at], text[at + len(word) : at + len(word) + 2]
-        joined_left = left.isalnum() or left in ("_", "-", ".")
-        joined_right = right[:1].isalnum() or (right[:1] in "_-./" and right[1:].isalnum())
+        joined_left = left.isalnum() or (left != "" and left in left_glue)
+        joined_right = right[:1].isalnum() or (right[:1] in right_glue and right[1:].isalnum())
         if not joined_left and not joined_right:
             return True
         at = text.find(word, at + 1)
     return False
+
+
+def is_named(word: str, error: str, *, as_part: bool = False) -> bool:
+    """Whether an error mentions a word of the command, in any form that programs give it back."""
+    if not is_flag(word):
+        forms = (word, word.replace("/", ".")) if "/" in word[1:] else (word,)
+        return any(mentions(error, form, as_part=as_part) for form in forms)
+    name = word.partition("=")[0]
+    # getopt, git and Go's pflag name only the letter at which they gave up.
+    if letter := re.search(r"(?:option -- ['‘]?|switch `|shorthand flag: ')(\w)\b", error):
+        return name[1:2] != "-" and letter[1] in name
+    forms = (name, name.lstrip("-"), f"-{name}") if len(name) > 3 else (name,)
+    return any(mentions(error, form, as_part=as_part) for form in forms)
 
 
 def distance(first: str, second: str) -> int:
@@ -123,7 +139,22 @@ def distance(first: str, second: str) -> int:
 
 
 def is_near(first: str, second: str) -> bool:
-    return distance(first, second) <= (1 if max(len(first), len(second)) < 6 else 2)
+    """Whether few enough slips lie between two words for one to be a typo of the other."""
+    longest = max(len(first), len(second))
+    # Two other letters in six make another word: `import` and `export`.
+    other_letters = len(first) == len(second) == 6 and sorted(first) != sorted(second)
+    return distance(first, second) <= (1 if longest < 6 or other_letters else 2)
+
+
+def is_typo(typed: str, meant: str) -> bool:
+    """`is_near`, for names that nothing else ties together, such as those of two files."""
+    if sorted(typed) == sorted(meant):
+        return True
+    # `test_a` and `test_b` differ in a whole word, however short.
+    olds, news = re.split(r"[-_:]", typed), re.split(r"[-_:]", meant)
+    if len(olds) == len(news) > 1:
+        return all(map(is_typo, olds, news))
+    return max(len(typed), len(meant)) > 2 and is_near(typed, meant)
 
 
 def is_respelling(typed: str, meant: str) -> bool:

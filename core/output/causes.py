@@ -4,13 +4,15 @@ import re
 from hashlib import sha256
 from typing import NamedTuple
 
-from ..cmdline.roles import Step, is_option, steps_of
-from ..cmdline.word_forms import family
+from ..cmdline.programs import with_role
+from ..cmdline.roles import Step, steps_of
+from ..cmdline.word_forms import family, is_flag
 from ..text import one_line, shorten
 from .complaint import Complaint
 from .diagnostics import Diagnostic, diagnostics_in
-from .error_signature import telling_lines
-from .error_text import ANY, PUNCTUATION, ErrorText, word_of
+from .error_signature import LINKS, summary, telling_lines
+from .error_text import PUNCTUATION, ErrorText
+from .faults import fault_in, says
 
 MISTAKE = "mistake"
 """The command itself was wrong."""
@@ -23,38 +25,9 @@ CHECK = "check"
 _COMMAND_READ = 4000
 _OUTPUT_END = 2**16
 _LABEL_LENGTH = 160
-_KEY_WORDS = 8
-# After these an error often gives a bare name, unless one of the linking words follows.
-_NAMED_THINGS = {"branch", "remote", "task", "target", "container", "package", "user", "database"}
-_LINKS = {"is", "has", "was", "does", "not", "of", "to", "in", "and", "name", "already", "found"}
 _QUOTINGS = ("''", '""', "``", "`'", "‘’", "/'")
 _LABELS = ("sh", "fatal", "error", "err")
-_INTERPRETERS = ("python", "node", "ruby", "perl", "php", "java", "bash", "sh", "zsh")
 _NOT_FOUND, _BAD_OPTION, _NO_PATH = "command not found", "no such option", "no such path"
-# Our own words for an error, which an agent may be shown where the error's own may not.
-_FAULTS = [
-    (fault, re.compile(pattern))
-    for fault, pattern in {
-        _NOT_FOUND: r"command not found|not recognized as an internal",
-        _BAD_OPTION: r"(?:unknown|unrecogni[sz]ed|invalid|illegal|unexpected|bad|no such)"
-        r" (?:\w+ )?(?:option|flag|switch|arguments?)|flag provided but",
-        "no such subcommand": r"is not a \S+ command|(?:unknown|no such) (?:sub)?command",
-        "no such task": r"no rule to make|missing script|no task ",
-        "module not found": r"no module named|cannot find (?:module|package)",
-        "the glob matches nothing": r"no matches found",
-        "permission denied": r"permission denied|eacces",
-        _NO_PATH: r"no such file|directory not found|enoent",
-        "syntax error": r"(?:syntax|parse) error",
-        "rejected by the remote": r"failed to push|\[rejected\]",
-        "build constraints exclude its files": r"build constraints exclude",
-        "no upstream branch": r"no upstream",
-        "already exists": r"already exists|file exists",
-        "wrong arguments": r"usage:|accepts (?:at most )?\d|too (?:many|few) arg",
-    }.items()
-]
-_HTTP_STATUS = re.compile(
-    r"(?i:http|status|error:?|code) E?([45]\d\d)\b|\b([45]\d\d) (?:Not|Bad|Unauth|Forbid|Method)"
-)
 
 
 class Cause(NamedTuple):
@@ -84,7 +57,7 @@ def causes_of(command: str, output: str, exit_code: int | None) -> list[Cause]:
         return _diagnosed(found, _checker(steps))
     if not any(map(str.isalnum, complaint.text)):
         return [_unexplained(steps, exit_code, is_check=complaint.is_check)]
-    if re.search(r"^conflict \(|could not apply [0-9a-f]{7}", complaint.text, re.MULTILINE):
+    if says(complaint.text, "conflict"):
         return [_cause(CHECK, "merge conflict", "merge conflict")]
     line = _telling_line(ErrorText(output))
     if complaint.is_check and not line.endswith(_NOT_FOUND):
@@ -104,7 +77,7 @@ def _cause(kind: str, key: str, label: str, *, message: str = "", **facts: str) 
 def _only_warned(complaint: Complaint, steps: list[Step]) -> bool:
     """Whether warnings failed a check by themselves, as under `--max-warnings 0`."""
     other_trouble = re.search(r"^(?:\S+ )?(?:error|fatal)\b(?!.* warning)", complaint.text, re.M)
-    checks = any(step.checks or step.program.endswith("check") for step in steps)
+    checks = any(step.checks for step in steps)
     return checks and complaint.is_check and not other_trouble
 
 
@@ -112,7 +85,7 @@ def _diagnosed(found: list[Diagnostic], checker: Step) -> list[Cause]:
     causes: dict[str, Cause] = {}
     for it in found:
         kind = TEST if it.is_test else DIAGNOSTIC if it.name else CHECK
-        key, label = (it.name, it.name) if it.name else _pattern(it.message, set())
+        key, label = (it.name, it.name) if it.name else summary(it.message, set())
         cause = _cause(
             kind,
             f"{it.language} {key}",
@@ -128,7 +101,7 @@ def _diagnosed(found: list[Diagnostic], checker: Step) -> list[Cause]:
 
 def _acting(steps: list[Step]) -> list[Step]:
     acting = [step for step in steps if not step.stages and not step.filters]
-    return [step for step in acting if step.program not in ("echo", "sleep")] or acting or steps
+    return [step for step in acting if step.program not in with_role("filler")] or acting or steps
 
 
 def _checker(steps: list[Step]) -> Step:
@@ -138,18 +111,19 @@ def _checker(steps: list[Step]) -> Step:
 def _head(step: Step, unless: set[str] | None = None) -> str:
     """The program and its subcommands: `git push`, `npm run lint`, `python -m build`."""
     words = [step.program or "shell"]
-    if family(step.program) in _INTERPRETERS:
-        words += step.words[1:3] * (step.words[1:2] == ("-m",))
+    if family(step.program) in with_role("interpreter"):
+        if step.words[1:2] == ("-m",):
+            words += step.words[1:3]
     elif step.has_subcommands and step.verb:
         words.append(step.verb)
-        if step.verb in ("run", "exec") or step.program in ("gh", "aws", "gcloud", "az"):
+        if step.verb in with_role("run-verb") or step.program in with_role("two-verbs"):
             words += [word for word in step.operands[1:2] if re.fullmatch(r"[a-z][\w:-]*", word)]
     kept = next((n for n, word in enumerate(words) if n and word in (unless or ())), len(words))
     return " ".join(words[:kept])[:_LABEL_LENGTH]
 
 
 def _options(step: Step) -> list[str]:
-    names = (word.partition("=")[0] for word in step.words[1:] if is_option(word))
+    names = (word.partition("=")[0] for word in step.words[1:] if is_flag(word))
     return sorted({name for name in names if re.fullmatch(r"--?[A-Za-z][\w-]{0,40}", name)})
 
 
@@ -159,7 +133,7 @@ def shape_of(step: Step) -> str:
     for word in step.words[:12]:
         is_prose = len(word) > 70 or any(map(str.isspace, word))
         words.append("…" if is_prose else re.sub(r"\b(?:\d{2,}|[0-9a-f]{7,40})\b", "<n>", word))
-    return " ".join(words + ["…"] * (len(step.words) > 12))
+    return " ".join([*words, "…"] if len(step.words) > 12 else words)
 
 
 def _unexplained(steps: list[Step], exit_code: int, *, is_check: bool) -> Cause:
@@ -185,7 +159,7 @@ def _not_found(program: str, line: str) -> Cause:
 
 
 def _explained(steps: list[Step], line: str, complaint: Complaint, kind: str) -> Cause:
-    fault = _fault_in(line)
+    fault = fault_in(line)
     said = {chunk.strip(PUNCTUATION) for chunk in line.split()}
     step = _culprit(steps, line, said)
     if fault == _NOT_FOUND and (missing := re.search(r"(\S+): command not found", line)):
@@ -194,19 +168,20 @@ def _explained(steps: list[Step], line: str, complaint: Complaint, kind: str) ->
         cause = _not_found(missing[1], line)
         return cause if is_name else cause._replace(shape=shape_of(step))
     if option := _refused_option(step, fault, complaint):
-        shape = f"{step.program}{' …' * bool(step.verb and step.has_subcommands)} {option}"
+        gap = " … " if step.verb and step.has_subcommands else " "
+        shape = f"{step.program}{gap}{option}"
         label = f"{shape}: {_BAD_OPTION}"
         return _cause(MISTAKE, label, label, message=line, detail=_BAD_OPTION, shape=shape)
     # A word of the command that the error repeats is this run's own. A subcommand is not, unless
     # the error quotes it, as it does a misspelt one or a file that only looked like one.
     head = _head(step, {word for word in step.operands if _is_quoted(word, line)})
-    typed = said.intersection(step.operands).difference(head.split(), _LINKS)
+    typed = said.intersection(step.operands).difference(head.split(), LINKS)
     said_of_step = _without_speaker(line, head)
     if line.startswith("sh: ") and "/" in (script := "".join(step.words[:1])) and script in line:
         head = "a script"
     elif line.startswith("sh: ") and step.program not in said:
         head = "shell"
-    key, words = _pattern(said_of_step, typed)
+    key, words = summary(said_of_step, typed)
     if fault == _NO_PATH and (step.looks or step.stages):
         # Two wrong guesses at different paths are not one mistake.
         key, words = " ".join(sorted(typed)) or key, said_of_step
@@ -217,18 +192,12 @@ def _explained(steps: list[Step], line: str, complaint: Complaint, kind: str) ->
 
 def _telling_line(error: ErrorText) -> str:
     numbers = telling_lines(error)
-    known = [number for number in numbers[:4] if _fault_in(error.lines[number])]
+    known = [number for number in numbers[:4] if fault_in(error.lines[number])]
     number = next(iter(known or numbers), None)
     if number is None:
         return ""
     # `FAIL package [setup failed]` only sums up the line above it.
     return error.lines[number - bool(number and error.lines[number].startswith("FAIL"))].strip()
-
-
-def _fault_in(line: str) -> str:
-    if status := _HTTP_STATUS.search(line):
-        return f"HTTP {status[1] or status[2]}"
-    return next((fault for fault, pattern in _FAULTS if pattern.search(line.lower())), "")
 
 
 def _is_quoted(word: str, line: str) -> bool:
@@ -269,22 +238,3 @@ def _refused_option(step: Step, fault: str, complaint: Complaint) -> str:
     else:
         return ""
     return options[0] if len(options) == 1 else ""
-
-
-def _pattern(line: str, typed: set[str]) -> tuple[str, str]:
-    """A line without its names, paths and numbers: as a key, and for reading."""
-    error = ErrorText(line)
-    key: list[str] = []
-    shown: list[str] = []
-    for chunk in error.chunks(0) if error.lines else ():
-        word = ANY if chunk.strip(PUNCTUATION) in typed else word_of(chunk)
-        if re.fullmatch(r"[45]\d\d", chunk.strip(PUNCTUATION)) and "line" not in key[-1:]:
-            word = chunk.strip(PUNCTUATION)  # an HTTP status
-        elif shown and shown[-1].lower() in _NAMED_THINGS:
-            word = word if word in _LINKS else ANY
-        if word == ANY and shown[-1:] != ["…"]:
-            shown.append("…")
-        elif word != ANY:
-            shown.append(chunk)
-            key += [word] * bool(word)
-    return " ".join(key[:_KEY_WORDS]), " ".join(shown).rstrip(" .:")

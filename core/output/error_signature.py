@@ -4,6 +4,7 @@ import re
 from itertools import groupby
 
 from .error_text import ANY, PUNCTUATION, ErrorLine, ErrorText, unwrap, word_of
+from .faults import says
 
 _MOST_LINES = 4
 _MOST_WORDS = 90
@@ -19,31 +20,48 @@ _ASIDE = re.compile(
     r"|for more|did you mean|exit code)(?![\w-]|[./]\w)"
     r"|\(use |at |file \"|\d* *\||[\^~=]|\[notice)"
 )
-# Said after any failure, so no sign of which.
-_CLOSING_WORDS = re.compile(
-    r"exit(?:ed with)? (?:status|code)|log of this run|aborting due|not recoverable|exiting with"
-    r"|previous errors?|for more information|\*\*\* \[|compilation terminated"
-    r"|^fail(?:ed)?(?:\t|\W*$)|\d+ errors?\b"
-)
+_KEY_WORDS = 8
+# After these an error often gives a bare name, unless one of the linking words follows.
+_NAMED_THINGS = {"branch", "remote", "task", "target", "container", "package", "user", "database"}
+LINKS = {"is", "has", "was", "does", "not", "of", "to", "in", "and", "name", "already", "found"}
 
 
 def telling_lines(error: ErrorText) -> list[int]:
     """Line numbers, the most telling first."""
     lines = _without_tag(error.lowered)
-    said = [n for n, line in enumerate(lines) if line and not _ASIDE.match(line)]
-    said = [n for n in said if not _CLOSING_WORDS.search(lines[n]) and ": warning:" not in lines[n]]
-    said = [n for n in said if any(word.strip(PUNCTUATION).isalpha() for word in lines[n].split())]
-    troubled = [n for n in said if _TROUBLE.search(lines[n])]
-    # An indented line is source code or a list, unless nothing else reports trouble.
-    margin = [n for n in troubled if not lines[n].startswith(("  ", "\t"))]
-    chosen = margin or troubled or said[:1] or list(range(len(lines)))[:1]
+    chosen = _reporting_trouble(lines)
     labelled = [n for n in chosen if _LABELLED.search(lines[n])]
     if labelled and any(line.startswith("traceback") for line in lines):
         return labelled[-1:]
     chosen.sort(key=lambda n: n not in labelled)
     if chosen and lines[chosen[0]].endswith("error:") and chosen[0] + 1 < len(lines):
         chosen.insert(0, chosen[0] + 1)
-    return [n for n in chosen[:40] if any(word_of(c).strip(ANY) for c in error.chunks(n))]
+    return [n for n in chosen[:40] if _has_fixed_word(error, n)]
+
+
+def _reporting_trouble(lines: list[str]) -> list[int]:
+    """Failing any such line, the first that says something, or else the first of all."""
+    said = [n for n, line in enumerate(lines) if _says_something(line)]
+    troubled = [n for n in said if _TROUBLE.search(lines[n])]
+    # An indented line is source code or a list, unless nothing else reports trouble.
+    margin = [n for n in troubled if not lines[n].startswith(("  ", "\t"))]
+    return margin or troubled or said[:1] or list(range(len(lines)))[:1]
+
+
+def _says_something(line: str) -> bool:
+    """False for advice, a warning, what is said after any failure, and a line without words."""
+    if _ASIDE.match(line) or ": warning:" in line or says(line, "closing"):
+        return False
+    return any(word.strip(PUNCTUATION).isalpha() for word in line.split())
+
+
+def _has_fixed_word(error: ErrorText, number: int) -> bool:
+    return any(word_of(chunk).strip(ANY) for chunk in error.chunks(number))
+
+
+def _masked(chunk: str, variable: set[str]) -> str:
+    """A chunk's word, or `ANY` where it varies from run to run."""
+    return ANY if unwrap(chunk)[1] in variable else word_of(chunk)
 
 
 def _without_tag(lines: list[str]) -> list[str]:
@@ -79,7 +97,7 @@ def signature(error: ErrorText, numbers: list[int], variable: set[str]) -> list[
     lines: list[ErrorLine] = []
     for number in numbers:
         chunks = error.chunks(number)
-        words = [ANY if unwrap(chunk)[1] in variable else word_of(chunk) for chunk in chunks]
+        words = [_masked(chunk, variable) for chunk in chunks]
         for at, chunk in enumerate(chunks[1:-1], 1):
             if chunk in ("->", "=>"):
                 words[at - 1] = words[at + 1] = ANY
@@ -97,8 +115,27 @@ def signature(error: ErrorText, numbers: list[int], variable: set[str]) -> list[
 def wording(error: ErrorText, numbers: list[int], variable: set[str]) -> str:
     """The main line as a person would quote it, with … for what varies."""
     chunks = error.chunks(numbers[0]) if numbers else []
-    shown = ("…" if unwrap(c)[1] in variable or word_of(c) == ANY else c for c in chunks)
+    shown = ("…" if _masked(c, variable) == ANY else c for c in chunks)
     return " ".join(word for word, _ in groupby(shown)).removeprefix("sh: ")[:160]
+
+
+def summary(line: str, variable: set[str]) -> tuple[str, str]:
+    """One line's signature as a short key for grouping, and the same for reading."""
+    error = ErrorText(line)
+    key: list[str] = []
+    shown: list[str] = []
+    for chunk in error.chunks(0) if error.lines else ():
+        word = _masked(chunk, variable)
+        if re.fullmatch(r"[45]\d\d", chunk.strip(PUNCTUATION)) and "line" not in key[-1:]:
+            word = chunk.strip(PUNCTUATION)  # an HTTP status
+        elif shown and shown[-1].lower() in _NAMED_THINGS:
+            word = word if word in LINKS else ANY
+        if word != ANY:
+            shown.append(chunk)
+            key += [word] if word else []
+        elif shown[-1:] != ["…"]:
+            shown.append("…")
+    return " ".join(key[:_KEY_WORDS]), " ".join(shown).rstrip(" .:")
 
 
 def signature_of(output: str) -> list[ErrorLine]:

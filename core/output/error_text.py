@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import TypedDict
 
+from ..cmdline.programs import with_role
 from ..text import terminal_text
 
 ANY = "*"
@@ -15,7 +16,6 @@ PUNCTUATION = QUOTES + ".,:;!?()[]{}<>"
 _EDGE_LINES = 100
 _LINE_LENGTH = 400
 _CHUNK = r"""(?:(?<!\w)['"`‘“][^'"`’”]*['"`’”]|\S)+"""
-_SHELLS = {"bash", "sh", "dash", "ksh", "zsh", "fish", "(eval)"}
 _WORDS_FOR_SUBSTITUTION = 5
 _MOST_NAMES = 8
 _INABILITY = ("cannot", "can't")
@@ -184,11 +184,11 @@ def _as_any_shell(line: str) -> str:
     """Shells word their own errors differently; this gives each as `sh: NAME: what is wrong`."""
     speaker, colon, message = line.partition(":")
     shell = speaker.rpartition("/")[2].lstrip("-")
-    if not colon or shell not in _SHELLS:
+    if not colon or shell not in with_role("shell"):
         return line
     parts = [part.strip() for part in re.sub(r"(?:^|:) ?(?:line )?\d+:", ":", message).split(": ")]
     parts = [part for part in parts if part]
-    if shell in ("zsh", "(eval)", "fish") and len(parts) > 1:
+    if shell in with_role("fault-first") and len(parts) > 1:
         parts[-2:] = parts[-1], parts[-2]
     if parts and parts[-1].lower() in ("not found", "unknown command"):
         parts[-1] = "command not found"

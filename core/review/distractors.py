@@ -10,17 +10,12 @@ from collections.abc import Collection, Iterator
 from itertools import zip_longest
 
 from ..cmdline.parse import Command, Word, main_command, split_commands
+from ..cmdline.programs import with_role
 from ..cmdline.word_forms import family, is_flag, spelling
+from ..output.faults import says
 from ..rules.alignment import is_prose
 
 _WANTED = 3
-_NOT_FOUND = re.compile(r"command not found|not recognized as", re.IGNORECASE)
-# Errors that more rights would not cure. Any other may be one that they would.
-_NOT_ABOUT_RIGHTS = re.compile(
-    r"upstream|not specified|unknown|unrecogni|invalid|unsupported|usage|syntax|not fully merged"
-    r"|no rule to make|missing script|not in \w+ format|is a directory|rejected",
-    re.IGNORECASE,
-)
 _IDLE_ADVICE = (
     "Run it again with more verbose output",
     "Give the program by its full path",
@@ -76,11 +71,11 @@ class _Change:
             name, is_assignment, value = text.partition("=")
             if is_assignment:
                 return [f"${text}", f"{name} = {value}"]
-            return ["su", "root"] * (text == "sudo")
+            return ["su", "root"] if text == "sudo" else []
         if is_flag(text):
             return self._miswritten_option(text)
         if text[0] in "'\"" and text[0] == text[-1]:
-            return [f"({word.value})", f"{{{word.value}}}"] * (len(self._new) == 1)
+            return [f"({word.value})", f"{{{word.value}}}"] if len(self._new) == 1 else []
         if text.startswith("./") and text[2:] in self._typed:
             return [text[1:], f".{text}"]
         if step.program == "chmod" and re.fullmatch(r"[ugoa]*\+x", text):
@@ -91,7 +86,7 @@ class _Change:
             return []
         if word is step.words[1]:
             return [verb for verb in ("resolve", "enable") if verb != text]
-        return [f"--use-{text}"] * (len(self._new) == 1)
+        return [f"--use-{text}"] if len(self._new) == 1 else []
 
     def _miswritten_option(self, text: str) -> list[str]:
         if long := re.fullmatch(r"--([a-z][a-z-]+)(=.*)?", text):
@@ -110,7 +105,7 @@ class _Change:
         stem = text.rstrip("0123456789.")
         if stem != text and family(text) == family(missing):
             return [f"{stem}-{text[len(stem) :]}", f"{missing} -{text[len(stem) :]}"]
-        is_missing = missing in self._error and _NOT_FOUND.search(self._error)
+        is_missing = missing in self._error and says(self._error, "no-program")
         return [missing] if missing and is_missing and self._after == [step] else []
 
     def beside_the_point(self) -> Iterator[list[str]]:
@@ -118,9 +113,9 @@ class _Change:
         kept = {word.raw for step in self._after for word in step.words}
         for step in self._before:
             for word in (word for word in step.words[1:] if word.raw not in kept):
-                others = [f'"{word.raw}"'] * bool(re.fullmatch(r"\w[\w./:@-]*", word.raw))
+                others = [f'"{word.raw}"'] if re.fullmatch(r"\w[\w./:@-]*", word.raw) else []
                 if _is_letters(word, step):
-                    others = [f"{word.raw[:-1]}v{word.raw[-1]}"] * ("v" not in word.raw)
+                    others = [f"{word.raw[:-1]}v{word.raw[-1]}"] if "v" not in word.raw else []
                 yield [_with(self._command, word, other) for other in others]
 
     def idle(self) -> Iterator[str]:
@@ -129,7 +124,8 @@ class _Change:
         if not self._failed or not self._failed.words:
             return
         start, last = self._failed.start, self._failed.words[-1]
-        if _NOT_ABOUT_RIGHTS.search(self._error) and "sudo" not in command + fix:
+        # Any other error may be one that more rights would cure.
+        if says(self._error, "not-rights") and "sudo" not in command + fix:
             yield f"{command[:start]}sudo {command[start:]}"
         if "verbose" not in command + fix and " -v" not in fix:
             yield _with(command, last, f"{last.raw} --verbose")
@@ -144,5 +140,5 @@ def _with(line: str, word: Word, other: str) -> str:
 
 def _is_letters(word: Word, step: Command) -> bool:
     """`-xzf`, or `xzf` for the programs that take it so."""
-    is_bare = step.words[1:2] == [word] and step.program in ("tar", "ar", "jar", "ps")
+    is_bare = step.words[1:2] == [word] and step.program in with_role("bare-letters")
     return bool(re.fullmatch(r"-?[A-Za-z]{1,5}" if is_bare else r"-[A-Za-z]{1,3}", word.raw))

@@ -1,0 +1,33 @@
+"""Looking up `data/faults.py`. Lean: a phrase is compiled when it is first asked for."""
+
+import re
+from functools import cache
+
+from ...data.faults import FAULTS
+
+_HTTP_STATUS = (
+    r"(?i:http|status|error:?|code) E?([45]\d\d)\b|\b([45]\d\d) (?:Not|Bad|Unauth|Forbid|Method)"
+)
+
+
+def says(text: str, *traits: str) -> bool:
+    """Whether `text` words a fault with one of these traits. An unknown trait is a KeyError."""
+    text = text.lower()
+    return any(_phrases(trait).search(text) for trait in traits)
+
+
+def fault_in(line: str) -> str:
+    """Our own words for the fault that a line reports, if we have any."""
+    if status := re.search(_HTTP_STATUS, line):
+        return f"HTTP {status[1] or status[2]}"
+    line = line.lower()
+    named = ((name, "|".join(phrases)) for (name, _), phrases in FAULTS.items() if name)
+    return next((name for name, phrases in named if re.search(phrases, line)), "")
+
+
+@cache
+def _phrases(trait: str) -> re.Pattern[str]:
+    found = [it for (_, traits), each in FAULTS.items() if trait in traits.split() for it in each]
+    if not found:
+        raise KeyError(trait)
+    return re.compile("|".join(found), re.MULTILINE)

@@ -1,0 +1,115 @@
+"""How programs word their faults. Literals only: hooks load this.
+
+Under (name, traits) stand phrases, each a regular expression for lower-case text with a sample.
+A name is our own words for the fault, which an agent may be shown where the error's own may not;
+the first that fits a line wins. `tests/data/test_faults.py` says what every trait means.
+"""
+
+_REFUSED = r"(?:unknown|unrecogni[sz]ed|invalid|illegal|bad|no such"
+
+FAULTS = {
+    ("command not found", "missing no-program"): {
+        r"command not found": "bash: gti: command not found",
+        r"not recognized as": "'gti' is not recognized as an internal or external command",
+    },
+    ("no such option", "usage"): {
+        _REFUSED + r"|unexpected) (?:\w+ )?(?:option|flag|switch|argument)": "unknown flag: --al",
+        r"flag provided but": "flag provided but not defined: -x",
+    },
+    ("no such subcommand", "usage"): {
+        r"is not a \S+ command": "git: 'psh' is not a git command.",
+        r"(?:unknown|no such) (?:sub)?command": "error: no such command: `biuld`",
+    },
+    ("no such task", "missing not-rights"): {
+        r"no rule to make": "make: *** No rule to make target 'al'.",
+        r"missing script": 'npm error Missing script: "dve"',
+        r"no task ": "error: no task named dve",
+    },
+    ("module not found", "missing not-installed"): {r"no module named": "No module named pytest"},
+    ("module not found", "missing"): {r"cannot find (?:module|package)": "Cannot find module 'a'"},
+    ("the glob matches nothing", "usage"): {r"no matches found": "zsh: no matches found: a[b]"},
+    ("permission denied", "missing"): {r"permission denied|eacces": "a.sh: Permission denied"},
+    ("no such path", "missing no-file"): {
+        r"no such file|directory not found|enoent": "cat: a: No such file or directory",
+    },
+    ("syntax error", "usage"): {r"(?:syntax|parse) error": "jq: syntax error at end of input"},
+    ("rejected by the remote", ""): {r"failed to push|\[rejected\]": "failed to push some refs"},
+    ("build constraints exclude its files", "setup"): {
+        r"build constraints exclude": "package a: build constraints exclude all Go files in /a",
+    },
+    ("no upstream branch", ""): {r"no upstream": "The current branch a has no upstream branch."},
+    ("already exists", "exists"): {r"already exists|file exists": "tag 'v1' already exists"},
+    ("wrong arguments", "usage"): {
+        r"usage:": "usage: cp source target",
+        r"accepts (?:at most )?\d|too (?:many|few) arg": "accepts 1 arg(s), received 2",
+    },
+    ("", "usage"): {
+        _REFUSED + r"|unsupported|missing) (?:[\w-]+ )?(?:option|flag|arg|switch|command|subcommand"
+        r"|choice|mode|operand|value|number|format|predicate|primary)": "chmod: invalid mode: 'q'",
+        r"try .{0,30}--help": "Try 'ls --help' for more information.",
+        r"unexpected arg|extra operand": "uniq: extra operand 'c'",
+        r"requires an? |are required": "the following arguments are required: path",
+    },
+    ("", "usage offer"): {r"did you mean|most similar": "Did you mean this?"},
+    ("", "syntax"): {r"syntax": "SyntaxError: invalid syntax"},
+    ("", "exists"): {r"\bexists": "ref 'web' exists; cannot create it"},
+    ("", "missing no-file"): {r"cannot find|file not found": "cannot find the path specified"},
+    ("", "missing"): {
+        r"no such|not found|missing": "Error: No such container: web",
+        r"(?:cannot|can't|could not|couldn't|unable to) (?:find|open|access|stat|locate|read)": (
+            "E: Unable to locate package rg"
+        ),
+        r"does(?: not|n't) (?:exist|match|appear)|did not match": 'role "kim" does not exist',
+        r"not a \w+ repository": "fatal: not a git repository",
+        r"unknown revision|invalid reference": "fatal: invalid reference: mian",
+        r"undefined reference": "undefined reference to `sqrt'",
+        r"not set|unbound variable|keyerror": "PORT: unbound variable",
+        r"no (?:\w+ \S+|\w*file) found": "error: No justfile found",
+    },
+    ("", "wrong-kind folder"): {r"is a directory|not\s+empty": "rm: a: is a directory"},
+    ("", "wrong-kind"): {
+        r"\bnot\s+(?:an?\s|in \w+ format)": "gzip: stdin: not in gzip format",
+        r"does not look like": "tar: This does not look like a tar archive",
+    },
+    ("", "setup"): {
+        r"relative import": "attempted relative import with no known parent package",
+        r"not (?:yet )?installed": "Error: Module not installed",
+        r"not trusted": "Config file mise.toml is not trusted.",
+        r"no files match": "No files matching the pattern were found.",
+    },
+    ("", "passing in-use"): {r"\bin use\b": "bind: address already in use"},
+    ("", "passing"): {
+        r"connection refused": "port 5432: Connection refused",
+        r"(?:cannot|could not|couldn't|failed to) connect": "Cannot connect to the Docker daemon",
+    },
+    ("", "verdict conflict"): {
+        r"^conflict \(": "CONFLICT (content): Merge conflict in a.py",
+        r"could not apply [0-9a-f]{7}": "error: could not apply 1a2b3c4... Add tax",
+    },
+    ("", "verdict"): {
+        r"^[ \t]*(?:--- fail|failed |fail:|not ok )": "--- FAIL: TestCart (0.00s)",
+        r"^fail\s+\S+\s+[\d.]+s$": "FAIL\tshop/cart\t0.01s",
+        r"assertion ?(?:error|failed)|panic(?:ked at|:)": "AssertionError: 1 != 2",
+        # A count, unlike `port 5432 failed` or `10.0.0.1:80 failed`.
+        r"(?:(?<![\w.:/#-])(?<![a-z] )|\b(?:tests?|files|and|with|has) )[1-9]\d* "
+        r"(?:failed|failing)\b": "Tests: 1 failed, 3 passed",
+        r"test result: failed|test run failed": "error: test run failed",
+        r"^conflict |could not apply": "error: could not apply the patch",
+        r"\[error\] found \d+ error": " [ERROR] Found 1 error",
+        r"(?:unsupported|missing required) argument\n[│\s]*on ": (
+            "│ Error: Unsupported argument\n│\n│   on main.tf line 7"
+        ),
+    },
+    ("", "not-rights"): {
+        r"unknown|unrecogni|invalid|unsupported|usage|syntax|not specified": "invalid choice: 'a'",
+        r"upstream|not fully merged|rejected": "error: the branch 'a' is not fully merged",
+        r"not in \w+ format|is a directory": "cat: src: Is a directory",
+    },
+    ("", "closing"): {
+        r"exit(?:ed with)? (?:status|code)|exiting with": "ld returned 1 exit status",
+        r"log of this run|for more information": "A complete log of this run can be found in:",
+        r"aborting due|previous errors?|\d+ errors?\b": "error: aborting due to previous error",
+        r"not recoverable|compilation terminated": "tar: Error is not recoverable: exiting now",
+        r"\*\*\* \[|^fail(?:ed)?(?:\t|\W*$)": "make: *** [Makefile:2: all] Error 1",
+    },
+}

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import sqlite3
 import time
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple, TypeVar
@@ -13,7 +12,7 @@ from ..cmdline.run import HUMAN
 from ..errors import NotFoundError, UsageError
 from ..text import valid_unicode
 from . import indexing
-from .index import file_path, is_damage
+from .index import file_path
 from .indexing import Progress
 from .learning import Learning, Unreadable
 from .origin import author_id
@@ -54,14 +53,7 @@ class Listed(NamedTuple):
 
 def healing(workspace: Workspace, job: Callable[[], T], progress: Progress | None = None) -> T:
     """Run `job`; if it finds the index damaged, rebuild that and run it again."""
-    try:
-        return job()
-    except sqlite3.Error as error:
-        if not is_damage(error):
-            raise
-    workspace.index.discard()
-    indexing.reconcile(workspace, progress)
-    return job()
+    return workspace.index.healing(job, lambda: indexing.reconcile(workspace, progress))
 
 
 def visible(workspace: Workspace, source: str = "") -> str:

@@ -43,55 +43,76 @@ def is_prose(correction: str, failed: str = "") -> bool:
     commands = [command for command in split_commands(correction) if command.words]
     for command in commands[:_MOST_COMMANDS]:
         first = command.words[0].raw
+        if first not in known and _opens_a_sentence(first):
+            return True
         new = [word.raw for word in command.words if word.raw not in known]
-        if first not in known:
-            capitalised = first[0].isupper() and re.fullmatch(r"[A-Za-z']+[,:.!]?", first)
-            opener = first in _IMPERATIVES or first in _PROSE or first[-1] in ":,"
-            if (capitalised and first != "Rscript") or opener or first[0] in "`-":
-                return True
-            if first[0].isalpha() and not first.isascii():
-                return True
-        if command.program in ("echo", "printf"):
-            continue
-        small = [word for word in new if word.rstrip(".,") in _PROSE]
-        small = [word for word in small if word not in ("i", "a") or len(small) > 1]
-        if small or any(re.match(r"\w+'(?:t|s|re|ll|ve)\b(?!')|[a-z]+[.!]$", w) for w in new):
+        if command.program not in ("echo", "printf") and _read_as_a_sentence(new):
             return True
     return not split_commands(correction)
+
+
+def _opens_a_sentence(word: str) -> bool:
+    capitalised = word[0].isupper() and re.fullmatch(r"[A-Za-z']+[,:.!]?", word)
+    opener = word in _IMPERATIVES or word in _PROSE or word[-1] in ":," or word[0] in "`-"
+    other_language = word[0].isalpha() and not word.isascii()
+    return bool(capitalised and word != "Rscript") or opener or other_language
+
+
+def _read_as_a_sentence(words: list[str]) -> bool:
+    small = [word for word in words if word.rstrip(".,") in _PROSE]
+    if small not in ([], ["i"], ["a"]):
+        return True
+    return any(re.match(r"\w+'(?:t|s|re|ll|ve)\b(?!')|[a-z]+[.!]$", word) for word in words)
 
 
 def mended_command(line: str, fix: str, error: ErrorText) -> Mended | None:
     """The one command that the fix changes or prepares for, if there is just one."""
     old, new = _without_filters(split_commands(line)), _without_filters(split_commands(fix))
-    if not old or not new or max(len(old), len(new)) > _MOST_COMMANDS:
-        return None
-    if any(len(command.words) > _MOST_WORDS for command in old + new):
+    if not (_is_manageable(old) and _is_manageable(new)):
         return None
     if len(old) > 1 and old[0].program == "cd" and all(each.program != "cd" for each in new):
         if mentions(error.text, "cd") or _keys(old[1:]) == _keys(new):
             return None
         old = old[1:]  # the shell was there already when the fix was typed
-    if len(new) > 1 and new[0].program == "cd" and _keys(new[:1]) == _keys(old[:1]):
-        old, new = old[1:], new[1:]
-    while len(old) > 1 and len(new) > 1 and _keys(old[:1]) == _keys(new[:1]):
-        old, new = old[1:], new[1:]
-    if len(old) > 1 and len(new) > len(old) and _keys(new[-len(old) :]) == _keys(old):
-        blamed = [each for each in old if each.words and mentions(error.text, each.program)]
-        main = main_command(line)
-        subject = blamed[0] if blamed else main if main in old else old[0]
-        return Mended(subject, subject, new[: -len(old)], []) if subject and subject.words else None
+    old, new = _without_shared_start(old, new)
+    if len(new) > len(old) > 1 and _keys(new[-len(old) :]) == _keys(old):
+        subject = _blamed_in_chain(old, line, error)
+        return Mended(subject, subject, new[: -len(old)], []) if subject.words else None
     while len(old) > 1 and len(new) > 1 and _keys(old[-1:]) == _keys(new[-1:]):
         old, new = old[:-1], new[:-1]
     if len(old) > 1 and _only_last_retyped(old, new):
         old = old[-1:]
-    if len(old) != 1 or not old[0].words:
+    return _with_counterpart(old[0], new) if len(old) == 1 and old[0].words else None
+
+
+def _is_manageable(chain: list[Command]) -> bool:
+    return 0 < len(chain) <= _MOST_COMMANDS and all(len(c.words) <= _MOST_WORDS for c in chain)
+
+
+def _without_shared_start(
+    old: list[Command], new: list[Command]
+) -> tuple[list[Command], list[Command]]:
+    if len(new) > 1 and new[0].program == "cd" and _keys(new[:1]) == _keys(old[:1]):
+        old, new = old[1:], new[1:]
+    while len(old) > 1 and len(new) > 1 and _keys(old[:1]) == _keys(new[:1]):
+        old, new = old[1:], new[1:]
+    return old, new
+
+
+def _blamed_in_chain(chain: list[Command], line: str, error: ErrorText) -> Command:
+    blamed = (each for each in chain if each.words and mentions(error.text, each.program))
+    main = main_command(line)
+    return next(blamed, main if main and main in chain else chain[0])
+
+
+def _with_counterpart(failed: Command, fix: list[Command]) -> Mended | None:
+    """The likest command of the fix, unless it reads from a pipe or uses other files."""
+    at = max(range(len(fix)), key=lambda n: (_likeness(failed, fix[n]), n))
+    piped = at and fix[at - 1].joiner in ("|", "|&")
+    fixed = fix[at] if _files(failed) else _redirection_as_words(fix[at])
+    if not fix[at].words or piped or _files(failed) != _files(fixed):
         return None
-    at = max(range(len(new)), key=lambda n: (_likeness(old[0], new[n]), n))
-    piped = at and new[at - 1].joiner in ("|", "|&")
-    fixed = new[at] if _files(old[0]) else _redirection_as_words(new[at])
-    if not new[at].words or piped or _files(old[0]) != _files(fixed):
-        return None
-    return Mended(old[0], fixed, new[:at], new[at + 1 :])
+    return Mended(failed, fixed, fix[:at], fix[at + 1 :])
 
 
 def _redirection_as_words(command: Command) -> Command:
@@ -115,17 +136,9 @@ def _only_last_retyped(old: list[Command], new: list[Command]) -> bool:
 
 
 def changes(old: list[Word], new: list[Word]) -> list[WordChange]:
-    before, after = [_key(word) for word in old], [_key(word) for word in new]
-    moved = [at for at, pair in enumerate(zip(before, after, strict=False)) if pair[0] != pair[1]]
-    swapped = len(moved) == 2 and sorted(before) == sorted(after)
-    if swapped and not any(is_flag(before[at]) for at in moved):
-        return [WordChange(at, [old[at]], [new[at]]) for at in moved]
-    if len(before) == len(after) and sorted(before) == sorted(after):
-        for at, flag in enumerate(before):
-            rest = before[:at] + before[at + 1 :]
-            to = after.index(flag)
-            if is_flag(flag) and to < at and rest == after[:to] + after[to + 1 :]:
-                return [WordChange(to, [], [new[to]]), WordChange(at, [old[at]], [])]
+    before, after = [_compared(word) for word in old], [_compared(word) for word in new]
+    if sorted(before) == sorted(after) and (reordered := _reordering(old, new)):
+        return reordered
     extra = len(before) - len(after)
     if extra > 0 and before[extra:] == after and before[:extra] == after[:extra]:
         # Typed twice: it is the second time that the next command must have too.
@@ -135,6 +148,19 @@ def changes(old: list[Word], new: list[Word]) -> list[WordChange]:
         if tag != "equal":
             found += _word_by_word(WordChange(i, old[i:j], new[k:m]))
     return found
+
+
+def _reordering(old: list[Word], new: list[Word]) -> list[WordChange]:
+    """Of the same words in another order: two operands swapped, or one option moved ahead."""
+    before, after = [_compared(word) for word in old], [_compared(word) for word in new]
+    moved = [at for at, word in enumerate(before) if word != after[at]]
+    if len(moved) == 2 and not any(is_flag(before[at]) for at in moved):
+        return [WordChange(at, [old[at]], [new[at]]) for at in moved]
+    for at, flag in enumerate(before):
+        rest, to = before[:at] + before[at + 1 :], after.index(flag)
+        if is_flag(flag) and to < at and rest == after[:to] + after[to + 1 :]:
+            return [WordChange(to, [], [new[to]]), WordChange(at, [old[at]], [])]
+    return []
 
 
 def _word_by_word(change: WordChange) -> list[WordChange]:
@@ -179,14 +205,16 @@ def _akin(first: str, second: str) -> bool:
     return first in second or second in first or is_near(first, second)
 
 
-def _key(word: Word) -> str:
+def _compared(word: Word) -> str:
     """Quoting makes a difference only to a word that the shell would otherwise expand."""
     expands = shape(word.value) in ("glob", "url") and any(sign in word.value for sign in "*?[")
-    return word.value + " " * (word.raw != word.value and (expands or "$" in word.value))
+    if word.raw != word.value and (expands or "$" in word.value):
+        return f"{word.value} "
+    return word.value
 
 
 def _keys(commands: list[Command]) -> list[list[str]]:
-    return [[_key(word) for word in each.prefix + arguments(each)] for each in commands]
+    return [[_compared(word) for word in each.prefix + arguments(each)] for each in commands]
 
 
 def _files(command: Command) -> list[str]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..cmdline.parse import Command, Word, split_commands
 from ..cmdline.word_forms import (
+    Reshaping,
     arguments,
     extension,
     family,
@@ -19,13 +20,17 @@ from ..cmdline.word_forms import (
     spelling,
 )
 from ..output.error_text import ANY, ErrorLine, ErrorText
-from .binding import Binding, bind, further_bindings
-from .rule import Rule, Source, Template, is_habit, templates_of
+from .binding import OTHER_PROGRAM, Binding, DoesNotApply, bind_or_refuse, further_bindings
+from .rule import Edit, Rule, Source, Template, is_habit, templates_of
 
 _MOST_COMMANDS = 40
 # Splitting a longer line could hold up the prompt.
 _LONGEST_LINE = 32_000
 _ADVISING_LINES = 8
+_DONE_ALREADY = "the command has what the fix would add"
+_CANNOT_RESHAPE = "a word of the command cannot be changed as its example's was"
+# Where text starts and ends in the line, and what takes its place.
+_Splice = tuple[int, int, str]
 
 
 class Failure:
@@ -45,33 +50,48 @@ class Answer(NamedTuple):
     """Greater for a rule that is more particular to this failure."""
 
 
-class _DoesNotApply(Exception):
-    pass
-
-
 def apply_rule(rule: Rule, failure: Failure, *, presume: bool = False) -> Answer | None:
     """The fix that `rule` gives, if it holds. `presume` takes the error to be the rule's own."""
-    by_error = bool(rule["error"] and failure.error.lines)
-    lines = same_error(rule["error"], failure.error, rule["gist"]) if by_error else []
-    if lines is None and _is_advised(rule, failure.error):
-        lines = failure.error.lines[:_ADVISING_LINES]
-    if lines is None or not (by_error or presume or _enough_without_error(rule, failure)):
+    try:
+        return apply_or_refuse(rule, failure, presume=presume)
+    except DoesNotApply:
         return None
+
+
+def apply_or_refuse(rule: Rule, failure: Failure, *, presume: bool = False) -> Answer:
+    """As `apply_rule`, but raises DoesNotApply with the reason."""
+    by_error = bool(rule["error"] and failure.error.lines)
+    lines = _matching_lines(rule, failure.error) if by_error else []
+    if not (by_error or presume or _enough_without_error(rule, failure)):
+        raise DoesNotApply("with no error text to compare, the command does not show the mistake")
     evidence = "\n".join([failure.line, failure.error.text])
     if not all(mentions(evidence, pin) for pin in rule["pins"]):
-        return None
+        raise DoesNotApply("it is tied to a value that this failure does not mention")
     fix = _fix(rule, failure, "\n".join(lines) if by_error else None)
-    if not fix or "[REDACTED" in fix or fix == failure.line:
-        return None
+    if "[REDACTED" in fix:
+        raise DoesNotApply("the fix would hold a redacted secret")
+    if fix in ("", failure.line):
+        raise DoesNotApply(_DONE_ALREADY)
+    return Answer(fix, (by_error, *_closeness(rule, failure.error, "".join(lines[:1])), len(lines)))
+
+
+def _matching_lines(rule: Rule, error: ErrorText) -> list[str]:
+    if lines := same_error(rule["error"], error, rule["gist"]):
+        return lines
+    if _is_advised(rule, error):
+        return error.lines[:_ADVISING_LINES]
+    raise DoesNotApply("it was learned from another error")
+
+
+def _closeness(rule: Rule, error: ErrorText, main: str) -> tuple[bool, int, int]:
+    """Whether the main line has the same words; how particular the rule is; what it has seen."""
+    lowered = main.lower()
+    same_words = all(word in lowered for line in rule["error"][:1] for word in line if word != ANY)
     fixed = sum(need["kind"] in ("word", "letters") for need in rule["needs"][1:])
-    particular = fixed + len(rule["pins"]) + 9 * bool(rule["verbatim"])
-    endings = {extension(word) for word in failure.error.typed}
-    familiar = sum(
-        value in endings or mentions("".join(lines[:1]), value) for value in rule["seen"]
-    )
-    main = "".join(lines[:1]).lower()
-    reworded = any(word not in main for line in rule["error"][:1] for word in line if word != ANY)
-    return Answer(fix, (by_error, not reworded, particular, familiar, len(lines)))
+    particular = fixed + len(rule["pins"]) + (9 if rule["verbatim"] else 0)
+    endings = {extension(word) for word in error.typed}
+    familiar = sum(value in endings or mentions(main, value) for value in rule["seen"])
+    return same_words, particular, familiar
 
 
 def same_error(error: list[ErrorLine], text: ErrorText, gist: list[str]) -> list[str] | None:
@@ -108,22 +128,30 @@ def _enough_without_error(rule: Rule, failure: Failure) -> bool:
 def _fix(rule: Rule, failure: Failure, error: str | None) -> str:
     if (own := rule.get("own_fix")) and own[0] == failure.line:
         return own[1]
-    if rule["verbatim"]:
-        line, fix = rule["verbatim"]
-        return fix if spelling(failure.line) == spelling(line) else ""
-    fixes, blamed = [], []
+    if not rule["verbatim"]:
+        return _rewritten(rule, failure, error)
+    if spelling(failure.line) != spelling(rule["verbatim"][0]):
+        raise DoesNotApply("it holds only for the very line that taught it")
+    return rule["verbatim"][1]
+
+
+def _rewritten(rule: Rule, failure: Failure, error: str | None) -> str:
+    fixes, blamed, reason = [], [], OTHER_PROGRAM
     for position, command in enumerate(failure.commands):
         if command.words and rule["program"] in ("", family(command.program)):
-            binding = bind(rule, command, error)
             try:
-                if binding:
-                    fixes.append(_Writer(rule, failure, binding, error).rewrite(position))
-                    blamed += fixes[-1:] * _is_blamed(rule, command, failure.error)
-            except _DoesNotApply:
+                binding = bind_or_refuse(rule, command, error)
+                fixes.append(_Writer(rule, failure, binding, error).rewrite(position))
+            except DoesNotApply as refusal:
+                reason = str(refusal)
                 continue
-    # Where it fits several commands of a chain, the error or the mistake itself must say which.
-    fixes = blamed or fixes
-    return fixes[0] if len(fixes) == 1 or (fixes and rule["self_evident"]) else ""
+            if _is_blamed(rule, command, failure.error):
+                blamed.append(fixes[-1])
+    if not (fixes := blamed or fixes):
+        raise DoesNotApply(reason)
+    if len(fixes) > 1 and not rule["self_evident"]:
+        raise DoesNotApply("it fits several commands of the line, and nothing says which failed")
+    return fixes[0]
 
 
 def _is_blamed(rule: Rule, command: Command, error: ErrorText) -> bool:
@@ -145,14 +173,14 @@ class _Writer:
         if self._has_error and rule["echo"]:
             echo = " ".join(map(self._word, rule["echo"]))
             if not mentions(_unquoted(self._failure.error.text), _unquoted(echo)):
-                raise _DoesNotApply
+                raise DoesNotApply("its example's error spelled the fix out, and this one does not")
         if self._has_error:
             further = further_bindings(rule, command, self._binding, self._failure.error)
             self._further = [_Writer(rule, self._failure, each, "") for each in further]
         before, after = self._steps_around(position)
         edits = self._edits(command)
         for other in self._further:
-            with suppress(_DoesNotApply):
+            with suppress(DoesNotApply):
                 edits += [edit for edit in other._edits(command) if edit not in edits]
         changes = [before, *self._wrappers(command), *edits, after]
         pieces, at = [], 0
@@ -161,7 +189,7 @@ class _Writer:
             at = max(at, end)
         return "".join([*pieces, self._failure.line[at:]]).strip()
 
-    def _steps_around(self, position: int) -> list[tuple[int, int, str]]:
+    def _steps_around(self, position: int) -> list[_Splice]:
         commands = self._failure.commands
         first = last = position
         while first and commands[first - 1].joiner in ("|", "|&"):
@@ -171,11 +199,11 @@ class _Writer:
         before, after = ("".join(map(self._each, self._rule[side])) for side in ("before", "after"))
         start, end = commands[first].start, commands[last].end
         if before:
-            # After `||` or `if`, another step would change what the line means.
             keywords = [word for word in commands[first].prefix if word.raw in ("if", "!", "while")]
-            done_already = spelling(self._failure.line[:start]).endswith(spelling(before))
-            if done_already or keywords or (first and commands[first - 1].joiner == "||"):
-                raise _DoesNotApply
+            if keywords or (first and commands[first - 1].joiner == "||"):
+                raise DoesNotApply("a step ahead of the command would change what the line means")
+            if spelling(self._failure.line[:start]).endswith(spelling(before)):
+                raise DoesNotApply(_DONE_ALREADY)
             for word in commands[first].prefix:
                 if word.raw in ("do", "then", "else", "{"):
                     start = word.end + 1
@@ -185,49 +213,32 @@ class _Writer:
         """A word of an added step, once for each operand that has the mistake."""
         words = [self._word(template)]
         for other in self._further:
-            with suppress(_DoesNotApply):
+            with suppress(DoesNotApply):
                 words.append(other._word(template))
         return " ".join(dict.fromkeys(words))
 
-    def _wrappers(self, command: Command) -> list[tuple[int, int, str]]:
+    def _wrappers(self, command: Command) -> list[_Splice]:
         words = [self._word(word) for word in self._rule["wrappers"]]
         if words and words[0] in [word.raw for word in command.prefix]:
-            raise _DoesNotApply
+            raise DoesNotApply(_DONE_ALREADY)
         start = command.words[0].start
         return [(start, start, "".join(f"{word} " for word in words))]
 
-    def _edits(self, command: Command) -> list[tuple[int, int, str]]:
-        changes = []
+    def _edits(self, command: Command) -> list[_Splice]:
+        edits, splices = self._rule["edits"], []
+        replaced = [self._binding[edit["need"]] for edit in edits if edit["how"] == "replace"]
         untouched = {word.value for word in command.words}
-        for edit in self._rule["edits"]:
-            if edit["how"] == "replace":
-                untouched -= {word.value for word in self._binding[edit["need"]]}
-        for edit in self._rule["edits"]:
+        untouched -= {word.value for words in replaced for word in words}
+        for edit in edits:
             words = [self._word(word) for word in edit["words"]]
             flags = [word for word in words if is_flag(word)]
             if edit["how"] != "replace" and flags and untouched.issuperset(flags):
-                raise _DoesNotApply
-            text = " ".join(words)
-            bound = self._binding[edit["need"]] or command.words[:1]
-            respells = self._rule["typo"] and len(self._rule["edits"]) == 1
-            if respells and not is_respelling(bound[0].value, text):
-                raise _DoesNotApply
-            start, end = bound[0].start, bound[-1].end
-            if edit["how"] == "end":
-                # What follows `--` is for another program, or is not read as an option.
-                values = [word.value for word in command.words]
-                stop = values.index("--", 1) if flags and "--" in values[1:] else len(values)
-                end = command.words[stop - 1].end
-            if edit["how"] == "before":
-                changes.append((start, start, f"{text} "))
-            elif edit["how"] != "replace":
-                changes.append((end, end, f" {text}"))
-            elif text:
-                changes.append((start, end, text))
-            else:
-                earlier = [word.end for word in command.words if word.end <= start]
-                changes.append((earlier[-1], end, "") if earlier else (start, end + 1, ""))
-        return changes
+                raise DoesNotApply(_DONE_ALREADY)
+            bound, text = self._binding[edit["need"]] or command.words[:1], " ".join(words)
+            if self._rule["typo"] and len(edits) == 1 and not is_respelling(bound[0].value, text):
+                raise DoesNotApply("it mends a misspelling, and these words are too far apart")
+            splices.append(_splice(edit, command, bound, text, has_option=bool(flags)))
+        return splices
 
     def _word(self, template: Template) -> str:
         if isinstance(template, str):
@@ -248,14 +259,17 @@ class _Writer:
 
     def _take(self, source: Source) -> tuple[str, str]:
         """A part's text, and the quote to put around it."""
+        index, steps = source["index"], source["steps"]
         if source["origin"] == "error":
-            text, quote = self._from_error(source["index"]), "'"
-        else:
-            text, quote = _from_command(self._binding[source["index"]], source)
-        if not (text := reshape(text, source["steps"])):
-            raise _DoesNotApply
-        if source["origin"] == "error" and is_flag(text) and not self._rule["typo"]:
-            raise _DoesNotApply  # a name from an error must not turn into an option
+            if not (text := reshape(self._from_error(index), steps)):
+                raise DoesNotApply("the error does not give the value that the fix needs")
+            if is_flag(text) and not self._rule["typo"]:
+                raise DoesNotApply("a name from the error would turn into an option")
+            return text, "'"
+        words = self._binding[index]
+        text, quote = _from_phrase(words, steps) if words[1:] else _from_word(words[0], steps)
+        if not (text := reshape(text, steps)):
+            raise DoesNotApply(_CANNOT_RESHAPE)
         return text, quote
 
     def _from_error(self, index: int) -> str:
@@ -270,20 +284,39 @@ class _Writer:
         return value if alike and value.isprintable() and "REDACTED" not in value else ""
 
 
-def _from_command(words: list[Word], source: Source) -> tuple[str, str]:
-    steps = source["steps"]
-    if len(words) > 1:
-        literal = steps == [["quote", "'"]]
-        if not literal and all(word.raw == word.value and "`" not in word.raw for word in words):
-            return " ".join(word.raw for word in words), "" if steps else '"'
-        return " ".join(word.value for word in words), "'"
-    word = words[0]
+def _splice(
+    edit: Edit, command: Command, bound: list[Word], text: str, *, has_option: bool
+) -> _Splice:
+    start, end = bound[0].start, bound[-1].end
+    if edit["how"] == "end":
+        # What follows `--` is for another program, or is not read as an option.
+        values = [word.value for word in command.words]
+        stop = values.index("--", 1) if has_option and "--" in values[1:] else len(values)
+        end = command.words[stop - 1].end
+    if edit["how"] == "before":
+        return start, start, f"{text} "
+    if edit["how"] != "replace":
+        return end, end, f" {text}"
+    if text:
+        return start, end, text
+    earlier = [word.end for word in command.words if word.end <= start]
+    return (earlier[-1], end, "") if earlier else (start, end + 1, "")
+
+
+def _from_phrase(words: list[Word], steps: list[Reshaping]) -> tuple[str, str]:
+    literal = steps == [["quote", "'"]]
+    if not literal and all(word.raw == word.value and "`" not in word.raw for word in words):
+        return " ".join(word.raw for word in words), "" if steps else '"'
+    return " ".join(word.value for word in words), "'"
+
+
+def _from_word(word: Word, steps: list[Reshaping]) -> tuple[str, str]:
     if steps and steps[-1][0] == "quote":
         if word.raw != word.value:
-            raise _DoesNotApply
+            raise DoesNotApply(_CANNOT_RESHAPE)
         return word.raw, steps[-1][1]
     if steps and ("$(" in word.raw or "`" in word.raw):
-        raise _DoesNotApply
+        raise DoesNotApply(_CANNOT_RESHAPE)
     if word.raw == word.value:
         return word.raw, ""
     if word.raw == f'"{word.value}"':
@@ -291,7 +324,7 @@ def _from_command(words: list[Word], source: Source) -> tuple[str, str]:
     if word.raw == f"'{word.value}'" or not any(sign in word.raw for sign in "$~*`"):
         return word.value, "'"
     if steps:
-        raise _DoesNotApply
+        raise DoesNotApply(_CANNOT_RESHAPE)
     return word.raw, ""
 
 
@@ -299,12 +332,12 @@ def _check_not_done(text: str, left: list[str | Source], right: list[str | Sourc
     """Refuse to add what a word already has: `serve.py` does not become `serve.py.py`."""
     for start in left:
         if isinstance(start, str) and text.startswith("--" if start == "-" else start):
-            raise _DoesNotApply
+            raise DoesNotApply(_DONE_ALREADY)
     for end in right:
         if isinstance(end, str):
             second_extension = extension(text) and shape(f"a{end}") == end
             if text.endswith(end) or (second_extension and not left and end.count(".") == 1):
-                raise _DoesNotApply
+                raise DoesNotApply(_DONE_ALREADY)
 
 
 def _quoted(text: str, quote: str) -> str:

@@ -15,7 +15,7 @@ from ..cmdline.word_forms import (
     sort_of,
 )
 from ..output.error_text import QUOTES, ErrorText
-from .rule import Need, Rule
+from .rule import FOR_FILE_TYPE, SAME_SORT, SEVERAL_LETTERS, WITHOUT_OPERANDS, Need, Rule
 
 Binding = list[list[Word]]
 """For each need its word; several for a phrase, none for a loose subcommand that is absent."""
@@ -23,28 +23,64 @@ Binding = list[list[Word]]
 FIXED = ("word", "subcommand", "letters")
 _MOST_WORDS = 200
 _PLAIN_TEXT = ("", "txt", "md", "log", "csv", "json", "conf")
+OTHER_PROGRAM = "it is for another program"
+
+
+class DoesNotApply(Exception):
+    """Says, for `suggest --debug`, why a rule gives no fix. It never quotes the failure."""
 
 
 def bind(rule: Rule, command: Command, error: str | None) -> Binding | None:
     """`error` holds the lines that showed this to be the rule's kind of error, if any did."""
-    words, needs = arguments(command), rule["needs"]
-    if len(words) > _MOST_WORDS or not _is_program(needs[0], words[0].value, error):
+    try:
+        return bind_or_refuse(rule, command, error)
+    except DoesNotApply:
         return None
+
+
+def bind_or_refuse(rule: Rule, command: Command, error: str | None) -> Binding:
+    words, needs = arguments(command), rule["needs"]
+    if len(words) > _MOST_WORDS:
+        raise DoesNotApply("the command has too many words")
+    if not _is_program(needs[0], words[0].value, error):
+        raise DoesNotApply(OTHER_PROGRAM)
     binding: Binding = [[words[0]], *([] for _ in needs[1:])]
-    free, head = words[1:], words[0]
-    for index, need in enumerate(needs):
-        if index and need["kind"] in FIXED:
-            word = _fixed_word(need, free, head)
-            if not word and need.get("loose") and error:
-                word = _other_subcommand(free, error)
-            elif not word and rule["typo"] and is_named(need["text"], error or ""):
-                word = next((word for word in free if word.value == need["text"]), None)
-            if word:
-                binding[index] = [word]
-                free.remove(word)
-                head = word if need["kind"] == "subcommand" else head
-            elif not (need.get("loose") and error):
-                return None
+    free = words[1:]
+    _bind_fixed_words(rule, binding, free, error)
+    _bind_variables(needs, binding, free, error)
+    if not rule["program"] and needs[0]["kind"] == "word" and binding[-1][0] in command.words:
+        raise DoesNotApply("it is about the file of a redirection")
+    if error and rule["about_other"] and _blames_own_file(error, free):
+        raise DoesNotApply("the error blames a file of the command, and its example's did not")
+    bound = [word for found in binding for word in found]
+    if len(set(bound)) < len(bound):
+        raise DoesNotApply("the command has too few words")
+    _check_has_mistake(rule, binding, [word.value for word in free if not is_flag(word.value)])
+    return binding
+
+
+def _bind_fixed_words(rule: Rule, binding: Binding, free: list[Word], error: str | None) -> None:
+    """Each word that is found moves from `free` into `binding`."""
+    head = binding[0][0]
+    for index, need in enumerate(rule["needs"][1:], 1):
+        if need["kind"] not in FIXED:
+            continue
+        word, may_differ = _fixed_word(need, free, head), need.get("loose") and error
+        if not word and may_differ:
+            word = _other_subcommand(free, error or "")
+        elif not word and rule["typo"] and is_named(need["text"], error or ""):
+            word = next((word for word in free if word.value == need["text"]), None)
+        if word:
+            binding[index] = [word]
+            free.remove(word)
+            head = word if need["kind"] == "subcommand" else head
+        elif not may_differ:
+            raise DoesNotApply("the command lacks a word that the rule needs")
+
+
+def _bind_variables(
+    needs: list[Need], binding: Binding, free: list[Word], error: str | None
+) -> None:
     # Words that the error names are the surest, so they go first; the others share the rest.
     for index, need in sorted(enumerate(needs), key=lambda each: not each[1].get("named")):
         if index and need["kind"] not in FIXED:
@@ -54,17 +90,12 @@ def bind(rule: Rule, command: Command, error: str | None) -> Binding | None:
                 pool = [word for word in free if need.get("named") or [word] not in binding]
                 binding[index] = _variable_word(need, pool, error)
             if not binding[index]:
-                return None
-    if not rule["program"] and needs[0]["kind"] == "word" and binding[-1][0] in command.words:
-        return None  # a rule for any program is about the file of a redirection
-    if error and rule["about_other"]:
-        operands = {word.value for word in free if shape(word.value) != "name"}
-        if blames_operand(error.partition("\n")[0], operands):
-            return None
-    bound = [word for found in binding for word in found]
-    if len(set(bound)) < len(bound) or _is_right_already(rule, binding, free):
-        return None
-    return binding
+                raise DoesNotApply("the command has no word like the one in its example")
+
+
+def _blames_own_file(error: str, free: list[Word]) -> bool:
+    files = {word.value for word in free if shape(word.value) != "name"}
+    return blames_operand(error.partition("\n")[0], files)
 
 
 def further_bindings(
@@ -88,19 +119,21 @@ def possible_words(need: Need, free: list[Word], error: str | None) -> list[Word
         following = {b for a, b in pairwise(free) if _is_option(a.value, option)}
         words = [word for word in words if word in following]
     if need.get("named") and error is not None:
-        words = [word for word in words if is_named(word.value, error)]
-        for longer in sorted({word.value for word in words}, key=len, reverse=True)[:8]:
-            # `a.txt` is not named by a mention of `out/a.txt`.
-            rest = error.replace(longer, "")
-            ends = [word for word in words if longer.endswith(f"/{word.value}")]
-            words = [word for word in words if word not in ends or is_named(word.value, rest)]
-        # A word that is also part of the message's wording is the less likely one.
-        return [word for word in words if f" {word.value} " not in error] or words
+        return _named_words(words, error)
     wanted = need.get("shape", "name")
     if wanted in ("name", "path"):
         return words
-    alike = [word for word in words if shape(word.value) == wanted]
-    return alike or words
+    return [word for word in words if shape(word.value) == wanted] or words
+
+
+def _named_words(words: list[Word], error: str) -> list[Word]:
+    words = [word for word in words if is_named(word.value, error)]
+    for longer in sorted({word.value for word in words}, key=len, reverse=True)[:8]:
+        # `a.txt` is not named by a mention of `out/a.txt`.
+        rest = error.replace(longer, "")
+        words = [w for w in words if not longer.endswith(f"/{w.value}") or is_named(w.value, rest)]
+    # A word that is also part of the message's wording is the less likely one.
+    return [word for word in words if f" {word.value} " not in error] or words
 
 
 def is_named(word: str, error: str) -> bool:
@@ -169,9 +202,9 @@ def _variable_word(need: Need, free: list[Word], error: str | None) -> list[Word
     if not -len(words) <= place < len(words):
         return []
     if need["kind"] == "flag":
-        return [] if need.get("strict") and len(words[place].value) < 3 else [words[place]]
+        return [] if need.get(SEVERAL_LETTERS) and len(words[place].value) < 3 else [words[place]]
     taught, live = sort_of(need.get("shape", "")), sort_of(shape(words[place].value))
-    if need.get("strict") and taught != live and {taught, live} != {"name", "path"}:
+    if need.get(SAME_SORT) and taught != live and {taught, live} != {"name", "path"}:
         return []
     return [words[place]]
 
@@ -196,26 +229,35 @@ def _phrase(need: Need, free: list[Word]) -> list[Word]:
     return words if len(words) > 1 else []
 
 
-def _is_right_already(rule: Rule, binding: Binding, free: list[Word]) -> bool:
-    """Whether the command lacks the mistake, although the error reads the same."""
-    needs, edits = rule["needs"], rule["edits"]
-    replaced = [edit["need"] for edit in edits if edit["how"] == "replace"]
-    if len(replaced) == 2 and all(needs[index]["kind"] == "operand" for index in replaced):
-        taught = [sort_of(needs[index].get("shape", "")) for index in replaced]
-        live = [sort_of(shape(binding[index][0].value)) for index in replaced]
-        straight = (taught[0] == live[0]) + (taught[1] == live[1])
-        crossed = (taught[0] == live[1]) + (taught[1] == live[0])
-        if crossed > straight:
-            return True  # two operands, already in the order that the fix would give them
-    operands = [word.value for word in free if not is_flag(word.value)]
-    if needs[0].get("strict"):
-        # The fix hands the file to another program because of its type: `.tgz` is akin to
-        # `.gz`, but `x.zip` does suit `unzip`.
-        taught, endings = needs[0].get("shape", "")[1:], [extension(o)[1:] for o in operands]
-        if taught in endings:
-            return False
-        endings = [ending for ending in endings if ending not in _PLAIN_TEXT]
-        akin = any(e[0] == taught[0] or e.endswith(taught) or taught.endswith(e) for e in endings)
-        return not akin or any(suits(operand, rule["program"]) for operand in operands[:1])
-    # The fix supplies the operands, and this command has its own.
-    return bool(operands) and any(need.get("strict") for need in needs if need["kind"] in FIXED)
+def _check_has_mistake(rule: Rule, binding: Binding, operands: list[str]) -> None:
+    """Refuse a command that lacks the mistake, although the error reads the same."""
+    needs = rule["needs"]
+    if _is_swapped_already(rule, binding):
+        raise DoesNotApply("the operands are in the right order already")
+    if needs[0].get(FOR_FILE_TYPE):
+        if not _has_taught_file_type(rule, operands):
+            raise DoesNotApply("it is for another type of file")
+    elif operands and any(need.get(WITHOUT_OPERANDS) for need in needs if need["kind"] in FIXED):
+        raise DoesNotApply("it supplies operands, and the command has its own")
+
+
+def _is_swapped_already(rule: Rule, binding: Binding) -> bool:
+    needs = rule["needs"]
+    replaced = [edit["need"] for edit in rule["edits"] if edit["how"] == "replace"]
+    if [needs[index]["kind"] for index in replaced] != ["operand", "operand"]:
+        return False
+    taught = [sort_of(needs[index].get("shape", "")) for index in replaced]
+    live = [sort_of(shape(binding[index][0].value)) for index in replaced]
+    straight = (taught[0] == live[0]) + (taught[1] == live[1])
+    crossed = (taught[0] == live[1]) + (taught[1] == live[0])
+    return crossed > straight
+
+
+def _has_taught_file_type(rule: Rule, operands: list[str]) -> bool:
+    """`.tgz` is akin to `.gz`, but `x.zip` does suit `unzip`."""
+    taught, endings = rule["needs"][0].get("shape", "")[1:], [extension(o)[1:] for o in operands]
+    if taught in endings:
+        return True
+    endings = [ending for ending in endings if ending not in _PLAIN_TEXT]
+    akin = any(e[0] == taught[0] or e.endswith(taught) or taught.endswith(e) for e in endings)
+    return akin and not suits(operands[0], rule["program"])

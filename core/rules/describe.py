@@ -44,7 +44,7 @@ class _Sketch:
         for index in sorted(range(len(self._names)), key=lambda n: rule["needs"][n].get("at", 0)):
             need = rule["needs"][index]
             option = need["text"] if need["kind"] in ("phrase", "operand") else ""
-            if lead := option or "…" * (need.get("at", 0) > previous + 1):
+            if lead := option or ("…" if need.get("at", 0) > previous + 1 else ""):
                 wrong.append(lead)
                 right.append(lead)
             previous = need.get("at", 0)
@@ -98,7 +98,8 @@ class _Sketch:
             return reshape(self._needed(index), source["steps"])
         else:
             name = self._names[index]
-            quote = '"' * (self._rule["needs"][index]["kind"] == "phrase" and not source["steps"])
+            if self._rule["needs"][index]["kind"] == "phrase" and not source["steps"]:
+                quote = '"'
         for step, *given in source["steps"]:
             given = ["space" if each == " " else each for each in given]
             quote = given[0] if step == "quote" else quote

@@ -37,7 +37,7 @@ class RuleDraft:
         self.operands = [at for at in rest if not is_flag(self.values[at])]
         program = self.values[0]
         self.is_script = bool(extension(program)) or program.startswith(("./", "../"))
-        variables = [0] * self.is_script + self.operands
+        variables = [0, *self.operands] if self.is_script else self.operands
         self.origins = WordOrigins(self.words, variables, self.error, telling, self.variable)
 
     def needs(self) -> list[tuple[int, Need]]:
@@ -69,6 +69,9 @@ class RuleDraft:
 
     def is_named(self, at: int) -> bool:
         return is_named(self.values[at], self.said)
+
+    def added_words(self) -> list[str]:
+        return [word.value for change in self.changes for word in change.new]
 
     def _subcommands(self) -> int:
         """How many words after the program say what it is to do, rather than with what."""

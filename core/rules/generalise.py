@@ -53,12 +53,8 @@ def _only_respelt(example: RuleDraft, line: str) -> str:
     """
     failed, fixed = example.mended.failed.words, example.mended.fixed.words
     was_slip = not example.ran and 0 < distance(failed[0].value, fixed[0].value) <= 1
-    kept_an_argument = failed[1:2] and [w.value for w in failed[1:2]] == [
-        w.value for w in fixed[1:2]
-    ]
-    if not (was_slip and kept_an_argument) or [w.value for w in failed[1:]] == [
-        w.value for w in fixed[1:]
-    ]:
+    old, new = ([word.value for word in words[1:]] for words in (failed, fixed))
+    if not was_slip or old == new or old[:1] != new[:1]:
         return ""
     return line[: failed[0].start] + fixed[0].raw + line[failed[0].end :]
 

@@ -38,31 +38,35 @@ def own_advice(failure: Failure) -> OwnAdvice | None:
 def _whole_commands(command: Command, error: ErrorText) -> set[tuple[int, int, str]]:
     """Commands for the same program that still do what was asked, on a line or in quotes."""
     typed = [word.value for word in command.words]
-    operands = [word for word in typed[1:] if not is_flag(word)]
-    if "--" in typed:
-        operands = [word for word in typed[1 : typed.index("--")] if not is_flag(word)]
-    offers = []
-    for text in _command_texts(command.program, error):
+    end = typed.index("--") if "--" in typed else None
+    operands = [word for word in typed[1:end] if not is_flag(word)]
+    found = set()
+    for text in _command_texts(command.program, error) if operands else ():
         parsed = split_commands(text)
         words = [word.value for word in parsed[0].words][1:] if parsed else []
-        if not operands or _REFERENCES.intersection(words) or set(words) <= set(typed):
-            continue
-        if all(any(is_near(operand, word) for word in words) for operand in operands):
+        if _does_what_was_asked(words, typed, operands):
             if len(parsed) > 1 or parsed[0].redirections or re.search(r"[<\[$`]|\.\.\.", text):
                 return set()  # a pattern to fill in, which is one more choice
-            offers.append(words)
-    found = set()
-    for words in offers:
-        # Options that the advice leaves out still apply, unless it has its own form of them.
-        rest = [
-            word.raw
-            for word in command.words[1:]
-            if word.value not in operands
-            and not any(_is_same_option(word.value, other) for other in words)
-        ]
-        text = " ".join([command.words[0].raw, *map(shlex.quote, words), *rest])
-        found.add((command.words[0].start, command.words[-1].end, text))
+            advised = _with_typed_options(command, words, operands)
+            found.add((command.words[0].start, command.words[-1].end, advised))
     return found
+
+
+def _does_what_was_asked(advised: list[str], typed: list[str], operands: list[str]) -> bool:
+    if _REFERENCES.intersection(advised) or set(advised) <= set(typed):
+        return False
+    return all(any(is_near(operand, word) for word in advised) for operand in operands)
+
+
+def _with_typed_options(command: Command, advised: list[str], operands: list[str]) -> str:
+    """Options that the advice leaves out still apply, unless it has its own form of them."""
+    rest = [
+        word.raw
+        for word in command.words[1:]
+        if word.value not in operands
+        and not any(_is_same_option(word.value, other) for other in advised)
+    ]
+    return " ".join([command.words[0].raw, *map(shlex.quote, advised), *rest])
 
 
 def _is_same_option(typed: str, advised: str) -> bool:

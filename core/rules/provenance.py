@@ -150,10 +150,8 @@ class WordOrigins:
     ) -> Iterator[tuple[int, int, str, list[Reshaping]]]:
         """Where the error holds `text`, or a value of which it is a piece; the likeliest first."""
         clue = max(re.findall(r"[^\W_]+", text.lower()), key=len)
-        numbers = [n for n, line in enumerate(self._error.lowered) if clue in line]
-        numbers.sort(key=lambda n: n not in self._telling)
         in_pieces = []
-        for number in numbers[:12]:
+        for number in self._lines_with(clue):
             chunks = self._error.chunks(number)
             is_command = chunks[0] == self._words[0].value
             for at, chunk in enumerate(chunks):
@@ -167,6 +165,10 @@ class WordOrigins:
                     if steps and (number in self._telling or (whole_word and opening)):
                         in_pieces.append((number, at, value, steps))
         yield from in_pieces
+
+    def _lines_with(self, clue: str) -> list[int]:
+        numbers = [n for n, line in enumerate(self._error.lowered) if clue in line]
+        return sorted(numbers, key=lambda n: n not in self._telling)[:12]
 
     def _context(self, number: int, at: int) -> Context:
         variable = {self._words[n].value.lower() for n in self._operands}
@@ -244,6 +246,12 @@ def _reshapings(old: str, new: str, *, is_file: bool) -> Iterator[list[Reshaping
     halves = [["parent"], ["name"]] if is_file else [["before", "/"], ["after", "/"]]
     if not old.startswith("./"):
         yield from ([half] for half in halves if reshape(old, [half]) == new.rstrip("/"))
+    yield from _swapped_marks(old, new)
+    yield from _cut_at_marks(old)
+
+
+def _swapped_marks(old: str, new: str) -> Iterator[list[Reshaping]]:
+    """Where the two words differ only in some punctuation in their middle."""
     start = _shared_start(old, new)
     end = _shared_start(old[len(start) :][::-1], new[len(start) :][::-1])[::-1]
     dropped, added = (word[len(start) : len(word) - len(end)] for word in (old, new))
@@ -251,12 +259,16 @@ def _reshapings(old: str, new: str, *, is_file: bool) -> Iterator[list[Reshaping
         mark = "" if start[-1].isalnum() else start[-1]
         if mark + dropped:
             yield [["swap", mark + dropped, mark + added]]
+
+
+def _cut_at_marks(old: str) -> Iterator[list[Reshaping]]:
+    """Dropping a start or an end at some punctuation, the shortest first."""
     marks = [found.start() for found in re.finditer(r"[\W_]", old)][:12]
     cuts = [("without-end", old[at:]) for at in marks if at]
     cuts += [("without-start", old[: at + 1]) for at in marks]
     for name, text in sorted(cuts, key=lambda cut: len(cut[1])):
         rest = reshape(old, [[name, text]])
-        shared_extension = name == "without-start" and f".{rest}" == ending
+        shared_extension = name == "without-start" and f".{rest}" == extension(old)
         if any(map(str.isalnum, rest)) and not shared_extension:
             yield [[name, text]]
 

@@ -1,14 +1,25 @@
 """How far a rule reaches beyond its example: to which other commands, and on what evidence."""
 
 import re
+from itertools import pairwise
 
-from ..cmdline.word_forms import extension, is_flag, mentions
+from ..cmdline.parse import Word
+from ..cmdline.word_forms import Reshaping, extension, is_flag, mentions
 from ..output.error_signature import gist, quoted_values, signature, wording
 from ..output.error_text import PUNCTUATION
 from .binding import FIXED, blames_operand, possible_words, suits
 from .draft import RuleDraft
 from .provenance import ABOUT_FILES
-from .rule import Template, sources, templates_of
+from .rule import (
+    FOR_FILE_TYPE,
+    SAME_SORT,
+    SEVERAL_LETTERS,
+    Need,
+    Rule,
+    Template,
+    sources,
+    templates_of,
+)
 
 _NO_FILE = re.compile(r"no such file|cannot find|(?:file|directory) not found", re.IGNORECASE)
 
@@ -25,16 +36,26 @@ def set_reach(example: RuleDraft) -> None:
     rule["gist"] = gist(example.error, example.telling) if rule["error"][1:] else []
     rule["about_other"] = _blames_other_file(example)
     _place_variables(example)
-    _loosen(example)
+    if example.head == 1 and _holds_for_other_subcommands(example):
+        rule["needs"][1]["loose"] = True
+    _tie_to_file_type(example)
+    if _is_about_redirection(example):
+        rule["program"] = ""
+        for need in rule["needs"][1 : 1 + example.head]:
+            need["loose"] = True
     rule["self_evident"] |= _is_self_evident(example)
     tied = _tied_values(example) + _tied_files(example) + _blamed_options(example)
     rule["pins"] = sorted({*tied, *example.origins.choices})
     seen = [extension(values[at]) for at in example.operands]
     seen += quoted_values(example.error, example.telling[:1])
     rule["seen"] = sorted({value for value in seen if 0 < len(value) < 80})[:8]
+    rule["takes_more"] = _has_further_operands(example)
+
+
+def _has_further_operands(example: RuleDraft) -> bool:
     last_needed = max(at for at, _ in example.needs())
-    has_phrase = any(need["kind"] == "phrase" for need in rule["needs"])
-    rule["takes_more"] = not has_phrase and any(at > last_needed for at in example.operands)
+    has_phrase = any(need["kind"] == "phrase" for need in example.rule["needs"])
+    return not has_phrase and any(at > last_needed for at in example.operands)
 
 
 def _blames_other_file(example: RuleDraft) -> bool:
@@ -70,29 +91,37 @@ def _place_variables(example: RuleDraft) -> None:
     fixed = {at for at, need in example.needs() if need["kind"] in FIXED}
     free = [word for at, word in enumerate(example.words) if at and at not in fixed]
     variables = [each for each in example.needs() if each[1]["kind"] in ("operand", "flag")]
+    claimed = []
     for at, need in variables:
         need["named"] = example.is_named(at) and (
             example.words[at] in possible_words(need, free, example.said)
         )
-    claimed = [example.words[at] for at, need in variables if need.get("named")]
-    about_files = ABOUT_FILES.search(example.said)
+        if need["named"]:
+            claimed.append(example.words[at])
     for at, need in variables:
         pool = [word for word in free if need.get("named") or word not in claimed]
         words = possible_words(need, pool, example.said or None)
         claimed.append(example.words[at])
-        # Where it is not among them, the rule fails its own example and is dropped.
-        place = words.index(example.words[at]) if example.words[at] in words else len(words)
-        need["place"] = -1 if place and place == len(words) - 1 else place
-        # A file's name where the program expected none is the mistake itself.
-        misplaced = bool(need.get("named") and extension(example.values[at]) and not about_files)
-        # And so is a bare name where it expected a file.
-        not_found = bool(_NO_FILE.search(example.said)) and need.get("named", False)
-        misplaced |= not_found and need.get("shape") == "name" and not example.rule["before"]
-        alone = len(variables) == 1 and not example.rule["typo"]
-        if need.get("shape") == "glob" or (alone and (misplaced or need.get("shape") == "number")):
-            need["strict"] = True
-        if alone and need.get("named") and len(words) == 1 and _goes_for_each(example):
-            need["each"] = True
+        _place_among(words, example, need, alone=len(variables) == 1)
+
+
+def _place_among(words: list[Word], example: RuleDraft, need: Need, *, alone: bool) -> None:
+    own, alone = example.words[need.get("at", 0)], alone and not example.rule["typo"]
+    # Where it is not among them, the rule fails its own example and is dropped.
+    place = words.index(own) if own in words else len(words)
+    need["place"] = -1 if place and place == len(words) - 1 else place
+    if need.get("shape") == "glob" or (alone and _sort_is_the_mistake(example, need, own.value)):
+        need[SEVERAL_LETTERS if need["kind"] == "flag" else SAME_SORT] = True
+    if alone and need.get("named") and len(words) == 1 and _goes_for_each(example):
+        need["each"] = True
+
+
+def _sort_is_the_mistake(example: RuleDraft, need: Need, value: str) -> bool:
+    """A number, a file's name where the program expected none, or a bare name where it did."""
+    stray_file = extension(value) and not ABOUT_FILES.search(example.said)
+    no_file = need.get("shape") == "name" and _NO_FILE.search(example.said)
+    misplaced = stray_file or (no_file and not example.rule["before"])
+    return need.get("shape") == "number" or bool(need.get("named") and misplaced)
 
 
 def _goes_for_each(example: RuleDraft) -> bool:
@@ -105,39 +134,53 @@ def _goes_for_each(example: RuleDraft) -> bool:
     return len(sources(steps + rule["after"])) == len(sources(steps[-2:-1])) == 1
 
 
-def _loosen(example: RuleDraft) -> None:
-    rule, needs = example.rule, example.rule["needs"]
+def _holds_for_other_subcommands(example: RuleDraft) -> bool:
+    rule = example.rule
     edits_arguments = any(edit["need"] or edit["how"] != "before" for edit in rule["edits"])
-    has_variables = any(need["kind"] not in FIXED for need in needs)
+    has_variables = any(need["kind"] not in FIXED for need in rule["needs"])
+    if not (edits_arguments or has_variables):
+        return True
     # Programs that sign their errors, as `cp: …`, seldom have subcommands: the word is an operand.
     signs = example.said.startswith(f"{example.mended.failed.program}: ")
     # A fix that brings no word of its own brings none that only this subcommand knows.
-    only_rearranges = has_variables and not _constants(example) and bool(example.said)
-    if example.head == 1 and (signs or only_rearranges or not (edits_arguments or has_variables)):
-        needs[1]["loose"] = True
+    only_rearranges = has_variables and not _constants(example)
     # A misspelling is one under any subcommand that objects to it in the same way.
-    if example.head == 1 and rule["typo"] and example.said:
-        needs[1]["loose"] = True
-    other_program = any(change.at == 0 and change.old for change in example.changes)
-    steps = [step for source in sources(templates_of(rule)) for step in source["steps"]]
-    other_letter = any(step[0] == "letters" and step[1] and step[2] for step in steps)
-    other_format = other_letter and re.search(r"format|not an? ", example.said)
-    letters = [at for at, need in example.needs() if need["kind"] == "letters"]
-    operands = [example.values[at] for at in example.operands if at not in letters]
-    if (other_program or other_format) and example.ran and operands:
-        file = operands[0]
-        for_old, for_new = (suits(file, each.program) for each in example.mended[:2])
-        about_folder = re.search(r"is a directory|not empty", example.said, re.IGNORECASE)
-        if extension(file) and not about_folder and (for_new or not for_old):
-            needs[0]["strict"], needs[0]["shape"] = True, extension(file)
+    return bool(example.said) and (signs or only_rearranges or rule["typo"])
+
+
+def _tie_to_file_type(example: RuleDraft) -> None:
+    """Another program, format or interpreter is right only for files like the example's."""
+    rule, program = example.rule, example.rule["needs"][0]
+    if example.ran and _reads_file_otherwise(example) and (ending := _unsuited_type(example)):
+        program[FOR_FILE_TYPE], program["shape"] = True, ending
     interpreters = [word for edit in rule["edits"] if not edit["need"] for word in edit["words"]]
-    if needs[0]["kind"] == "program" and interpreters and isinstance(interpreters[0], str):
-        needs[0]["text"] = extension(example.values[0])
-    redirected = [at >= example.length for at, _ in example.needs()[1 + example.head :]]
-    if redirected and all(redirected) and not rule["edits"] and example.said.startswith("sh: "):
-        rule["program"] = ""  # the shell failed to open the file, before any program ran
-        for need in needs[1 : 1 + example.head]:
-            need["loose"] = True
+    if program["kind"] == "program" and interpreters and isinstance(interpreters[0], str):
+        program["text"] = extension(example.values[0])
+
+
+def _reads_file_otherwise(example: RuleDraft) -> bool:
+    other_program = any(change.at == 0 and change.old for change in example.changes)
+    other_letter = any(s[0] == "letters" and s[1] and s[2] for s in _reshapings(example.rule))
+    return other_program or bool(other_letter and re.search(r"format|not an? ", example.said))
+
+
+def _unsuited_type(example: RuleDraft) -> str:
+    """The first operand's extension, unless only the failed program is named for it."""
+    letters = [at for at, need in example.needs() if need["kind"] == "letters"]
+    file = next((example.values[at] for at in example.operands if at not in letters), "")
+    for_old, for_new = (suits(file, each.program) for each in example.mended[:2])
+    about_folder = re.search(r"is a directory|not empty", example.said, re.IGNORECASE)
+    return extension(file) if not about_folder and (for_new or not for_old) else ""
+
+
+def _is_about_redirection(example: RuleDraft) -> bool:
+    """Whether the shell failed to open a file, before any program ran."""
+    redirected = {at >= example.length for at, _ in example.needs()[1 + example.head :]}
+    return redirected == {True} and not example.rule["edits"] and example.said.startswith("sh: ")
+
+
+def _reshapings(rule: Rule) -> list[Reshaping]:
+    return [step for source in sources(templates_of(rule)) for step in source["steps"]]
 
 
 def _is_self_evident(example: RuleDraft) -> bool:
@@ -147,7 +190,7 @@ def _is_self_evident(example: RuleDraft) -> bool:
             return False  # a file can be missing for many reasons
         return example.exit_code in (126, 127) and (example.is_named(0) or not example.said)
     templates = templates_of(example.rule)
-    steps = [step[0] for source in sources(templates) for step in source["steps"]]
+    steps = [step[0] for step in _reshapings(example.rule)]
     if any(map(is_flag, example.values)):
         return False  # the ending may be wrong only after that option
     return steps == ["without-end"] and [len(template) for template in templates] == [1]
@@ -185,20 +228,30 @@ def _blamed_options(example: RuleDraft) -> list[str]:
 
 def _tied_files(example: RuleDraft) -> list[str]:
     """That one missing file was in `src/` says nothing about where the next one is."""
-    rule = example.rule
-    steps = [step[0] for source in sources(templates_of(rule)) for step in source["steps"]]
-    added = [word.value for change in example.changes for word in change.new]
-    for option, word in zip(["", *added], added, strict=False):
-        is_value = is_flag(option) and option != "--"
-        if "/" in word and word in _constants(example).split() and not is_value and rule["edits"]:
-            return [example.values[at] for at in example.operands]
-    if sources(rule["before"]) or "without-start" in steps:
+    if example.rule["edits"] and _adds_fixed_path(example):
+        return [example.values[at] for at in example.operands]
+    if not _guesses_a_place(example):
         return []
+    named = [at for at in example.operands if example.is_named(at)]
     missing = _NO_FILE.search(example.said) or not example.said
-    other_program = any(change.at == 0 for change in example.changes)
-    guesses = re.search(r"\w/|\bcd ", _constants(example)) or {"upper", "capital"} & set(steps)
-    if not guesses or not (missing or other_program):
+    if not missing and not (named and any(change.at == 0 for change in example.changes)):
         return []
     used = [at for at, need in example.needs() if need["kind"] in ("operand", "program")]
-    named = [at for at in example.operands if example.is_named(at)]
-    return [example.values[at].removeprefix("./") for at in used or named if missing or named]
+    return [example.values[at].removeprefix("./") for at in used or named]
+
+
+def _adds_fixed_path(example: RuleDraft) -> bool:
+    """Whether the fix brings a path of its own, other than as the value of an option."""
+    constants = _constants(example).split()
+    return any(
+        "/" in word and word in constants and (option == "--" or not is_flag(option))
+        for option, word in pairwise(["", *example.added_words()])
+    )
+
+
+def _guesses_a_place(example: RuleDraft) -> bool:
+    """Whether the fix looks for the file in another folder, or under another letter case."""
+    steps = {step[0] for step in _reshapings(example.rule)}
+    if sources(example.rule["before"]) or "without-start" in steps:
+        return False
+    return bool(re.search(r"\w/|\bcd ", _constants(example)) or {"upper", "capital"} & steps)

@@ -1,6 +1,6 @@
 """What a rule is: plain JSON, so that the hook path loads one with `json.loads` alone."""
 
-from typing import Literal, NotRequired, TypedDict
+from typing import Final, Literal, NotRequired, TypedDict
 
 from ..cmdline.word_forms import Reshaping
 from ..output.error_text import Context, ErrorLine
@@ -42,8 +42,17 @@ class Need(TypedDict):
     each: NotRequired[bool]
     """The fix goes for every operand of which the error says the same."""
     strict: NotRequired[bool]
-    """Only a word of that sort will do; for a flag, more than one letter. On a subcommand: it
-    must have no operands. On the program: it must be given a file of a type like `shape`."""
+    """Each kind of need has one further condition, which goes by its own name below."""
+
+
+FOR_FILE_TYPE: Final = "strict"
+"""Of the program: it must be given a file of a type like `shape`."""
+WITHOUT_OPERANDS: Final = "strict"
+"""Of a subcommand: the fix supplies the operands, so the command must have none."""
+SEVERAL_LETTERS: Final = "strict"
+"""Of a flag: it must be longer than `-z`."""
+SAME_SORT: Final = "strict"
+"""Of an operand: only a word of the same sort as `shape` will do."""
 
 
 class Edit(TypedDict):

@@ -120,6 +120,7 @@ NAMES = {
     "core.agents.protocol": {"Event": "core.agents.protocol:HookEvent"},
     "core.capture.pairing": {"Fix": "core.capture.pairing:PairedFix"},
     "core.capture.spool": {"Entry": "core.capture.spool:SpoolEntry"},
+    "core.cmdline.roles": {"is_option": "core.cmdline.word_forms:is_flag"},
     "core.knowledge.amend": {"Change": "core.knowledge.amend:Amendment"},
     "core.knowledge.schema": {"Failure": "core.knowledge.schema:RecordedFailure"},
     "core.learnings.catalog": {"refresh": "core.worker:refresh"},

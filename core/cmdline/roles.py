@@ -11,7 +11,7 @@ from .programs import with_role
 from .word_forms import extension, is_flag
 
 __getattr__ = released_names(__name__)
-PREPARING_WORDS, is_option = with_role("prepare"), is_flag
+PREPARING_WORDS = with_role("prepare")
 _CHECK_ENDINGS = tuple(name[1:] for name in with_role("check") if name.startswith("*"))
 
 
@@ -86,7 +86,7 @@ class Step(NamedTuple):
 
     @property
     def prepares(self) -> bool:
-        named = not with_role("prepare").isdisjoint([self.program, *self.operands[:2]])
+        named = not PREPARING_WORDS.isdisjoint([self.program, *self.operands[:2]])
         return named or self.stages or self.handles_files
 
     @property

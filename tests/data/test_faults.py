@@ -50,7 +50,7 @@ MEANINGS = {
     "verdict": lambda text: complaint(text).is_check,
     "conflict": lambda text: causes_of("git pull", text, 1)[0].label == "merge conflict",
     "closing": lambda text: telling_lines(ErrorText(f"{text}\nit broke")) == [1],
-    "no-program": lambda text: "fd b" in wrong_fixes("fd a", f"fd {text}", "fdfind b"),
+    "no-program": lambda text: "fd y" in wrong_fixes("fd a", f"fd {text}", "fdfind y"),
     "not-rights": lambda text: "sudo tool go" in wrong_fixes("tool go", text, "tool go -x"),
     "no-file": ties_the_fix_to_its_file,
     "folder": ignores_the_file_type,

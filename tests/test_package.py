@@ -1,5 +1,6 @@
 """The package as a whole: its wheel, its folders, and what a command loads."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -17,6 +18,24 @@ def test_no_folder_of_source_holds_much_over_twenty_modules():
     modules = (p for folder in FOLDERS for p in (ROOT / folder).rglob("[!_]*.py"))
     sizes = Counter(str(path.parent.relative_to(ROOT)) for path in modules)
     assert {folder: size for folder, size in sizes.items() if size > 22} == {}
+
+
+def found_in_source(pattern):
+    modules = (path for folder in FOLDERS for path in (ROOT / folder).rglob("*.py"))
+    return [it for path in modules for it in re.findall(pattern, path.read_text(), re.MULTILINE)]
+
+
+def test_no_two_public_classes_share_a_name():
+    names = Counter(found_in_source(r"^class ([A-Z]\w*)"))
+    assert "Run" in names
+    assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_every_error_code_is_in_the_manual():
+    codes = found_in_source(r'^    code = "(\w+)"$')
+    manual = (ROOT / "docs/commands.md").read_text()
+    assert "usage" in codes
+    assert [code for code in codes if not re.search(rf"(?m)^\| \d \|.*`{code}`", manual)] == []
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import time
 from argparse import Namespace
 from collections.abc import Iterator
 
+from ...core.agents.protocol import all_agents
 from ...core.clock import parse_duration
 from ...core.learnings.workspace import Workspace
 from ...core.mistakes.groups import Group, KnownFix, find_groups, fix_of
@@ -18,7 +19,7 @@ from .entered import entered_lines
 from .opening import read_learnings
 from .report import Line, Report, progress_bar
 
-_FORMAT_NAMES = {"claude": "Claude Code", "codex": "Codex", "runs": "Runs"}
+_FORMAT_NAMES = {name: agent.title for name, agent in all_agents().items()} | {"runs": "Runs"}
 _COUNTS = ("runs", "failures", "added", "fixes", "no_exit_code", "no_result", "skipped_lines")
 _WARNINGS_SHOWN = 5
 _MISTAKES_SHOWN = 5

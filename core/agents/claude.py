@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from . import protocol
-from .protocol import AFTER, AFTER_FAILURE, BEFORE, SESSION_START, HookEvent, Outcome, Payload
+from .protocol import AFTER, AFTER_FAILURE, BEFORE, SESSION_START, CallEnding, HookEvent, Payload
 
 if TYPE_CHECKING:
     from .installing import Installer
@@ -31,7 +31,7 @@ def is_doubtful(details: object, output: str) -> bool:
     return in_details or output.startswith("Command running in background")
 
 
-def outcome(event: HookEvent, payload: Payload) -> Outcome:
+def outcome(event: HookEvent, payload: Payload) -> CallEnding:
     """A failure has an event of its own, with the exit code in its error."""
     if event.name == AFTER:
         response = protocol.as_table(protocol.response_in(payload))

@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ..capture import spool
 from ..cmdline.run import Run
 from . import protocol
-from .protocol import AFTER, BEFORE, SESSION_START, STOP, HookEvent, Outcome, Payload, blocks_text
+from .protocol import (
+    AFTER,
+    BEFORE,
+    SESSION_START,
+    STOP,
+    CallEnding,
+    HookEvent,
+    Payload,
+    blocks_text,
+)
 
 if TYPE_CHECKING:
     from .installing import Installer
@@ -98,7 +107,7 @@ def _last_result(tail: bytes, call_id: str) -> Result | None:
     return None
 
 
-def _outcome(event: HookEvent, payload: Payload) -> Outcome:
+def _outcome(event: HookEvent, payload: Payload) -> CallEnding:
     run = event.run
     found = run.transcript and run.run_key and find_result(run.transcript, run.run_key)
     return found or (None, protocol.as_text(protocol.response_in(payload)))

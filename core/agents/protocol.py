@@ -26,7 +26,7 @@ _LONGEST_NAME = 4096
 
 Payload = dict[str, Any]
 # A finished call's exit code, or None if that is not known, and its output.
-Outcome = tuple[int | None, str]
+CallEnding = tuple[int | None, str]
 
 
 class HookEvent(NamedTuple):
@@ -43,7 +43,7 @@ class HookEvent(NamedTuple):
 def read_event(
     agent: str,
     payload: Payload,
-    outcome: Callable[[HookEvent, Payload], Outcome] | None = None,
+    outcome: Callable[[HookEvent, Payload], CallEnding] | None = None,
     *,
     records_late: bool = False,
 ) -> HookEvent:
@@ -131,7 +131,7 @@ def parse_event(agent: str, sent: bytes) -> HookEvent:
     return agent_named(agent).read(agent, payload)
 
 
-def _stated_outcome(payload: Payload) -> Outcome | None:
+def _stated_outcome(payload: Payload) -> CallEnding | None:
     """People's own scripts send these two shapes, under any agent's name."""
     response = as_table(response_in(payload))
     if type(code := response.get("exit_code")) is int:  # Terraphim's

@@ -116,7 +116,13 @@ class Database:
                 return None
             raise
 
+    def _salvage(self, outdated: sqlite3.Connection) -> None:
+        """Take what is worth keeping from a file that is about to be replaced."""
+
     def _create(self) -> sqlite3.Connection:
+        if self._inode():
+            with contextlib.suppress(sqlite3.Error), contextlib.closing(self._connect()) as db:
+                self._salvage(db)
         self._delete_files()
         os.close(os.open(self.path, os.O_CREAT | os.O_WRONLY, 0o600))
         # WAL spares readers a wait, but it relies on memory that two machines cannot share.

@@ -29,6 +29,7 @@ def examine(
 ) -> Iterator[Check]:
     """With `fix`, the secrets that it finds in stored files are redacted."""
     from .agent_checks import agent_hooks
+    from .decision_checks import decisions_in_force
     from .lesson_checks import lesson_examiners
     from .shell_checks import shell_hooks, spool_and_log
 
@@ -37,6 +38,7 @@ def examine(
         "stores": lambda: _stores(workspace),
         "index": lambda: _index(workspace, progress),
         "secrets": lambda: _secrets(workspace, progress, fix),
+        "decisions": lambda: decisions_in_force(workspace, progress),
         "thesaurus": lambda: _thesaurus(workspace),
         "shell hook": lambda: shell_hooks(workspace),
         "agent hooks": lambda: agent_hooks(workspace),

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sqlite3
 import zlib
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -12,9 +13,10 @@ from ..database import is_damage as is_damage
 from ..version import VERSION
 from .store import Store
 
-# Raise this when the same files would now be indexed differently. A change to the schema or a
-# new release rebuilds the index by itself.
+# Raise this when the same files would now be indexed differently. A new release, or a change to
+# the schema or to the engine's folders, rebuilds the index by itself.
 _REVISION = 4
+ENGINE_FOLDERS = ("core/cmdline", "core/output", "core/rules", "data")
 _SCHEMA = """
 CREATE TABLE cache (key TEXT PRIMARY KEY, signature TEXT, value TEXT);
 CREATE TABLE stores (store INTEGER PRIMARY KEY, folder TEXT UNIQUE, source TEXT, scanned INTEGER);
@@ -38,9 +40,15 @@ CREATE INDEX details_by_run ON details (run_key);
 CREATE VIRTUAL TABLE words USING fts5 (text, content='', columnsize=0, tokenize='trigram');
 INSERT INTO words (words, rank)
     VALUES ('hashsize', 16000000), ('automerge', 16), ('crisismerge', 32);
-CREATE TABLE decisions (
-    row INTEGER PRIMARY KEY, store INTEGER, kind TEXT, subject TEXT, details TEXT);
-CREATE INDEX decisions_by_subject ON decisions (kind, subject);
+CREATE TABLE decided (
+    row INTEGER PRIMARY KEY, store INTEGER, kind TEXT, subject TEXT, details TEXT,
+    anchored INTEGER);
+CREATE INDEX decided_by_subject ON decided (kind, subject);
+CREATE TABLE renamed (row INTEGER, kind TEXT, filed TEXT, subject TEXT, lent INTEGER);
+CREATE VIEW decisions AS SELECT row, store, kind, subject, subject AS filed, details FROM decided
+    UNION ALL SELECT it.row, store, it.kind, new.subject, filed, details FROM renamed AS new
+    CROSS JOIN decided AS it ON it.kind = new.kind AND it.subject = filed AND (it.row = new.row
+        OR lent AND store IN (SELECT store FROM stores WHERE source = 'Project'));
 CREATE TABLE rule_examples (
     row INTEGER PRIMARY KEY, rule TEXT, store INTEGER, project TEXT, captured_at REAL,
     line_key INTEGER, body TEXT);
@@ -65,10 +73,24 @@ CREATE TRIGGER learning_added AFTER INSERT ON learnings BEGIN
 CREATE TRIGGER learning_removed AFTER DELETE ON learnings BEGIN
     DELETE FROM causes WHERE row = old.row;
     UPDATE digests SET text = NULL WHERE project = old.project OR store = old.store; END;
-CREATE TRIGGER decision_added AFTER INSERT ON decisions BEGIN UPDATE digests SET text = NULL; END;
-CREATE TRIGGER decision_removed AFTER DELETE ON decisions BEGIN UPDATE digests SET text = NULL; END;
+CREATE TRIGGER decision_added AFTER INSERT ON decided BEGIN UPDATE digests SET text = NULL; END;
+CREATE TRIGGER decision_removed AFTER DELETE ON decided BEGIN UPDATE digests SET text = NULL; END;
 """
-_STAMP = zlib.crc32(f"{VERSION} {_REVISION} {_SCHEMA}".encode()) >> 1
+
+
+def _stamp() -> int:
+    """Ids are the engine's work, so its text counts: two builds may share a version number."""
+    stamp = zlib.crc32(f"{VERSION} {_REVISION} {_SCHEMA}".encode())
+    package = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
+    for folder in ENGINE_FOLDERS:
+        for name in sorted(os.listdir(f"{package}/{folder}")):
+            if name.endswith((".py", ".toml")) and not name.startswith("."):
+                with open(f"{package}/{folder}/{name}", "rb", buffering=0) as source:
+                    stamp = zlib.crc32(source.readall(), stamp)
+    return stamp >> 1
+
+
+_STAMP = _stamp()
 
 
 def file_path(folder: bytes, name: bytes) -> str:
@@ -85,6 +107,12 @@ class Index(Database):
     def __init__(self, wait: float = 30.0) -> None:
         """`wait` is how many seconds to wait for another writer."""
         super().__init__(os.path.join(paths.cache_dir(), "index.sqlite3"), _SCHEMA, _STAMP, wait)
+
+    def _salvage(self, outdated: sqlite3.Connection) -> None:
+        """Only this index knows which failures its engine's ids stood for."""
+        from .anchors import renew
+
+        renew(outdated)
 
     def cached(self, key: str, signature: object, build: Callable[[], Any]) -> Any:
         """`build()`, as JSON reads it back, made again only when `signature` has changed."""

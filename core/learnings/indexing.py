@@ -6,6 +6,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator
+from itertools import filterfalse
 from typing import NamedTuple
 
 from ..cmdline.parse import program_of
@@ -35,6 +36,7 @@ class _Entry(NamedTuple):
     signature: int
     content: Learning | Decision | str | None
     """A string is why the file cannot be read; None, that it is gone."""
+    new_subjects: Iterable[str] = ()
 
 
 def reconcile(workspace: Workspace, progress: Progress | None = None) -> bool:
@@ -60,6 +62,9 @@ def reconcile_when_due(workspace: Workspace) -> None:
 def _reconcile(workspace: Workspace, stores: list[Store], progress: Progress | None = None) -> bool:
     stale = [(store, _stale_names(workspace, store)) for store in stores]
     done, total = 0, sum(len(names) for _, names in stale)
+    # Decisions go first, or a hook could answer meanwhile from a rule that is switched off.
+    decided = [(store, list(filter(_is_decision, names))) for store, names in stale]
+    stale = decided + [(store, list(filterfalse(_is_decision, names))) for store, names in stale]
     with _room_for(workspace.index.db, total):
         for store, names in stale:
             for start in range(0, len(names), _BATCH):
@@ -67,9 +72,23 @@ def _reconcile(workspace: Workspace, stores: list[Store], progress: Progress | N
                     progress(done, total)
                 update(workspace, store, batch := names[start : start + _BATCH])
                 done += len(batch)
-    if progress and total:
-        progress(total, total)
+    if total:
+        from . import anchors
+
+        follow(workspace, anchors.adopt_rules(workspace.index.db))
+        if progress:
+            progress(total, total)
     return total > 0
+
+
+def follow(workspace: Workspace, changes: Iterable[tuple[Store, str]]) -> None:
+    """Index these files, each given by its store and its path."""
+    for store, path in changes:
+        update(workspace, store, [path[len(store.folder) + 1 :]])
+
+
+def _is_decision(name: str) -> bool:
+    return name.startswith(decisions.FOLDER)
 
 
 @contextlib.contextmanager
@@ -156,8 +175,11 @@ def _read(workspace: Workspace, store: Store, name: str) -> _Entry:
     path, current = f"{store.folder}/{name}", 0
     try:
         current = signature(os.stat(path))
-        if name.startswith(decisions.FOLDER):
-            return _Entry(name, current, decisions.read(path))
+        if _is_decision(name):
+            from .anchors import new_subjects
+
+            decision = decisions.read(path)
+            return _Entry(name, current, decision, new_subjects(decision))
         # Terraphim's files, and files edited by hand, can hold secrets.
         learning = read_document(store, path).learning
         return _Entry(name, current, redacted(learning, workspace.redactor_of_stored(store)))
@@ -190,8 +212,7 @@ def _replace(db: sqlite3.Connection, store: int, entry: _Entry) -> int | None:
     values = (row, store, name, entry.signature, problem)
     row = db.execute("INSERT INTO files VALUES (?,?,?,?,?)", values).lastrowid or 0
     if isinstance(content, Decision):
-        values = (row, store, content.kind, content.subject, json.dumps(content.details))
-        db.execute("INSERT INTO decisions VALUES (?,?,?,?,?)", values)
+        _insert_decision(db, row, store, content, entry.new_subjects)
     elif isinstance(content, Learning):
         _insert_learning(db, row, store, content)
         rule_index.add_example(db, row, store, content)
@@ -206,7 +227,7 @@ def _remove(db: sqlite3.Connection, row: int) -> None:
         (row,),
     )
     rule_index.remove_example(db, row)
-    for table in ("files", "learnings", "details", "decisions"):
+    for table in ("files", "learnings", "details", "decided", "renamed"):
         db.execute(f"DELETE FROM {table} WHERE row = ?", (row,))
 
 
@@ -214,6 +235,18 @@ def command_key(command: str) -> int:
     """Equal for repeats of one command."""
     text = " ".join(command.split()).encode()
     return lookup_key(text)
+
+
+def _insert_decision(
+    db: sqlite3.Connection, row: int, store: int, it: Decision, new_subjects: Iterable[str]
+) -> None:
+    values = (row, store, it.kind, it.subject, json.dumps(it.details), bool(it.anchors))
+    db.execute("INSERT INTO decided VALUES (?,?,?,?,?,?)", values)
+    kind = it.kind.removesuffix(decisions.LENT)
+    db.executemany(
+        "INSERT INTO renamed VALUES (?,?,?,?,?)",
+        [(row, kind, it.subject, subject, kind != it.kind) for subject in new_subjects],
+    )
 
 
 def _insert_learning(db: sqlite3.Connection, row: int, store: int, it: Learning) -> None:

@@ -1,6 +1,7 @@
 """Every change to a store. The file changes first, under the store's lock; the index follows."""
 
 import os
+import sqlite3
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
@@ -100,14 +101,25 @@ def delete(
 ) -> None:
     """`log` hears of each file as it goes, so a failure halfway can still be undone."""
     for store, own_paths in by_store(workspace, paths).items():
+        deleted: set[str] = set()
         try:
             for path in own_paths:
                 with Lock(store.folder):
                     before, document = _read(store, path)
                     remove_file(store, document.learning)
+                deleted.add(document.learning.id)
                 log(FileChange(document.learning, before, None))
         finally:
+            _drop_anchors(workspace, deleted)
             reindex(workspace, store, own_paths, wipe=True)
+
+
+def _drop_anchors(workspace: Workspace, learning_ids: set[str]) -> None:
+    """No decision keeps the text of a learning that a person deleted."""
+    from .anchors import refile_private, renew
+
+    _change_decisions(workspace, refile_private)
+    _change_decisions(workspace, lambda db: renew(db, without=learning_ids))
 
 
 def remove_file(store: Store, learning: Learning) -> None:
@@ -157,15 +169,48 @@ def undo(workspace: Workspace, changes: list[FileChange]) -> None:
 
 
 def decide(workspace: Workspace, store: Store, decision: Decision) -> None:
-    """Keep a decision, replacing any of that kind on that subject. Redact its details first."""
-    reindex(workspace, store, [decisions.write(store, decision)])
+    """Keep a decision, replacing any of that kind on that subject. Redact its details first.
+
+    One on a rule or a cause is stored with the failures behind it.
+    """
+    from . import anchors
+
+    kind, subject, index = decision.kind, decision.subject, workspace.index
+    _change_decisions(workspace, lambda db: anchors.refile(db, store, kind, subject))
+    found = index.tolerating(lambda: anchors.found_for(index.db, kind, subject, store), [])
+    path = decisions.path_of(store, kind, subject)
+    with anchors.locked(store):
+        kept = anchors.chosen([*decision.anchors, *found, *_anchors_in(path)])
+        decisions.write(store, decision._replace(anchors=kept))
+    reindex(workspace, store, [path])
+    if not store.is_private:
+        _change_decisions(workspace, lambda db: anchors.attach(db, store, path, [subject]))
 
 
 def withdraw(workspace: Workspace, store: Store, kind: str, subject: str) -> None:
+    from . import anchors
+
+    _change_decisions(workspace, lambda db: anchors.refile(db, store, kind, subject))
     path = decisions.path_of(store, kind, subject)
     if os.path.exists(path):
-        os.unlink(path)
+        with anchors.locked(store):
+            os.unlink(path)
         reindex(workspace, store, [path])
+        if not store.is_private:
+            withdraw(workspace, workspace.global_store, kind + decisions.LENT, subject)
+
+
+def _anchors_in(path: str) -> tuple[decisions.Anchor, ...]:
+    try:
+        return decisions.read(path).anchors
+    except (OSError, UnicodeError, LearnError):
+        return ()
+
+
+def _change_decisions(
+    workspace: Workspace, change: Callable[[sqlite3.Connection], list[tuple[Store, str]]]
+) -> None:
+    workspace.index.tolerating(lambda: indexing.follow(workspace, change(workspace.index.db)))
 
 
 def by_store(workspace: Workspace, paths: Iterable[str]) -> dict[Store, list[str]]:

@@ -22,16 +22,30 @@ def add_example(db: sqlite3.Connection, row: int, store: int, learning: Learning
         return
     from ..output.error_signature import signature_of
     from ..rules.alignment import is_prose
-    from ..rules.generalise import learn_rule
 
-    exit_code = 1 if learning.exit_code is None else learning.exit_code
-    rule = learn_rule(learning.command, learning.error_output, exit_code, learning.correction)
+    rule = _taught(learning.command, learning.error_output, learning.exit_code, learning.correction)
     prose = not rule and is_prose(learning.correction, learning.command)
     group = (rule_id(rule) if rule else "", store, learning.project)
     body = json.dumps(rule or {"error": signature_of(learning.error_output), "prose": prose})
     values = (row, *group, learning.captured_at, line_key(learning.command), body)
     db.execute("INSERT INTO rule_examples VALUES (?,?,?,?,?,?,?)", values)
     db.execute("INSERT OR IGNORE INTO rules_unsettled VALUES (?,?,?)", group)
+
+
+def id_taught_by(command: str, error: str, exit_code: int | None, fix: str) -> str:
+    rule = _taught(command, error, exit_code, fix)
+    return rule_id(rule) if rule else correction_id(command, fix)
+
+
+def correction_id(command: str, fix: str) -> str:
+    """Stands in for a rule's id where a rejected correction no longer teaches any rule."""
+    return f"~{lookup_key(f'{line_key(command)} {fix}'.encode(errors='replace')):x}"
+
+
+def _taught(command: str, error: str, exit_code: int | None, fix: str) -> Rule | None:
+    from ..rules.generalise import learn_rule
+
+    return learn_rule(command, error, 1 if exit_code is None else exit_code, fix)
 
 
 def remove_example(db: sqlite3.Connection, row: int) -> None:

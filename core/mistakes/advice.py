@@ -43,14 +43,14 @@ def all_advice(workspace: Workspace, *, this_project: bool = False) -> dict[str,
     here = valid_unicode(workspace.project)
     private = workspace.index.numbers([workspace.global_store])
     rows = workspace.index.db.execute(
-        f"SELECT kind, subject, details, store IN ({private}) FROM decisions "
+        f"SELECT kind, subject, details, store IN ({private}), subject = filed FROM decisions "
         f"WHERE kind IN (?, ?, ?) AND store IN ({workspace.index.numbers(workspace.stores)})",
         (_ADVICE, _PROPOSED, _DECLINED),
     )
-    accepted: dict[str, list[tuple[int, str]]] = {}
+    accepted: dict[str, list[tuple[int, bool, str]]] = {}
     offered: list[tuple[str, str, str]] = []
     settled: set[tuple[str, str]] = set()
-    for kind, subject, stored, is_private in rows:
+    for kind, subject, stored, is_private, is_filed_here in rows:
         group_id, _, project = subject.partition(" ")
         details = json.loads(stored)
         if this_project and project not in ("", here):
@@ -60,12 +60,12 @@ def all_advice(workspace: Workspace, *, this_project: bool = False) -> dict[str,
         elif text := _as_line(workspace, details.get("text")):
             if is_private and kind == _ADVICE:
                 rank = 2 if project == here else int(not project)
-                accepted.setdefault(group_id, []).append((rank, text))
+                accepted.setdefault(group_id, []).append((rank, is_filed_here, text))
                 settled.add((group_id, text))
             else:
                 by = _as_line(workspace, details.get("by"))[:40] or "an agent"
                 offered.append((group_id, text, by if is_private else "the project's store"))
-    found = {group_id: Advice(max(texts)[1]) for group_id, texts in accepted.items()}
+    found = {group_id: Advice(max(texts)[-1]) for group_id, texts in accepted.items()}
     for group_id, text, by in sorted(offered):
         if (group_id, text) not in settled:
             found[group_id] = found.get(group_id, Advice())._replace(proposed=text, proposer=by)
@@ -78,7 +78,9 @@ def attach(workspace: Workspace, group: Group, text: str) -> Undo:
     subject = _subject(workspace, group)
     wishes = _accepting(workspace, group, text, without_home(text))
     if (shared := workspace.project_store) and subject != group.id:
-        details = {"text": without_home(text)} if text else None
+        # The label lets a teammate's learn-tui find the group, should its id be another there.
+        named = {"label": without_home(group.label), "language": group.language}
+        details = {"text": without_home(text), **named} if text else None
         wishes.append((shared, _ADVICE, group.id, details))
     return _carry_out(workspace, wishes)
 
@@ -164,7 +166,7 @@ def _declining(workspace: Workspace, group: Group, *texts: str) -> _Wish:
 def _stored(workspace: Workspace, store: Store, kind: str, subject: str) -> dict[str, Any] | None:
     found = workspace.index.db.execute(
         "SELECT details FROM decisions WHERE kind = ? AND subject = ? "
-        f"AND store IN ({workspace.index.numbers([store])})",
+        f"AND store IN ({workspace.index.numbers([store])}) ORDER BY subject = filed DESC",
         (kind, subject),
     ).fetchone()
     return json.loads(found[0]) if found else None

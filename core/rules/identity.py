@@ -2,6 +2,7 @@
 
 import json
 
+from ..cmdline.word_forms import family
 from .rule import Rule
 
 _MOST_KEPT = 24
@@ -9,13 +10,30 @@ _MOST_KEPT = 24
 
 def rule_id(rule: Rule) -> str:
     """The same for examples that make the same change for the same kind of error."""
+    is_loose = bool(rule["needs"] and rule["needs"][0].get("loose"))
+    return _hashed(rule, rule["program"], is_loose, rule["error"][:1])
+
+
+def former_ids(rule: Rule) -> set[str]:
+    """The ids of the same change as an engine that judged it a little otherwise would have had it:
+    for more or fewer programs, or with another line of the error as the main one."""
+    programs = {rule["program"], "", *(family(need["text"]) for need in rule["needs"][:1])}
+    return {
+        _hashed(rule, program, is_loose, main_line)
+        for program in programs
+        for is_loose in (False, bool(rule["needs"]))
+        for main_line in ([], *([line] for line in rule["error"]))
+    }
+
+
+def _hashed(rule: Rule, program: str, is_loose: bool, main_line: list[list[str]]) -> str:
     from hashlib import sha256
 
     needs = [[need["kind"], need["text"]] for need in rule["needs"]]
-    if rule["needs"] and rule["needs"][0].get("loose"):
+    if is_loose:
         needs[0] = []  # `python` or `python3`: the family stands for both
     change = [rule[part] for part in ("edits", "wrappers", "before", "after", "verbatim")]
-    content = json.dumps([rule["program"], needs, change, rule["error"][:1]], sort_keys=True)
+    content = json.dumps([program, needs, change, main_line], sort_keys=True)
     return sha256(content.encode()).hexdigest()[:12]
 
 

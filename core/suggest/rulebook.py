@@ -5,7 +5,7 @@ from functools import reduce
 from typing import NamedTuple
 
 from ..cmdline.word_forms import family, spelling
-from ..learnings.rule_index import clues, line_key
+from ..learnings.rule_index import clues, correction_id, line_key
 from ..learnings.workspace import Workspace
 from ..rules.apply import Failure, apply_rule, same_error
 from ..rules.identity import sharpened
@@ -70,7 +70,8 @@ class Rulebook:
                 alike = failure.exit_code is None or exit_code in (failure.exit_code, 1, None)
             usable = "[REDACTED]" not in fix and spelling(fix) != spelling(failure.line)
             trusted = is_private or not (prose and private_prose_only)
-            if alike and usable and trusted and self._is_in_force(rule_id):
+            decided_as = rule_id or correction_id(failure.line, fix)
+            if alike and usable and trusted and self._is_in_force(decided_as):
                 return Found(fix, rule_id, learning_id, None, not prose)
         return None
 

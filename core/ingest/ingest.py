@@ -193,13 +193,7 @@ class _Ingestion:
             extraction, kept = beside_earlier_reading(extraction, lesson, before)
         if about := file.header.get("about"):
             extraction = tied_to_mistake(extraction, lesson, str(about), history)
-        judged: Sequence[MergeDecision] = ()
-        if steps:
-            unjudged = new_nodes(extraction, before.held if before.read_by_model else ())
-            _, unmatched = self._matcher.equal(lesson.id, unjudged)
-            others = self._matcher.others(lesson.id)
-            judged = steps.merge(unmatched, others) if unmatched and others else ()
-            judged = not_yet_decided(judged, extraction, history)
+        judged = self._judge_merges(steps, extraction, before, history) if steps else ()
 
         session = Session(
             id=lesson.id,
@@ -221,6 +215,16 @@ class _Ingestion:
             self._commit(
                 result, before, [*records, *([] if before.foreign else [session])], reading
             )
+
+    def _judge_merges(
+        self, steps: ModelSteps, extraction: Extraction, before: Before, history: History
+    ) -> Sequence[MergeDecision]:
+        """The model's word on each new node that no other session holds in the same words."""
+        unjudged = new_nodes(extraction, before.held if before.read_by_model else ())
+        _, unmatched = self._matcher.equal(extraction.session, unjudged)
+        others = self._matcher.others(extraction.session)
+        judged = steps.merge(unmatched, others) if unmatched and others else ()
+        return not_yet_decided(judged, extraction, history)
 
     def _keep(self, file: SessionFile) -> str:
         """The session's name under `sessions/`, where it is copied so that evidence can open it."""

@@ -176,25 +176,7 @@ def ledger_problems(ledger: Ledger) -> list[str]:
 
 def derive(records: Records) -> Graph:
     canonical = canonical_ids(records)
-    nodes: dict[str, Concept] = {}
-    by_member: dict[str, Concept] = {}
-    for node in sorted(records.nodes.values(), key=attrgetter("created_at", "id")):
-        first = records.nodes[canonical.get(node.id, node.id)]
-        if first.id not in nodes:
-            nodes[first.id] = Concept(first.id, first.statement, first.kind, first.domain)
-        by_member[node.id] = nodes[first.id]
-        nodes[first.id].members.append(node)
-    for event in records.events.values():
-        if concept := by_member.get(event.node):
-            concept.events.append(event)
-    for concept in nodes.values():
-        concept.events.sort(key=_in_time)
-        if len(concept.members) > 1:
-            concept.events = list({moment(event): event for event in concept.events}.values())
-        concept.depth = 0 if concept.events else min(node.depth for node in concept.members)
-        if concept.kind == "truth":
-            _weigh_evidence(concept)
-
+    nodes, by_member = _concepts(records, canonical)
     links: dict[Link, list[Edge]] = {}
     for edge in records.edges.values():
         source, target = by_member.get(edge.source), by_member.get(edge.target)
@@ -214,6 +196,31 @@ def derive(records: Records) -> Graph:
     for concept in truths.values():
         concept.understood = concept.id not in undermined
     return graph
+
+
+def _concepts(
+    records: Records, canonical: dict[str, str]
+) -> tuple[dict[str, Concept], dict[str, Concept]]:
+    """The concepts with their evidence weighed: by their own ids, and by their members'."""
+    nodes: dict[str, Concept] = {}
+    by_member: dict[str, Concept] = {}
+    for node in sorted(records.nodes.values(), key=attrgetter("created_at", "id")):
+        first = records.nodes[canonical.get(node.id, node.id)]
+        if first.id not in nodes:
+            nodes[first.id] = Concept(first.id, first.statement, first.kind, first.domain)
+        by_member[node.id] = nodes[first.id]
+        nodes[first.id].members.append(node)
+    for event in records.events.values():
+        if concept := by_member.get(event.node):
+            concept.events.append(event)
+    for concept in nodes.values():
+        concept.events.sort(key=_in_time)
+        if len(concept.members) > 1:
+            concept.events = list({moment(event): event for event in concept.events}.values())
+        concept.depth = 0 if concept.events else min(node.depth for node in concept.members)
+        if concept.kind == "truth":
+            _weigh_evidence(concept)
+    return nodes, by_member
 
 
 def moment(event: Event) -> tuple[object, ...]:

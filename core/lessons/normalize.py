@@ -118,17 +118,8 @@ def normalize(session: SessionFile) -> Lesson:
             if block.get("type") == "toolCall":
                 calls[_text(block.get("id"))] = (line["id"], block)
                 tools.add(_text(block.get("name")))
-        if role != "toolResult":
-            continue
-        asked_in, call = calls.get(_text(message.get("toolCallId")), ("", {}))
-        tool = message.get("toolName") or call.get("name")
-        details, arguments = _mapping(message.get("details")), _mapping(call.get("arguments"))
-        if tool == "quiz" and details.get("status") in ("answered", "cancelled"):
-            is_disputed = line["id"] in disputed
-            entries.append(_quiz(line["id"], time, asked_in, details, arguments, is_disputed))
-        elif tool == "ask_user_question" and details.get("status") == "answered":
-            question = _text(details.get("question") or arguments.get("question"))
-            entries.append(Question(line["id"], time, question, _labels(details.get("answers"))))
+        if role == "toolResult" and (answer := _answer(line["id"], time, message, calls, disputed)):
+            entries.append(answer)
     opening = next((e.text for e in entries if isinstance(e, Said) and e.role == "user"), "")
     return Lesson(
         id=str(session.header["id"]),
@@ -139,6 +130,21 @@ def normalize(session: SessionFile) -> Lesson:
         used_other_tools=bool(tools - {"quiz", "ask_user_question"}),
         kind=_text(session.header.get("kind")) or "lesson",
     )
+
+
+def _answer(
+    entry_id: str, time: int, result: Line, calls: dict[str, tuple[str, Line]], disputed: set[str]
+) -> Quiz | Question | None:
+    """What the learner answered, if that is what this tool's result holds."""
+    asked_in, call = calls.get(_text(result.get("toolCallId")), ("", {}))
+    tool = result.get("toolName") or call.get("name")
+    details, arguments = _mapping(result.get("details")), _mapping(call.get("arguments"))
+    if tool == "quiz" and details.get("status") in ("answered", "cancelled"):
+        return _quiz(entry_id, time, asked_in, details, arguments, entry_id in disputed)
+    if tool == "ask_user_question" and details.get("status") == "answered":
+        question = _text(details.get("question") or arguments.get("question"))
+        return Question(entry_id, time, question, _labels(details.get("answers")))
+    return None
 
 
 def _message(line: Line) -> Line:

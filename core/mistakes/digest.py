@@ -84,27 +84,30 @@ def _command_lines(
         fix = fix_of(workspace, group, scope) if group.corrected else None
         fix = fix if fix and fix.is_known else None
         note = advice.get(group.id, Advice()).accepted
-        if (
-            group.sessions < 2
-            and not note
-            and not (fix and _came_back(workspace, scope, group, fix))
-        ):
+        if not (group.sessions > 1 or note or (fix and _came_back(workspace, scope, group, fix))):
             continue
-        fault = next(iter(sessions_by(workspace, group, scope, "detail")), "")
         if fix and is_prose(fix.example.correction, fix.example.command):
             note, fix = note or _own_words(fix), None
-        wrong, right = _sides(fix) if fix else ("", "")
-        wrong = wrong or _usual_command(workspace, scope, group, advised=bool(note))
-        # An exit code alone does not show that a command fails in the same way each time.
-        if not wrong or (fault.startswith("exit ") and not (right or note or group.sessions > 2)):
+        if not (line := _command_line(workspace, scope, group, fix, note)):
             continue
-        line = f"{code_span(wrong)} ({fault})" if fault else code_span(wrong)
-        line += _remedy(group, fix, right, note)
         if fix and fix.rule and fix.rule.typo:
             typos.append(line)
         else:
             yield line
     yield from typos
+
+
+def _command_line(
+    workspace: Workspace, scope: Scope, group: Group, fix: KnownFix | None, note: str
+) -> str:
+    fault = next(iter(sessions_by(workspace, group, scope, "detail")), "")
+    wrong, right = _sides(fix) if fix else ("", "")
+    wrong = wrong or _usual_command(workspace, scope, group, advised=bool(note))
+    # An exit code alone does not show that a command fails in the same way each time.
+    if not wrong or (fault.startswith("exit ") and not (right or note or group.sessions > 2)):
+        return ""
+    line = f"{code_span(wrong)} ({fault})" if fault else code_span(wrong)
+    return line + _remedy(group, fix, right, note)
 
 
 def _remedy(group: Group, fix: KnownFix | None, right: str, note: str) -> str:

@@ -191,30 +191,66 @@ def _value_after(text: str, start: int, end: int) -> Span | None:
         return (
             None if _is_keyword_argument(text, name, at, lead) else _assigned_value(text, at, lead)
         )
-    is_file = re.search(r"\S/$", lead) or ("." in name and text[at : at + 1].isdigit())
-    if sign == ":" and at == end + 1 and is_file:  # and then its line, or an image's tag
+    if sign == ":" and at == end + 1 and _is_file(name, lead, text[at : at + 1]):
         return None
     if sign == ">":
-        element = re.compile(r"([^<\s]{1,500})</").match(text, at) if lead[-1:] == "<" else None
-        return element.span(1) if element and not is_reference(element[1]) else None
-    if sign == "," and name[0] != "-" and lead[-2:-1] == "(" and text.startswith(("'", '"'), at):
+        return _element_text(text, at, lead)
+    if sign == ",":
+        return _value_after_comma(text, name, at, lead, bool(name_quote), bool(blank))
+    if not (sign or blank):
+        return None
+    return _setting(text, name, _continued(text, at) if blank else at, lead, sign, bool(name_quote))
+
+
+def _is_file(name: str, lead: str, following: str) -> bool:
+    """Whether what follows the name's colon is a line number, or an image's tag."""
+    return bool(re.search(r"\S/$", lead)) or ("." in name and following.isdigit())
+
+
+def _continued(text: str, at: int) -> int:
+    """Where the text goes on, after a backslash that ends the line."""
+    ahead = text[at : at + 200] if text.startswith("\\\n", at) else ""
+    return at + len(ahead) - len(ahead.lstrip("\\\n \t"))
+
+
+def _element_text(text: str, at: int, lead: str) -> Span | None:
+    element = re.compile(r"([^<\s]{1,500})</").match(text, at) if lead[-1:] == "<" else None
+    return element.span(1) if element and not is_reference(element[1]) else None
+
+
+def _value_after_comma(
+    text: str, name: str, at: int, lead: str, name_quoted: bool, spaced: bool
+) -> Span | None:
+    if name[0] != "-" and lead[-2:-1] == "(" and text.startswith(("'", '"'), at):
         span = value_at(text, at)  # define("DB_PASSWORD", "…")
         return span if span and looks_random(text[slice(*span)], 6) else None
-    if sign == "," and not (name_quote and name.startswith("--")):  # an argv printed as a list
-        return None
-    if blank and text.startswith("\\\n", at):
-        at += len(text[at : at + 200]) - len(text[at : at + 200].lstrip("\\\n \t"))
-    if not (sign or blank) or not (span := value_at(text, at)):
+    if name_quoted and name.startswith("--"):  # an argv printed as a list
+        return _option_value(text, name, _continued(text, at) if spaced else at)
+    return None
+
+
+def _option_value(text: str, name: str, at: int) -> Span | None:
+    if not (span := value_at(text, at)) or span[0] > at:  # what is quoted is always a value
+        return span
+    value = text[slice(*span)]
+    is_value = not (value[0] in "<>[|" or is_option(value) or value.rstrip(".,:") in _PROSE)
+    is_usage = value.rstrip("],") == name.lstrip("-").upper().replace("-", "_")
+    return span if is_value and not is_usage else None
+
+
+def _setting(
+    text: str, name: str, at: int, lead: str, sign: str | None, name_quoted: bool
+) -> Span | None:
+    """The value in `name value`, `name: value` or `name = value`."""
+    if name.startswith("-") and not sign:
+        return _option_value(text, name, at)
+    if not (span := value_at(text, at)):
         return None
     value, quoted = text[slice(*span)], span[0] > at
-    if name.startswith("-") and sign in (None, ","):
-        is_value = not (value[0] in "<>[|" or is_option(value) or value.rstrip(".,:") in _PROSE)
-        is_usage = value.rstrip("],") == name.lstrip("-").upper().replace("-", "_")
-        return span if quoted or (is_value and not is_usage) else None
     if not sign:
         return span if _is_argument(name, value, lead, quoted) else None
     if quoted:
-        is_prose = sign == ":" and name.isalpha() and not name_quote and lead[-2:-1].isalpha()
+        is_prose = sign == ":" and name.isalpha() and not name_quoted and lead[-2:-1].isalpha()
         return span if not is_prose or looks_random(value, 8) or "pass" in name.lower() else None
     return _unquoted_setting(text, name, span, lead, sign)
 

@@ -9,7 +9,8 @@ from typing import TypedDict
 
 class Linter(TypedDict, total=False):
     programs: list[str]
-    """Commands that count as checks. A compiler lists none, as a flag often mends its errors."""
+    """Names that make a command a check, whatever its arguments. So a tool that also does other
+    work lists none, nor does a compiler, whose errors a flag often mends."""
     patterns: list[str]
     """Each matches from the start of a line, and may run over several. Its groups, all optional,
     are `name`, `message`, `file` (which gives the language) and `warning`."""
@@ -128,7 +129,6 @@ LINTERS: dict[str, Linter] = {
         ],
     },
     "ty": {
-        "programs": ["ty check"],
         "samples": [
             ("error[unresolved-import]: Cannot resolve `x`\n --> a.py:1:8\n", ["unresolved-import"])
         ],
@@ -176,7 +176,7 @@ LINTERS: dict[str, Linter] = {
         ],
     },
     "biome": {
-        "programs": ["biome check", "biome ci", "biome format", "biome lint"],
+        "programs": ["biome"],
         "patterns": [
             r"(?: ?at )?(?P<file>\S+):\d+:\d+ (?P<name>(?:lint|assist)/[\w/]{1,50}|parse(?= ━)) .*"
             # It ends on "Some warnings were emitted" when the warnings are what failed it.
@@ -279,7 +279,7 @@ LINTERS: dict[str, Linter] = {
         ],
     },
     "clippy": {
-        "programs": ["cargo clippy"],
+        "programs": ["clippy"],
         "samples": [
             (
                 "error: unused variable: `x`\n --> b.rs:2:16\n  |\n"
@@ -298,13 +298,12 @@ LINTERS: dict[str, Linter] = {
         ],
     },
     "cargo test": {
-        "programs": ["cargo test"],
         "patterns": [r"test (?P<name>[\w:]{1,100})[\w:]*+ \.\.\. FAILED"],
         "names_tests": True,
         "samples": [("test till::opens ... ok\ntest till::adds ... FAILED\n", ["till::adds"])],
     },
     "cargo-nextest": {
-        "programs": ["cargo nextest", "cargo-nextest"],
+        "programs": ["nextest"],
         "patterns": [
             r" *(?:TRY \d+ )?(?:FAIL|TIMEOUT|ABORT|SIG[A-Z]+) \[ *[\d.]+s\] +(?:\([^)\n]+\) +)?"
             r"\S+ (?P<name>[\w:]{1,100})"
@@ -367,7 +366,7 @@ LINTERS: dict[str, Linter] = {
         "samples": [("a.rb:1:1: C: [Correctable] Style/Semicolon: Do not.\n", ["Style/Semicolon"])],
     },
     "phpstan": {
-        "programs": ["phpstan", "phpstan.phar"],
+        "programs": ["phpstan"],
         "patterns": [
             r"  :?\d+ {2,}+(?P<message>.+)(?:(?:\n {8}.+){0,12}?\n +🪪 +(?P<name>[\w.]{1,60}))?",
             r"\S+\.php:\d+:(?P<message>.+) \[identifier=(?P<name>[\w.]{1,60})\]",
@@ -397,7 +396,6 @@ LINTERS: dict[str, Linter] = {
         ],
     },
     "terraform": {
-        "programs": ["terraform validate", "tofu validate"],
         "patterns": [
             # `terraform init` or `-var` mends the first two, so the command is at fault.
             r"(?:│ )?Error: (?!Module |No value for required)(?P<message>[A-Z][\w \"-]{3,80})\n│?\n"

@@ -39,11 +39,10 @@ PROGRAMS = (
     ("(eval)", "shell fault-first", "{}"),  # zsh, as it signs an error inside `eval`
     ("cmake venv configure", "prepare", "{} ."),
     # A check's name counts as a program, a subcommand, a task or a word in a script's name.
-    ("test tests spec check checks verify validate vet clippy fmt", "check", "make {}"),
-    ("pytest unittest doctest tox mypy pyright ruff flake8", "check", "python -m {}"),
-    ("jest vitest mocha tsc biome", "check", "npx {} src"),
-    ("ctest rspec phpunit phpstan kotlinc", "check", "{} src"),
-    ("nextest", "check", "cargo {} run"),
+    # The programs in `linters.py` are checks too.
+    ("test tests spec check checks verify validate vet fmt", "check", "make {}"),
+    ("doctest tox", "check", "python -m {}"),
+    ("ctest rspec phpunit kotlinc", "check", "{} src"),
     ("*lint", "check", "kt{} src"),
     ("*check", "check", "shell{} run.sh"),
     # These are checks too, but a script such as `build_index.py` does other work.

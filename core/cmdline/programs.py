@@ -2,9 +2,10 @@
 
 from functools import cache
 
+from ...data.linters import LINTERS
 from ...data.programs import OPTIONS, PROGRAMS, SUBCOMMANDS
 
-_NAMES: dict[str, list[str]] = {}
+_NAMES = {"check": [name for linter in LINTERS.values() for name in linter.get("programs", ())]}
 for _names, _roles, _ in PROGRAMS + SUBCOMMANDS + OPTIONS:
     for _role in _roles.split():
         _NAMES.setdefault(_role, []).append(_names)

@@ -105,7 +105,7 @@ def _names_a_check(word: str) -> bool:
     name = word.rpartition("/")[2]
     stem = name.removesuffix(extension(name))
     parts = re.findall(r"[a-z]+", name) + re.findall(r"[a-z]+\d+", name)
-    if any(part in with_role("check") or part.endswith(_CHECK_ENDINGS) for part in parts):
+    if any(part in with_role("check") or part.endswith(_CHECK_ENDINGS) for part in (name, *parts)):
         return True
     # `build.sh` and `make build-docs` build the project; `build_index.py` builds something else.
     deciding = parts if stem == name else re.findall(r"[a-z]+", stem)[-1:]

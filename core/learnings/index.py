@@ -15,7 +15,7 @@ from .store import Store
 
 # Raise this when the same files would now be indexed differently. A new release, or a change to
 # the schema or to the engine's folders, rebuilds the index by itself.
-_REVISION = 4
+_REVISION = 5
 ENGINE_FOLDERS = ("core/cmdline", "core/output", "core/rules", "data")
 _SCHEMA = """
 CREATE TABLE cache (key TEXT PRIMARY KEY, signature TEXT, value TEXT);

@@ -32,6 +32,12 @@ def test_each_pattern_has_a_sample(tool):
         assert re.search(f"^(?:{pattern})", outputs, re.MULTILINE), pattern
 
 
+@pytest.mark.parametrize("name", [n for it in LINTERS.values() for n in it.get("programs", [])])
+def test_a_listed_program_is_a_check_even_when_silent(name):
+    for command in (f"{name} src", f"npx {name}", f"vendor/bin/{name}"):
+        assert [cause.kind for cause in causes_of(command, "", 1)] == ["check"]
+
+
 @pytest.mark.parametrize("tool", ["biome", "jest", "mocha", "phpstan", "terraform"])
 def test_a_layout_of_several_lines_is_read_behind_a_task_runner(tool):
     for output, names in LINTERS[tool]["samples"]:

@@ -1,37 +1,12 @@
-"""Counting what lies above or below many nodes in one walk, with a bit for each node."""
+"""Counting what lies above or below many nodes at once. A large set of nodes is an int's bits."""
 
 import heapq
-from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
-from itertools import pairwise
 
 from .graph import Graph
 
 # Terms below ½ to this power are lost in a float beside the first one.
 _HORIZON = 52
-
-
-class _Counters:
-    """One counter a source, added to all at once: `planes[i]` holds bit `i` of every counter."""
-
-    def __init__(self, size: int) -> None:
-        self._size = size
-        self._planes: dict[int, int] = defaultdict(int)
-
-    def add(self, sources: int, power: int = 0) -> None:
-        """Add 2 to the `power` to the counter of each source whose bit is set."""
-        planes = self._planes
-        while sources:
-            plane = planes[power]
-            planes[power] = plane ^ sources
-            sources &= plane
-            power += 1
-
-    def values(self) -> list[int]:
-        lowest = min(self._planes, default=0)
-        powers = range(max(self._planes, default=0), lowest - 1, -1)
-        rows = (f"{self._planes[power]:0{self._size}b}"[::-1] for power in powers)
-        return [int("".join(digits), 2) << lowest for digits in zip(*rows, strict=True)]
 
 
 def count_dependants(
@@ -40,22 +15,20 @@ def count_dependants(
     """For each source, how many nodes require it, directly or not."""
     if not sources:
         return {}
-    position = {source: at for at, source in enumerate(sources)}
-    counters = _Counters(len(sources))
-    successors = graph.children
+    counts: dict[str, int] = {}
     reached: dict[str, int] = {}
-    for component in graph.components:
-        below = 0
+    for component in reversed(graph.components):
+        dependants = 0
         for node in component:
-            below |= reached.pop(node, 0)
-            if node in position:
-                below |= 1 << position[node]
-        for node in component if below else ():
+            dependants |= reached.pop(node, 0)
             if among is None or node in among:
-                counters.add(below ^ (1 << position[node]) if node in position else below)
-            for child in successors[node]:
-                reached[child] = reached.get(child, 0) | below
-    return dict(zip(sources, counters.values(), strict=True))
+                dependants |= 1 << len(counts)
+                counts[node] = -1  # It is in that set, but is no dependant of its own.
+        for node in component:
+            counts[node] = counts.get(node, 0) + dependants.bit_count()
+            for parent in graph.parents[node]:
+                reached[parent] = reached.get(parent, 0) | dependants
+    return {source: counts.get(source, 0) for source in sources}
 
 
 def by_missing_ancestors(graph: Graph, scope: Container[str]) -> Iterator[tuple[int, str]]:
@@ -103,41 +76,21 @@ def unlock_ranks(graph: Graph, sources: Sequence[str], wanted: int) -> dict[str,
     """Numbers that put the best `wanted` sources first, in order of unlock value.
 
     The walk goes outwards a step at a time, and drops a source once all that is still
-    unseen could not change its place.
+    unseen could not lift it among those.
     """
-    nodes, successors = graph.nodes, graph.children
-    counters = _Counters(len(sources))
-    front = {source: 1 << at for at, source in enumerate(sources)}
-    seen = dict(front)
+    nodes, children = graph.nodes, graph.children
+    ranks = dict.fromkeys(sources, 0)
+    fronts = {source: {source} for source in sources}
+    seen = {source: {source} for source in sources}
     for distance in range(1, _HORIZON + 1):
-        arriving: dict[str, int] = {}
-        for node, bits in front.items():
-            for child in successors[node]:
-                arriving[child] = arriving.get(child, 0) | bits
-        front = {}
-        for node, bits in arriving.items():
-            before = seen.get(node, 0)
-            if (after := before | bits) != before:
-                seen[node] = after
-                front[node] = new = after ^ before
-                concept = nodes[node]
-                if concept.state != "known":
-                    counters.add(new, max(_HORIZON - distance - concept.depth, 0))
-        if front and distance > 2 and len(front) > 50:
-            slack = graph.missing_count << max(_HORIZON - distance - 1, 0)
-            undecided = _undecided(counters.values(), wanted, slack)
-            front = {node: kept for node, bits in front.items() if (kept := bits & undecided)}
-        if not front:
+        for source, front in fronts.items():
+            fronts[source] = new = {child for at in front for child in children[at]} - seen[source]
+            seen[source] |= new
+            depths = (nodes[node].depth for node in new if nodes[node].state != "known")
+            ranks[source] += sum(1 << max(_HORIZON - distance - depth, 0) for depth in depths)
+        most_to_gain = graph.missing_count << max(_HORIZON - distance - 1, 0)
+        floor = min(heapq.nlargest(wanted, ranks.values()), default=0) - most_to_gain
+        fronts = {s: front for s, front in fronts.items() if front and ranks[s] >= floor}
+        if not fronts:
             break
-    return dict(zip(sources, counters.values(), strict=True))
-
-
-def _undecided(values: list[int], wanted: int, slack: int) -> int:
-    """The sources that may be among the best and lie within `slack` of another."""
-    order = sorted(range(len(values)), key=values.__getitem__, reverse=True)
-    floor = values[order[min(wanted, len(order)) - 1]] - slack
-    close = 0
-    for better, worse in pairwise(order):
-        if values[worse] >= floor and values[better] - values[worse] <= slack:
-            close |= 1 << better | 1 << worse
-    return close
+    return ranks

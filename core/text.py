@@ -47,6 +47,11 @@ def shorten(text: str, width: int) -> str:
     return text if len(text) <= width else text[: max(width - 1, 0)].rstrip() + "…"
 
 
+def head_and_tail(text: str, each: int, gap: str = "\n") -> str:
+    """Of a longer text, so many characters from each end: a complaint is seldom in the middle."""
+    return text if len(text) <= 2 * each else text[:each] + gap + text[-each:]
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 

@@ -1,24 +1,17 @@
 """Where the learner types. It grows with the text, and a paste keeps its lines."""
 
 from textual import events
-from textual.binding import Binding
 from textual.message import Message
 from textual.widgets import TextArea
 
 from ..core.text import printable
+from .bindings import bind
 
 
 class Composer(TextArea):
     BINDINGS = [
-        Binding("enter", "send", "send", tooltip="Send", priority=True, id="composer.send"),
-        Binding(
-            "ctrl+j,shift+enter",
-            "new_line",
-            "new line",
-            tooltip="Start a new line",
-            show=False,
-            id="composer.new_line",
-        ),
+        bind("composer", "enter", "send", "Send", "send", priority=True),
+        bind("composer", "ctrl+j,shift+enter", "new_line", "Start a new line"),
     ]
     DEFAULT_CSS = "Composer { height: auto; max-height: 8; padding: 0 1; }"
 

@@ -47,7 +47,9 @@ class GraphView(CardList[Caption | Branch]):
         node, relation, required, _ = item.neighbour
         if relation == "self":
             return _box(self.around, width)
-        notes = ["weakest link"] * (node is self.around.weakest_link) + ["helps"] * (not required)
+        notes = ["weakest link"] if node is self.around.weakest_link else []
+        if not required:
+            notes.append("helps")
         state = Content(" · ").join([word(badge(node)), *map(muted, notes)])
         first = Content.styled(item.first, "$text-disabled") + state_glyph(node)
         rest = Content.styled(item.rest + "  ", "$text-disabled")

@@ -52,7 +52,7 @@ class GroupDetail(ReadingPane):
             times = f"{group.count:,}× in {counted(group.sessions, 'session')}"
             self.border_title = f"{times} · last {ago(group.last_seen)}"
             end = time.strftime(" to %-d %b", time.localtime(detail.until))
-            span = f"{TREND_WEEKS} weeks" + end * (time.time() - detail.until > WEEK)
+            span = f"{TREND_WEEKS} weeks" + (end if time.time() - detail.until > WEEK else "")
             self.border_subtitle = Content.assemble(f"{span} ", sparkline(group), f" {group.trend}")
         lines = _lines(detail, keys) if detail else ()
         self.query_one(Static).update(Content("\n").join(lines))
@@ -96,7 +96,8 @@ def _fix_lines(fix: KnownFix, *, accepted: bool) -> Iterator[Content]:
     facts = [state]
     if rule:
         facts.append(_muted(counted(rule.examples, "example")))
-        facts += [_muted(f"failed {rule.failures}×")] * bool(rule.failures)
+        if rule.failures:
+            facts.append(_muted(f"failed {rule.failures}×"))
     if is_destructive(fix.example.correction):
         facts.append(Content.styled("destructive", "$text-warning"))
     title = "Rule" if rule else "Suggestion" if kind == AUTO_SUGGESTED else "Correction"

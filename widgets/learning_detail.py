@@ -8,7 +8,7 @@ from ..core import paths
 from ..core.clock import ago
 from ..core.cmdline.run import HUMAN
 from ..core.learnings.catalog import Listed
-from ..core.text import one_line
+from ..core.text import head_and_tail, one_line
 from .corrections import with_redactions_marked
 from .reading_pane import ReadingPane
 
@@ -18,10 +18,7 @@ _WIDE_ENOUGH_FOR_COUNT = 46
 
 
 def _clipped(text: str) -> str:
-    if len(text) <= _MOST_SHOWN:
-        return text
-    half = _MOST_SHOWN // 2
-    return f"{text[:half]}\n[… `learn-tui show` prints the rest …]\n{text[-half:]}"
+    return head_and_tail(text, _MOST_SHOWN // 2, "\n[… `learn-tui show` prints the rest …]\n")
 
 
 class LearningDetail(ReadingPane):
@@ -40,8 +37,8 @@ class LearningDetail(ReadingPane):
         folder = paths.with_tilde(learning.working_dir)
         origin = [
             learning.source.lower(),
-            learning.actor * (learning.actor != HUMAN),
-            folder * (folder != "."),
+            "" if learning.actor == HUMAN else learning.actor,
+            "" if folder == "." else folder,
         ]
         if seen > 1 and self.size.width >= _WIDE_ENOUGH_FOR_COUNT:
             facts.append(f"seen {seen:,}×")

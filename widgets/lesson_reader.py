@@ -82,7 +82,7 @@ def _quiz(quiz: Quiz, width: int) -> list[Content]:
         is_key = option in quiz.key and outcome.tone != "plain"
         picked = option in quiz.answer
         mark = glyph(_RIGHT if is_key or quiz.outcome == "right" else _WRONG)
-        label = inline(option) + Content.styled("  ← you" * picked, "$text-accent")
+        label = inline(option) + Content.styled("  ← you" if picked else "", "$text-accent")
         lines += hang(label, inner, mark if is_key or picked else "  ")
     if quiz.note:
         lines += hang(inline(quiz.note).stylize("italic"), inner, muted("Note:") + " ")
@@ -90,8 +90,9 @@ def _quiz(quiz: Quiz, width: int) -> list[Content]:
         lines += [
             line.stylize_before("$text-muted") for line in prose_lines(quiz.explanation, inner)
         ]
-    disputed = Content.styled(" · disputed, so it does not count" * quiz.disputed, "$text-warning")
-    head = Content.assemble(("╭ ", "$text-disabled"), "Quiz · ", word(outcome), disputed)
+    head = Content.assemble(("╭ ", "$text-disabled"), "Quiz · ", word(outcome))
+    if quiz.disputed:
+        head += Content.styled(" · disputed, so it does not count", "$text-warning")
     rails = ["│ "] * (len(lines) - 1) + ["╰ "]
     body = zip(rails, lines, strict=False)
     return [head, *(Content.styled(rail, "$text-disabled") + line for rail, line in body)]

@@ -34,7 +34,7 @@ class NodeList(CardList[Item]):
     def draw(self, item: Item, width: int) -> list[Content]:
         if isinstance(item, Heading):
             title = Content.assemble((item.title, "bold"), "  ", muted(item.note))
-            return [Content()] * item.gap_above + hang(title, width)
+            return [Content(), *hang(title, width)] if item.gap_above else hang(title, width)
         if isinstance(item, Row):
             lines = hang(inline(item.node.statement), width, state_glyph(item.node))
             return lines + (hang(muted(item.why), width, "  ") if item.why else [])

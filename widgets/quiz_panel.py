@@ -15,15 +15,13 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from ..core.lessons.quiz import MOST_OPTIONS, Call, QuizCall
+from .bindings import bind
 from .card_list import hang
 from .lesson_reader import prose_lines
 from .node_text import inline, muted
 
+_key = partial(bind, "quiz")
 _MOST_COLUMNS = 100
-
-
-def _key(keys: str, action: str, label: str, tooltip: str, *, show: bool = True) -> Binding:
-    return Binding(keys, action, label, show=show, tooltip=tooltip, id=f"quiz.{action}")
 
 
 class _Block(Widget):
@@ -50,11 +48,11 @@ class QuizPanel(VerticalScroll, inherit_bindings=False):
         Binding("down,j", "move(1)", "Down", show=False, id="list.down"),
         Binding("up,k", "move(-1)", "Up", show=False, id="list.up"),
         *(Binding(str(n), f"pick({n})", show=False) for n in range(MOST_OPTIONS + 1)),
-        _key("enter", "enter", "answer", "Answer, and then go on", show=False),
-        _key("space", "tick", "tick", "Tick an option, where several may be right", show=False),
-        _key("n", "note", "note", "Add a note on your reasoning"),
-        _key("s", "skip", "skip", "Skip the question; it does not count"),
-        _key("d", "dispute", "dispute", "Dispute a quiz, so that it does not count"),
+        _key("enter", "enter", "Answer, and then go on"),
+        _key("space", "tick", "Tick an option, where several may be right"),
+        _key("n", "note", "Add a note on your reasoning", "note"),
+        _key("s", "skip", "Skip the question; it does not count", "skip"),
+        _key("d", "dispute", "Dispute a quiz, so that it does not count", "dispute"),
         Binding("escape", "close_input", "back", id="quiz.close_input", tooltip="Stop typing"),
     ]
     DEFAULT_CSS = """
@@ -108,9 +106,9 @@ class QuizPanel(VerticalScroll, inherit_bindings=False):
 
     def _draw_question(self, width: int) -> list[Content]:
         lines = [line.stylize("bold") for line in prose_lines(self.call.question, width)]
-        details = prose_lines(self.call.details, width)
+        lines += prose_lines(self.call.details, width)
         # Code straight above the options would read as one of them.
-        return [*lines, *details, *[Content()] * ("```" in self.call.details)]
+        return [*lines, Content()] if "```" in self.call.details else lines
 
     def _draw_row(self, at: int, width: int) -> list[Content]:
         if at < len(self.call.options):

@@ -18,8 +18,8 @@ _GUTTER = 2
 
 def spread(left: Content, right: Content, width: int) -> Content:
     """`left` and `right` at the two edges of a row; `left` gives way."""
-    room = max(width - right.cell_length - bool(right), 1)
-    return Content.assemble(left.truncate(room, ellipsis=True, pad=True), " " * bool(right), right)
+    right = right.pad_left(1) if right else right
+    return left.truncate(max(width - right.cell_length, 1), ellipsis=True, pad=True) + right
 
 
 # Pyright objects to ScrollView's own `scroll_to`, which differs from Widget's.

@@ -68,7 +68,7 @@ class Transcript(VerticalScroll, can_focus=False):
     def _label(self) -> None:
         # The last line is the gap after an entry.
         is_cut = self.scroll_y < self.max_scroll_y - 1
-        more = Content.styled("↓ pgdn for more" * is_cut, "$text-accent")
+        more = Content.styled("↓ pgdn for more" if is_cut else "", "$text-accent")
         self.border_subtitle = Content(" · ").join(part for part in (more, self._summary) if part)
 
     def show(self, entries: Sequence[Entry], arriving: str = "") -> None:

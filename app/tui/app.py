@@ -12,6 +12,7 @@ from textual.screen import Screen
 from textual.widgets import Footer
 
 from ...core.learnings.workspace import Workspace
+from ...widgets.bindings import bind
 from ...widgets.top_bar import TabLabel, TopBar
 from .due import DueCounter
 from .keys import bindings_of, usable_keymap
@@ -33,16 +34,9 @@ class LearnApp(App[int]):
             )
             for number, (name, title) in enumerate(TAB_TITLES.items(), 1)
         ),
-        Binding(
-            "c",
-            "capture",
-            "capture",
-            tooltip="Capture a failed command",
-            show=False,
-            id="app.capture",
-        ),
-        Binding("v", "review", "review", tooltip="Review what is due", show=False, id="app.review"),
-        Binding("question_mark", "help", "help", tooltip="Show the keys", id="app.help"),
+        bind("app", "c", "capture", "Capture a failed command"),
+        bind("app", "v", "review", "Review what is due"),
+        bind("app", "question_mark", "help", "Show the keys", "help"),
         Binding(
             "ctrl+p",
             "command_palette",
@@ -52,7 +46,7 @@ class LearnApp(App[int]):
             priority=True,
             id="app.palette",
         ),
-        Binding("q", "quit", "quit", tooltip="Quit", show=False, id="app.quit"),
+        bind("app", "q", "quit", "Quit"),
     ]
 
     def __init__(

@@ -1,5 +1,6 @@
 """Small questions that any tab may ask. Their texts are drawn as text."""
 
+from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from textual import on
@@ -7,6 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
 from textual.content import Content
+from textual.dom import DOMNode
 from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
@@ -46,6 +48,14 @@ class Confirm(Dialog[bool]):
             self._heading, f"{key_for(self, 'dialog.yes')} yes · {key_for(self, 'dialog.no')} no"
         ):
             yield Static(Content(printable(self._question)))
+
+
+def confirm(node: DOMNode, title: str, question: str, then: Callable[[], object]) -> None:
+    def answered(yes: bool | None) -> None:
+        if yes:
+            then()
+
+    node.app.push_screen(Confirm(title, question), answered)
 
 
 class Ask(Dialog[str]):

@@ -1,7 +1,5 @@
 """A review: each question is recalled, then answered from its options, then explained."""
 
-import asyncio
-from collections.abc import Callable
 from functools import partial
 
 from textual import on
@@ -12,7 +10,6 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Footer, Input, Static
 
-from ...core.errors import LearnError, explain
 from ...core.knowledge.ledger import Ledger
 from ...core.knowledge.wording import EVENTS, Badge
 from ...core.learnings.workspace import Workspace
@@ -25,7 +22,7 @@ from ...widgets.quiz_panel import QuizPanel
 from ...widgets.recall_panel import RecallPanel
 from .help import Help
 from .keys import bindings_of
-from .workers import background, tell
+from .workers import background, saved
 
 _NOT_COUNTED = Badge("·", "not counted", "plain")
 _MARKS_SHOWN = 20
@@ -124,7 +121,7 @@ class ReviewScreen(ModalScreen[None]):
             if note := " / ".join(filter(None, (self._recalled, details.get("note")))):
                 details = details | {"note": note}
             card = self._cards[self._at]
-            if await self._write(partial(self._review.answer, card, self._quiz, details)):
+            if await saved(self, partial(self._review.answer, card, self._quiz, details)):
                 missed = "dontKnow" if details["dontKnow"] else "recall-incorrect"
                 mark = EVENTS["recall-at-delay" if details["correct"] else missed]
         self._marks.append(mark)
@@ -132,21 +129,13 @@ class ReviewScreen(ModalScreen[None]):
 
     @on(QuizPanel.Disputed)
     async def _log_dispute(self, event: QuizPanel.Disputed) -> None:
-        if await self._write(partial(self._review.dispute, event.reason)):
+        if await saved(self, partial(self._review.dispute, event.reason)):
             self._marks[-1] = _NOT_COUNTED
 
     @on(QuizPanel.Finished)
     async def _go_on(self) -> None:
         self._at += 1
         await self._ask()
-
-    async def _write(self, job: Callable[[], None]) -> bool:
-        try:
-            await asyncio.to_thread(job)
-        except (LearnError, OSError) as error:
-            tell(self, f"Not saved: {explain(error)}", error=True)
-            return False
-        return True
 
     def _sum_up(self, left: Agenda) -> None:
         counted = [mark for mark in self._marks if mark is not _NOT_COUNTED]

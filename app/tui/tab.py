@@ -1,15 +1,19 @@
 """What every tab is, and the table of them."""
 
+from collections.abc import Callable
 from importlib import import_module
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from textual.widget import Widget
 
+from ...core.learnings import catalog
 from ...core.learnings.workspace import Workspace
+from .workers import background
 
 if TYPE_CHECKING:
     from .app import LearnApp
 
+T = TypeVar("T")
 # Each lives in `<name>/tab.py`, and is imported when first opened.
 TAB_TITLES = {
     "learnings": "Learnings",
@@ -37,6 +41,14 @@ class Tab(Widget):
     @property
     def shell(self) -> "LearnApp":
         return cast("LearnApp", self.app)
+
+    def read(self, job: Callable[[], T], then: Callable[[T], object], name: str) -> None:
+        """Ask the index in a worker. Of the jobs with one `name`, only the newest is answered."""
+        background(self, lambda: catalog.healing(self.workspace, job), then, latest=name)
+
+    def show_status(self, text: str) -> None:
+        if self.shell.front is self:
+            self.shell.show_status(text)
 
     def entered(self) -> None:
         """The tab has come to the front: focus a pane, and load what may have changed."""

@@ -7,7 +7,6 @@ from typing import Any
 
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Input, Static
@@ -22,17 +21,19 @@ from ....core.learnings import catalog
 from ....core.learnings.workspace import Workspace
 from ....core.teaching.briefing import lesson_on
 from ....core.text import counted, one_line, shorten
+from ....widgets.bindings import bind
 from ....widgets.card_list import CardList
 from ....widgets.evidence_list import EvidenceList, Sighting
 from ....widgets.graph_view import GraphView
 from ....widgets.node_list import More, NodeList
-from ..dialogs import Confirm
+from ..dialogs import confirm
 from ..lessons.ingesting import ask_and_ingest
 from ..lessons.teaching import ask_and_expand, teach
 from ..tab import Tab
 from ..workers import background, tell
 from .listing import Listing, View, identity, listing
 
+_key = partial(bind, "knowledge")
 _POLL_SECONDS = 2
 _WELCOME = (
     "[b]Nothing in the graph yet.[/b]\n\n"
@@ -40,11 +41,6 @@ _WELCOME = (
     "[$text-accent]t[/]  Take a lesson\n"
     "[$text-accent]i[/]  Ingest old lessons, or your own syllabus as a mermaid plan"
 )
-
-
-def _key(keys: str, action: str, label: str, tooltip: str, *, show: bool = False) -> Binding:
-    name = action.replace("(", "_").rstrip(")").replace("'", "")
-    return Binding(keys, action, label, show=show, tooltip=tooltip, id=f"knowledge.{name}")
 
 
 class KnowledgeTab(Tab):
@@ -56,21 +52,21 @@ class KnowledgeTab(Tab):
         "✗ not held    ○ candidate: not tried yet    ≠ misconception"
     )
     BINDINGS = [
-        _key("t", "teach", "teach", "Take a lesson on this node", show=True),
-        _key("e", "expand", "expand", "Ask the model what is next or beneath"),
-        _key("slash", "search", "search", "Search the graph", show=True),
-        _key("a", "aim", "aim", "See the route to this node as a goal", show=True),
-        _key("y", "mark('known')", "known", "Mark this node as known", show=True),
-        _key("n", "mark('unknown')", "not known", "Mark this node as not known"),
-        _key("o", "view('topics')", "topics", "See how much of each topic is held", show=True),
-        _key("m", "view('merges')", "merges", "Review the merges"),
-        _key("x", "retract", "retract", "Retract what is under the cursor", show=True),
-        _key("u", "undo", "undo", "Undo the last change to the graph"),
-        _key("i", "ingest", "ingest", "Ingest lessons or a plan"),
-        _key("right,l", "pane('next')", "next pane", "Go to the next pane"),
-        _key("left,h", "pane('previous')", "previous pane", "Go to the previous pane"),
-        _key("backspace", "back", "back", "Walk back to the node before"),
-        _key("escape", "leave", "back", "Return to what is next", show=True),
+        _key("t", "teach", "Take a lesson on this node", "teach"),
+        _key("e", "expand", "Ask the model what is next or beneath"),
+        _key("slash", "search", "Search the graph", "search"),
+        _key("a", "aim", "See the route to this node as a goal", "aim"),
+        _key("y", "mark('known')", "Mark this node as known", "known"),
+        _key("n", "mark('unknown')", "Mark this node as not known"),
+        _key("o", "view('topics')", "See how much of each topic is held", "topics"),
+        _key("m", "view('merges')", "Review the merges"),
+        _key("x", "retract", "Retract what is under the cursor", "retract"),
+        _key("u", "undo", "Undo the last change to the graph"),
+        _key("i", "ingest", "Ingest lessons or a plan"),
+        _key("right,l", "pane('next')", "Go to the next pane"),
+        _key("left,h", "pane('previous')", "Go to the previous pane"),
+        _key("backspace", "back", "Walk back to the node before"),
+        _key("escape", "leave", "Return to what is next", "back"),
     ]
     SCOPED_CSS = False
     DEFAULT_CSS = """
@@ -139,7 +135,7 @@ class KnowledgeTab(Tab):
     def _take_graph(self, graph: Graph) -> None:
         if (problems := graph.problems) and problems != self.graph.problems:
             more = f"\nand {len(problems) - 1:,} more; `learn-tui doctor` lists them"
-            tell(self, problems[0] + more * (len(problems) > 1), error=True)
+            tell(self, problems[0] + (more if len(problems) > 1 else ""), error=True)
         self.graph = graph
         was_empty = self.has_class("-empty")
         self.set_class(not graph.nodes, "-empty")
@@ -327,8 +323,7 @@ class KnowledgeTab(Tab):
             text = f"“{neighbour.node.statement}” goes, with its edges and {events}."
         else:
             return
-        retract = partial(amend.retract, prefix=record)
-        self.app.push_screen(Confirm(title, text), lambda y: self.change(retract) if y else None)
+        confirm(self, title, text, lambda: self.change(partial(amend.retract, prefix=record)))
 
     def change(self, make: Callable[[Ledger], amend.Amendment]) -> None:
         """Write to the ledgers in a worker, and keep the change for `undo`."""

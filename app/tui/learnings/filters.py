@@ -12,7 +12,7 @@ def described(wanted: Filter) -> list[str]:
     words = (
         _NO_CORRECTION if wanted.correction_type == "" else wanted.correction_type,
         wanted.source and f"{wanted.source.lower()} store",
-        "this project" * wanted.this_project,
+        "this project" if wanted.this_project else "",
         wanted.program,
     )
     return [word for word in words if word]

@@ -17,7 +17,7 @@ from ....core.learnings.prune import Candidate, Outcome, Preview
 from ....core.learnings.workspace import Workspace
 from ....core.text import counted, one_line
 from ....widgets.row_list import RowList, spread
-from ..dialogs import Confirm, Dialog
+from ..dialogs import Dialog, confirm
 from ..keys import key_for
 from ..workers import background, tell
 
@@ -84,15 +84,11 @@ class PrunePreview(Dialog[None]):
         self._preview = None  # Enter must not act on the preview of an earlier age.
         age, source, corrected = self._age.value, str(self._store.value), self._corrected_too.value
 
-        def job() -> Preview:
-            look = partial(
-                prune.preview,
-                self._workspace,
-                source,
-                parse_duration(age),
-                include_corrected=corrected,
-            )
-            return catalog.healing(self._workspace, look)
+        def look() -> Preview:
+            seconds = parse_duration(age)
+            return prune.preview(self._workspace, source, seconds, include_corrected=corrected)
+
+        job = partial(catalog.healing, self._workspace, look)
 
         background(self, job, self._show, latest="preview", failed=self._show_problem)
 
@@ -126,7 +122,7 @@ class PrunePreview(Dialog[None]):
         }
         why = ", ".join(f"{number:,} {reason}" for reason, number in kept.items() if number)
         verdict = f"{going:,} of {counted(preview.scanned, 'file')} will go."
-        self._summary.update(Content.assemble((verdict, "bold"), f" Kept: {why}." * bool(why)))
+        self._summary.update(Content.assemble((verdict, "bold"), f" Kept: {why}." if why else ""))
 
     def _draw(self, row: Row, width: int) -> Content:
         if isinstance(row, str):
@@ -160,9 +156,7 @@ class PrunePreview(Dialog[None]):
             f"Delete {counted(len(going), 'learning')} from the {str(self._store.value).lower()} "
             "store? This cannot be undone."
         )
-        self.app.push_screen(
-            Confirm("Prune", question), lambda yes: self._delete(going) if yes else None
-        )
+        confirm(self, "Prune", question, lambda: self._delete(going))
 
     def _delete(self, going: list[Candidate]) -> None:
         app = self.app
@@ -170,9 +164,8 @@ class PrunePreview(Dialog[None]):
         self._summary.update(f"Deleting {counted(len(going), 'learning')}…")
 
         def done(outcome: Outcome) -> None:
-            changed = f" Kept {len(outcome.changed)} that changed meanwhile." * bool(
-                outcome.changed
-            )
+            kept = len(outcome.changed)
+            changed = f" Kept {kept} that changed meanwhile." if kept else ""
             tell(app, f"Deleted {counted(len(outcome.deleted), 'learning')}.{changed}")
             if outcome.failures:
                 tell(

@@ -44,7 +44,7 @@ class AroundIt(Dialog[None]):
 
     def _draw(self, position: int, width: int) -> Content:
         run = self._runs[position]
-        own = Content.styled("this one · " * (position == self._own), "$text-accent")
+        own = Content.styled("this one · " if position == self._own else "", "$text-accent")
         return spread(Content(one_line(run.command[: 4 * width])), own + _outcome(run), width)
 
     @on(RowList.Highlighted)
@@ -58,8 +58,6 @@ class AroundIt(Dialog[None]):
 def _outcome(run: Run) -> Content:
     if run.exit_code > 0:
         return Content.styled(f"✗ exit {run.exit_code}", "$text-error")
-    return (
-        Content.styled("unfinished", "$text-muted")
-        if run.exit_code
-        else Content.styled("✓", "$text-success")
-    )
+    if run.exit_code:
+        return Content.styled("unfinished", "$text-muted")
+    return Content.styled("✓", "$text-success")

@@ -1,9 +1,8 @@
 """The Learnings tab: the list, the detail and the correction editor."""
 
 import os
-from collections.abc import Callable
-from functools import partial
-from typing import NamedTuple, TypeVar
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, NamedTuple
 
 from textual import on
 from textual.app import ComposeResult
@@ -18,6 +17,7 @@ from ....core.learnings.catalog import Filter, Listed
 from ....core.learnings.learning import AUTO_SUGGESTED, GLOBAL, Learning
 from ....core.learnings.workspace import Workspace
 from ....core.text import counted, one_line
+from ....widgets.bindings import bind
 from ....widgets.correction_pane import CommandEditor, CorrectionPane
 from ....widgets.learning_detail import LearningDetail
 from ....widgets.learning_list import PAGE, LearningList
@@ -25,11 +25,13 @@ from ....widgets.row_list import RowList
 from ....widgets.welcome import WAYS_IN, Welcome
 from ..keys import key_for
 from ..tab import Tab
-from ..workers import background, tell
-from .edits import Edits
+from ..workers import tell
 from .filters import choices, described
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    from .edits import Edits
+
+_key = partial(bind, "learnings")
 # Marking loads each learning, and each edit of them rewrites a file. `prune` is for more.
 _MOST_MARKED = 5000
 
@@ -40,10 +42,6 @@ class _Found(NamedTuple):
     cursor: int
 
 
-def _key(keys: str, action: str, tooltip: str, *, footer: bool = False) -> Binding:
-    return Binding(keys, action, action, footer, tooltip=tooltip, id=f"learnings.{action}")
-
-
 class LearningsTab(Tab):
     HELP = (
         "Each learning is a command that failed, with what to run instead. A correction is "
@@ -51,15 +49,15 @@ class LearningsTab(Tab):
         "Nothing here ever runs a command. Keys act on the marked rows, if there are any."
     )
     BINDINGS = [
-        _key("e", "edit", "Edit the correction", footer=True),
-        _key("a", "accept", "Accept the suggestion as your own", footer=True),
-        _key("y", "copy", "Copy the correction, or else the command", footer=True),
+        _key("e", "edit", "Edit the correction", "edit"),
+        _key("a", "accept", "Accept the suggestion as your own", "accept"),
+        _key("y", "copy", "Copy the correction, or else the command", "copy"),
         Binding(
             "c", "app.capture", "capture", tooltip="Capture a failed command", id="app.capture"
         ),
-        _key("p", "prune", "Prune old learnings", footer=True),
-        _key("slash", "search", "Search", footer=True),
-        _key("f", "filter", "Filter by type, scope or program", footer=True),
+        _key("p", "prune", "Prune old learnings", "prune"),
+        _key("slash", "search", "Search", "search"),
+        _key("f", "filter", "Filter by type, scope or program", "filter"),
         _key("s", "sort", "Sort by time or by importance"),
         _key("o", "open_editor", "Edit the correction in $EDITOR"),
         _key("x", "clear", "Clear the correction"),
@@ -87,7 +85,6 @@ class LearningsTab(Tab):
         super().__init__(workspace, name)
         self.wanted = Filter()
         self.list = LearningList()
-        self.edits = Edits(self)
         self._search = Input(
             placeholder="/ search", compact=True, id="search", select_on_focus=False
         )
@@ -118,8 +115,11 @@ class LearningsTab(Tab):
             "count",
         )
 
-    def read(self, job: Callable[[], T], then: Callable[[T], object], name: str) -> None:
-        background(self, lambda: catalog.healing(self.workspace, job), then, latest=name)
+    @cached_property
+    def edits(self) -> "Edits":
+        from .edits import Edits  # The first paint does not need it.
+
+        return Edits(self)
 
     def reveal(self, learning_id: str) -> None:
         """Put the cursor on one learning, whatever was searched for."""
@@ -178,19 +178,20 @@ class LearningsTab(Tab):
     def _show_counts(self, total: int, unreadable: list[catalog.Unreadable]) -> None:
         self._show_welcome(not total and self.shell.syncer.has_synced)
         facts = [os.path.basename(self.workspace.root), counted(total, "learning")]
-        facts += [f"{len(unreadable)} unreadable"] * bool(unreadable)
-        if self.shell.front is self:
-            self.shell.show_status(" · ".join(filter(None, facts)))
+        if unreadable:
+            facts.append(f"{len(unreadable)} unreadable")
+        self.show_status(" · ".join(filter(None, facts)))
         if new := [file for file in unreadable if file.path not in self._reported]:
             self._reported.update(file.path for file in new)
-            more = f"\n`learn-tui doctor` names {len(new) - 1} more." * (len(new) > 1)
+            more = f"\n`learn-tui doctor` names {len(new) - 1} more." if len(new) > 1 else ""
             tell(self, f"Skipped {os.path.basename(new[0].path)}: {new[0].reason}{more}")
 
     def _show_frame(self) -> None:
         order = "most important first" if self.wanted.order == "importance" else "newest first"
         self._browser.border_title = Content(one_line(" · ".join([*described(self.wanted), order])))
-        facts = [f"{len(self.list.marked):,} marked"] * bool(self.list.marked)
-        facts += [f"{self.list.cursor + 1:,} of {len(self.list.items):,}"] * bool(self.list.items)
+        facts = [f"{len(self.list.marked):,} marked"] if self.list.marked else []
+        if self.list.items:
+            facts.append(f"{self.list.cursor + 1:,} of {len(self.list.items):,}")
         self._browser.border_subtitle = " · ".join(facts)
 
     @on(RowList.Highlighted)
@@ -298,7 +299,7 @@ class LearningsTab(Tab):
     def action_edit(self) -> None:
         if targets := self._targets():
             self._being_edited = targets
-            title = "Correction" + f" for all {len(targets)} marked" * (len(targets) > 1)
+            title = f"Correction for all {len(targets)} marked" if targets[1:] else "Correction"
             self._correction.edit(targets[0].correction or targets[0].command, title)
 
     @on(CommandEditor.Finished)

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from textual import on
 from textual.app import ComposeResult
@@ -22,18 +22,20 @@ from ....core.settings import Model
 from ....core.teaching.live import LiveLesson, OpenQuestion
 from ....core.teaching.outline import PlanStep, outline
 from ....core.text import one_line
+from ....widgets.bindings import bind
 from ....widgets.composer import Composer
 from ....widgets.plan_outline import PlanOutline, progress_glyphs
 from ....widgets.quiz_panel import QuizPanel
 from ....widgets.transcript import Transcript
-from ..dialogs import Confirm
+from ..dialogs import confirm
 from ..help import Help
-from ..workers import tell
+from ..workers import saved
 from .model_choice import ModelChoice
 
 if TYPE_CHECKING:
     from ....core.llm.model import Client
 
+_key = partial(bind, "lesson")
 _FRAME_SECONDS = 0.08
 _SPINNER = "·∙•●•∙"
 _HELP = (
@@ -43,20 +45,16 @@ _HELP = (
 )
 
 
-def _key(keys: str, action: str, label: str, tooltip: str, **options: Any) -> Binding:
-    return Binding(keys, action, label, tooltip=tooltip, id=f"lesson.{action}", **options)
-
-
 class LessonScreen(ModalScreen[None]):
     AUTO_FOCUS = ""
     BINDINGS = [
-        _key("escape", "stop", "stop", "Stop the reply"),
-        _key("escape", "leave", "leave", "Leave; the lesson can be resumed"),
-        _key("ctrl+o", "plan", "plan", "Show or hide the plan", priority=True),
-        _key("pageup", "page_up", "scroll", "Scroll back", priority=True),
-        _key("pagedown", "page_down", "scroll", "Scroll on", priority=True, show=False),
-        _key("ctrl+t", "model", "model", "Choose another model", priority=True),
-        _key("f1,question_mark", "help", "help", "Show the keys"),
+        _key("escape", "stop", "Stop the reply", "stop"),
+        _key("escape", "leave", "Leave; the lesson can be resumed", "leave"),
+        _key("ctrl+o", "plan", "Show or hide the plan", "plan", priority=True),
+        _key("pageup", "page_up", "Scroll back", "scroll", priority=True),
+        _key("pagedown", "page_down", "Scroll on", priority=True),
+        _key("ctrl+t", "model", "Choose another model", "model", priority=True),
+        _key("f1,question_mark", "help", "Show the keys", "help"),
     ]
     DEFAULT_CSS = """
     LessonScreen {
@@ -186,37 +184,28 @@ class LessonScreen(ModalScreen[None]):
         if self._read and self._reply:
             self._transcript.show(self._read.entries, "".join(self._pieces))
 
-    async def _write(self, job: Callable[[], Any]) -> Any:
-        """None if it could not be saved, which the learner is told."""
-        try:
-            return await asyncio.to_thread(job)
-        except (LearnError, OSError) as error:
-            tell(self, f"Not saved: {explain(error)}", error=True)
-            return None
-
     @on(Composer.Sent)
     async def _say(self, event: Composer.Sent) -> None:
         if not self._composer.display:
             return
         is_retry = not event.text and self._fault.display
-        if is_retry or await self._write(partial(self._lesson.say, event.text or "Go on.")):
+        if is_retry or await saved(self, partial(self._lesson.say, event.text or "Go on.")):
             self._composer.clear()
             await self._go_on()
 
     @on(QuizPanel.Answered)
     async def _log_answer(self, event: QuizPanel.Answered) -> None:
         if self._asked:
-            line = await self._write(
-                partial(self._lesson.log.result, self._asked.block, event.details)
-            )
-            self._answer_id = line["id"] if line else ""
+            log = self._lesson.log
+            is_saved = await saved(self, partial(log.result, self._asked.block, event.details))
+            self._answer_id = log.file.lines[-1]["id"] if is_saved else ""
             self._steps = await asyncio.to_thread(lambda: outline(self._lesson.read()))
             self._arrange()
 
     @on(QuizPanel.Disputed)
     async def _log_dispute(self, event: QuizPanel.Disputed) -> None:
         if self._answer_id:
-            await self._write(partial(self._lesson.log.dispute, self._answer_id, event.reason))
+            await saved(self, partial(self._lesson.log.dispute, self._answer_id, event.reason))
 
     @on(QuizPanel.Finished)
     async def _go_on(self) -> None:
@@ -239,13 +228,14 @@ class LessonScreen(ModalScreen[None]):
             self._reply.cancel()
             self._end_reply()
             if self._lesson.is_teachers_turn and (text := "".join(self._pieces).strip()):
-                await self._write(partial(self._lesson.keep_interrupted, text))
+                await saved(self, partial(self._lesson.keep_interrupted, text))
             await self._advance("Stopped." if self._lesson.is_teachers_turn else "")
 
     def action_leave(self) -> None:
         if self._composer.display and self._composer.text.strip():
-            question = Confirm("Leave the lesson?", "What you are typing has not been sent.")
-            self.app.push_screen(question, lambda yes: self._close() if yes else None)
+            confirm(
+                self, "Leave the lesson?", "What you are typing has not been sent.", self._close
+            )
         else:
             # In its turn, behind an answer that is still being saved.
             self.call_later(self._close)

@@ -4,7 +4,6 @@ from functools import partial
 
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.content import Content
 
@@ -13,6 +12,7 @@ from ....core.learnings.workspace import Workspace
 from ....core.lessons.normalize import Lesson, read_lesson
 from ....core.teaching.lesson_list import LessonSummary, Library
 from ....core.text import counted, one_line
+from ....widgets.bindings import bind
 from ....widgets.card_list import CardList
 from ....widgets.lesson_reader import LessonList, LessonReader
 from ..tab import Tab
@@ -31,14 +31,12 @@ class LessonsTab(Tab):
         "Knowledge opens its lesson here at that very answer, and Escape takes you back."
     )
     BINDINGS = [
-        Binding("t", "teach", "new lesson", tooltip="Start a new lesson", id="lessons.teach"),
-        Binding("r", "resume", "resume", tooltip="Go on with this lesson", id="lessons.resume"),
-        Binding("i", "ingest", "ingest", tooltip="Ingest lessons or a plan", id="lessons.ingest"),
-        Binding(
-            "right,l", "read", "read", tooltip="Read this lesson", show=False, id="lessons.read"
-        ),
-        Binding("left,h", "list", "list", tooltip="Go to the list", show=False, id="lessons.list"),
-        Binding("escape", "leave", "back", tooltip="Go back", id="lessons.leave"),
+        bind("lessons", "t", "teach", "Start a new lesson", "new lesson"),
+        bind("lessons", "r", "resume", "Go on with this lesson", "resume"),
+        bind("lessons", "i", "ingest", "Ingest lessons or a plan", "ingest"),
+        bind("lessons", "right,l", "read", "Read this lesson"),
+        bind("lessons", "left,h", "list", "Go to the list"),
+        bind("lessons", "escape", "leave", "Go back", "back"),
     ]
     DEFAULT_CSS = """
     LessonsTab {
@@ -93,8 +91,7 @@ class LessonsTab(Tab):
         self.reader.display = bool(summaries)
         self.lessons.set_class(not summaries, "-alone")
         self.refresh_bindings()
-        if self.display:
-            self.shell.show_status(counted(len(summaries), "lesson") if summaries else "")
+        self.show_status(counted(len(summaries), "lesson") if summaries else "")
         self._read(entry_id)
 
     @on(CardList.Highlighted, "#lesson-list")

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from textual import events, on
 from textual.app import ComposeResult
@@ -11,7 +11,6 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 
 from ....core.errors import LearnError
-from ....core.learnings import catalog
 from ....core.learnings.workspace import Workspace
 from ....core.mistakes import advice, group_edits
 from ....core.mistakes import groups as mistakes
@@ -21,27 +20,27 @@ from ....core.mistakes.groups import Group, Groups
 from ....core.mistakes.ready_digest import keep_all_ready
 from ....core.output.causes import MISTAKE
 from ....core.text import counted, one_line, shorten
+from ....widgets.bindings import bind
 from ....widgets.group_detail import Detail, ExampleList, GroupDetail
 from ....widgets.group_list import GroupList
 from ....widgets.row_list import RowList
 from ..dialogs import Choose
 from ..tab import Tab
-from ..workers import background, tell
+from ..workers import UndoHistory, background, tell
 from .writing import Write
 
-T = TypeVar("T")
+_key = partial(bind, "mistakes")
 _EXAMPLES_LISTED = 50
-_MOST_UNDOS = 100
+_NONE_YET = (
+    "No mistakes yet. `learn-tui import` brings in those of your agents and your shell, "
+    "and `learn-tui shell-init` notices the next."
+)
 
 
 class _Loaded(NamedTuple):
     groups: Groups
     advice: dict[str, Advice]
     fixed: set[str]
-
-
-def _key(keys: str, action: str, tooltip: str, footer: str = "") -> Binding:
-    return Binding(keys, action, footer, bool(footer), tooltip=tooltip, id=f"mistakes.{action}")
 
 
 class MistakesTab(Tab):
@@ -83,8 +82,8 @@ class MistakesTab(Tab):
         self._detail = GroupDetail(classes="pane")
         self._examples = ExampleList()
         self._loaded: _Loaded | None = None
-        self._history: list[Undo] = []
-        self._loading, self._editing = threading.Lock(), threading.Lock()
+        self._history = UndoHistory(self, self._changed)
+        self._loading = threading.Lock()
 
     def compose(self) -> ComposeResult:
         yield Horizontal(self.mistakes, self.checks)
@@ -111,10 +110,7 @@ class MistakesTab(Tab):
                     mistakes.with_fix(workspace, scope),
                 )
 
-        self._read(job, self._show, "groups")
-
-    def _read(self, job: Callable[[], T], then: Callable[[T], object], name: str) -> None:
-        background(self, lambda: catalog.healing(self.workspace, job), then, latest=name)
+        self.read(job, self._show, "groups")
 
     def _show(self, loaded: _Loaded) -> None:
         was_empty = not (self.mistakes.items or self.checks.items)
@@ -126,18 +122,13 @@ class MistakesTab(Tab):
         waiting = [it for it in everything if loaded.advice.get(it.id, Advice()).proposed]
         if was_empty and everything:
             self._go_to((waiting or everything)[0])
-        facts = [counted(len(waiting), "proposal")] * bool(waiting)
-        facts.append("this project" if self.scope.this_project else "all projects")
-        if self.shell.front is self:
-            self.shell.show_status(" · ".join(facts))
+        scope = "this project" if self.scope.this_project else "all projects"
+        self.show_status(f"{counted(len(waiting), 'proposal')} · {scope}" if waiting else scope)
 
     def _why_empty(self) -> str:
         if self.scope.this_project:
             return f"None in this project. {self._keys()['project']} shows every project."
-        return (
-            "No mistakes yet. `learn-tui import` brings in those of your agents and your shell, "
-            "and `learn-tui shell-init` notices the next."
-        ) * self.shell.syncer.has_synced
+        return _NONE_YET if self.shell.syncer.has_synced else ""
 
     def _keys(self) -> dict[str, str]:
         """Each action's key, as the user may have rebound it."""
@@ -181,7 +172,7 @@ class MistakesTab(Tab):
                 loaded.groups.until,
             )
 
-        self._read(job, self._show_detail, "detail")
+        self.read(job, self._show_detail, "detail")
 
     def _show_detail(self, detail: Detail | None) -> None:
         if detail != self.shown:
@@ -237,7 +228,8 @@ class MistakesTab(Tab):
             )
 
         note = "Write what to run instead."
-        note += " The others get the same fix, with their own arguments." * (it.group.count > 1)
+        if it.group.count > 1:
+            note += " The others get the same fix, with their own arguments."
         about = f"$ {shorten(one_line(example.command[:1000]), 200)}"
         dialog = Write("Correction", about, note, example.correction or example.command)
         return self._write(dialog, save)
@@ -280,7 +272,7 @@ class MistakesTab(Tab):
             def decide() -> tuple[str, Undo]:
                 undo = on_fix(workspace, it.group, scope, fix).undo
                 now = mistakes.fix_of(workspace, it.group, scope)
-                another = " The group has another." * bool(now and now.text != fix.text)
+                another = " The group has another." if now and now.text != fix.text else ""
                 return f"{past} {'rule' if fix.rule else 'correction'}.{another}", undo
 
             self._change(decide)
@@ -289,22 +281,14 @@ class MistakesTab(Tab):
 
     def _change(self, work: Callable[[], tuple[str, Undo]]) -> None:
         def job() -> str:
-            with self._editing:
-                message, undo = work()
-                self._history = [*self._history[-_MOST_UNDOS:], undo]
+            message, undo = work()
+            self._history.keep(undo)
             return message
 
-        background(self, job, self._changed, failed=partial(self._changed, error=True))
+        self._history.run(job)
 
     def action_undo(self) -> None:
-        def job() -> str:
-            with self._editing:
-                if not self._history:
-                    return "There is nothing to undo."
-                self._history.pop()()
-            return "Undone."
-
-        background(self, job, self._changed, failed=partial(self._changed, error=True))
+        self._history.undo()
 
     def _changed(self, message: str, *, error: bool = False) -> None:
         tell(self, message[:1].upper() + message[1:], error=error)

@@ -8,7 +8,7 @@ MODULES = {
     "app.cli.pruning": "app.cli.learnings.pruning",
     "app.cli.recording": "app.cli.learnings.recording",
     "app.cli.stats": "app.cli.learnings.stats",
-    "app.hooks.shell_hint": "core.shells.hint",
+    "app.hooks.shell_hint": "core.shells.answers",
     "app.hooks.shell_screen": "core.shells.screen",
     "core.agents.checks": "core.health.agent_checks",
     "core.agents.payload": "core.agents.protocol",

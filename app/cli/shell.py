@@ -9,11 +9,11 @@ from ...core import hook_log, paths
 from ...core.capture import shell_session, spool
 from ...core.capture.wrapped_command import run_and_listen
 from ...core.cmdline.run import Run
-from ...core.errors import NotFoundError, UsageError
+from ...core.errors import LearnError, NotFoundError, UsageError
 from ...core.learnings import catalog
 from ...core.learnings.workspace import Workspace
 from ...core.shells import install
-from ...core.shells.hint import hint_line
+from ...core.shells.answers import hint_line
 from ...core.suggest.live_hint import live_hint
 from ...core.suggest.suggest import Suggestion
 from ...core.text import one_line, shorten
@@ -30,7 +30,7 @@ from .report import Line, Report
         type=str.lower,
         choices=install.SHELLS,
         metavar="SHELL",
-        help="bash, zsh or fish",
+        help=", ".join(install.SHELLS),
     ),
     flag("--install", help="save the script, and load it from the shell's rc file"),
     flag("--uninstall", help="remove both again"),
@@ -52,6 +52,9 @@ def shell_init(arguments: Namespace) -> Report:
         lines = [["Removed the hook from ", rc_file, ". Open shells keep it until they close."]]
     elif arguments.uninstall:
         lines = [["There is no hook in ", rc_file, "."]]
+    elif obstacles := "; ".join(install.obstacles(shell)):
+        error = LearnError(f"the hook is in {rc_file[0]}, but records nothing: {obstacles}")
+        return Report(done._asdict(), warnings=workspace.problems, errors=[error])
     else:
         key = install.key_name(workspace)
         state = "Installed the hook in " if done.changed else "The hook is already in "

@@ -1,9 +1,7 @@
 """`doctor`'s checks on the shell hooks, the spool and the hooks' log."""
 
 import os
-import re
 import shutil
-import subprocess
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -12,17 +10,16 @@ from .. import hook_log, paths
 from ..capture import shell_session, spool
 from ..clock import DAY, ago
 from ..learnings.workspace import Workspace
-from ..shells import install
+from ..shells import SHELLS, install
 from ..text import counted
 from .doctor import Check
 
 _MOST_TROUBLES = 5
-_OLDEST = {"bash": (5, 1), "fish": (3, 4)}
 
 
 def shell_hooks(workspace: Workspace) -> Iterator[Check]:
     running = shell_session.current().partition("-")[0]
-    hooked = [s for s in install.SHELLS if s == running or install.is_installed(s)]
+    hooked = [s for s in SHELLS if s == running or install.is_installed(s)]
     if not hooked:
         shell = install.login_shell() or "SHELL"
         yield Check("shell hook", "ok", f"none; `learn-tui shell-init {shell} --install` adds it")
@@ -39,26 +36,15 @@ def _problems(workspace: Workspace, shell: str, running: str) -> Iterator[str]:
         yield f"its script is missing or out of date; run `learn-tui shell-init {shell} --install`"
     if shell == running:
         return
-    if not (program := shutil.which(shell)):
+    if obstacles := install.obstacles(shell):
+        yield from (f"it records nothing: {obstacle}" for obstacle in obstacles)
+    elif not shutil.which(shell):
         yield f"{shell} is not on the PATH"
-    elif shell in _OLDEST and _version(program) < _OLDEST[shell]:
-        yield f"it needs {shell} {'.'.join(map(str, _OLDEST[shell]))} or later; {program} is older"
     elif not running and shell == install.login_shell():
-        rc_file = paths.with_tilde(install.rc_path(shell))
-        causes = {
-            "bash": ", or a later line of it replaces the whole PROMPT_COMMAND array",
-            "zsh": ", or a later line of it replaces precmd_functions",
-        }
-        yield (
-            "it is not active in this shell: open a new one. If that does not help, "
-            f"{rc_file} is not read to its end{causes.get(shell, '')}"
-        )
-
-
-def _version(program: str) -> tuple[int, ...]:
-    said = subprocess.run([program, "--version"], capture_output=True, stdin=subprocess.DEVNULL)
-    found = re.search(rb"(\d+)\.(\d+)", said.stdout)
-    return tuple(map(int, found.groups())) if found else ()
+        cause = f"{paths.with_tilde(install.rc_path(shell))} is not read to its end"
+        if variable := SHELLS[shell].hook_list:
+            cause += f", or a later line of it replaces the whole {variable} array"
+        yield f"it is not active in this shell: open a new one. If that does not help, {cause}"
 
 
 def spool_and_log() -> Iterator[Check]:

@@ -1,6 +1,24 @@
 # learn-tui's hook for bash 5.1 and later, from `learn-tui shell-init bash`.
 # It sets no trap and no option, and starts a process only for a failure or what may be its fix.
-if [[ $- == *i* ]] && ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
+
+# `local` refuses a read-only name, where an assignment would abort the caller.
+__learn_tui_may_assign() { local PROMPT_COMMAND; } 2>/dev/null
+
+# Says why there is no hook, and leaves the reason for `doctor`.
+__learn_tui_give_up() {
+  unset LEARN_TUI_SESSION
+  export LEARN_TUI_UNHOOKED="bash $1"
+  builtin printf 'learn-tui records nothing in this shell: %s\n' "$1" >&2
+}
+
+if [[ $- != *i* ]]; then
+  :
+elif ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < 501)); then
+  __learn_tui_give_up "it needs bash 5.1 or later, and this one is $BASH_VERSION"
+elif [[ ${PROMPT_COMMAND[*]-} != *__learn_tui_last* ]] && ! __learn_tui_may_assign; then
+  __learn_tui_give_up 'PROMPT_COMMAND is made read-only before the hook is loaded'
+else
+  unset LEARN_TUI_UNHOOKED
 
   if [[ -z ${__learn_tui_session-} ]]; then
     unset LEARN_TUI_SESSION # exported at each prompt, so that `doctor` can tell a hook that runs
@@ -22,7 +40,7 @@ if [[ $- == *i* ]] && ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
     { local code=$? -; set +x; } 2>/dev/null
     __learn_tui_check "$code"
     # `&& :` keeps the status without setting off `set -e` or an ERR trap.
-    if [[ ${PROMPT_COMMAND[0]-} != '__learn_tui_first && :'* ]]; then
+    if [[ ${PROMPT_COMMAND[0]-} != '__learn_tui_first && :'* ]] && __learn_tui_may_assign; then
       PROMPT_COMMAND=('__learn_tui_first && :' "${PROMPT_COMMAND[@]}")
     fi
     __learn_tui_entry='' __learn_tui_cwd=$PWD __learn_tui_drawn=$EPOCHSECONDS

@@ -3,8 +3,12 @@
 import os
 import re
 import shlex
-from functools import partial
+import shutil
+import subprocess
+from collections.abc import Iterator
+from glob import glob
 from importlib.resources import files
+from itertools import takewhile
 from typing import NamedTuple
 
 from .. import paths
@@ -13,8 +17,9 @@ from ..capture.spool import python_command
 from ..errors import LearnError, explain
 from ..files import write_atomic
 from ..learnings.workspace import Workspace
+from . import SHELLS as _TABLE
 
-SHELLS = ("bash", "zsh", "fish")
+SHELLS = tuple(_TABLE)
 _TAG = "# learn-tui"
 
 
@@ -38,16 +43,13 @@ def key_name(workspace: Workspace) -> str:
 
 
 def script(workspace: Workspace, shell: str) -> str:
-    quote = partial(_quote, shell)
-    name = key_name(workspace)
-    letter = name[-1:].lower()
-    control = {"bash": r"\C-", "zsh": "^", "fish": r"\c"}[shell]
-    key = (control if name.startswith("Ctrl") else r"\e") + letter if name else ""
+    known, name = _TABLE[shell], key_name(workspace)
+    key = known.control_key if name.startswith("Ctrl") else known.alt_key
     hook = [*python_command("from learn_tui.app.main import main; main()"), "shell-hook"]
     values = {
-        "HOOK": " ".join(map(quote, hook)),
-        "KEY": key if key and shell == "fish" else quote(key),
-        "KEY_NAME": quote(name),
+        "HOOK": " ".join(_quote(shell, word) for word in hook),
+        "KEY": key.format(name[-1].lower()) if name else "''",
+        "KEY_NAME": _quote(shell, name),
         "PATIENCE": str(PATIENCE_RUNS),
     }
     template = (files("learn_tui.core.shells") / f"hook.{shell}").read_text(encoding="utf-8")
@@ -59,21 +61,16 @@ def script_path(shell: str) -> str:
 
 
 def rc_path(shell: str) -> str:
-    if shell == "fish":
-        config = os.environ.get("XDG_CONFIG_HOME") or os.path.join(paths.home(), ".config")
-        return os.path.join(config, "fish", "config.fish")
-    folder = os.environ.get("ZDOTDIR") if shell == "zsh" else None
-    return os.path.join(folder or paths.home(), f".{shell}rc")
+    known = _TABLE[shell]
+    folder = os.environ.get(known.rc_variable) or os.path.join(paths.home(), known.rc_folder)
+    return os.path.join(folder, known.rc_file)
 
 
 def rc_line(shell: str) -> str:
     """It names the home folder by variable, since rc files travel between machines."""
-    quote = partial(_quote, shell)
     path = paths.with_tilde(script_path(shell))
-    path = "~/" + quote(path[2:]) if path.startswith("~/") else quote(path)
-    if shell == "fish":
-        return f"if test -r {path}; source {path}; end  {_TAG}"
-    return f"if [ -r {path} ]; then . {path}; fi  {_TAG}"
+    path = "~/" + _quote(shell, path[2:]) if path.startswith("~/") else _quote(shell, path)
+    return f"{_TABLE[shell].loading.format(path)}  {_TAG}"
 
 
 def is_installed(shell: str) -> bool:
@@ -90,7 +87,8 @@ def install(workspace: Workspace, shell: str) -> Installation:
         kept = b"".join(line for line in lines if not _is_ours(line))
         # A blank line ends a last line that is unfinished, or continued by a backslash.
         gap = b"" if not kept or kept.endswith(b"\n") else b"\n"
-        gap += b"\n" * (kept + gap).endswith(b"\\\n")
+        if (kept + gap).endswith(b"\\\n"):
+            gap += b"\n"
         _write_rc(shell, kept + gap + wanted + b"\n", f"add this line yourself: {rc_line(shell)}")
         changed = True
     return Installation(shell, path, rc_path(shell), changed)
@@ -109,6 +107,47 @@ def uninstall(shell: str) -> Installation:
 def is_current(workspace: Workspace, shell: str) -> bool:
     """Whether the saved script is the one that this release and these settings would write."""
     return _contents(script_path(shell)) == os.fsencode(script(workspace, shell))
+
+
+def obstacles(shell: str) -> list[str]:
+    """What is known to keep the hook from working here. No rc file is run to find out."""
+    found = [*_too_old(shell), *_read_only(shell)]
+    # The script leaves this behind in a shell that it could not hook.
+    name, _, reason = os.environ.get("LEARN_TUI_UNHOOKED", "").partition(" ")
+    return found or ([reason] if name == shell else [])
+
+
+def _too_old(shell: str) -> Iterator[str]:
+    if not (oldest := _TABLE[shell].oldest):
+        return
+    # The login shell, the one on the PATH and, where the system tells, the one that called us.
+    places = [os.environ.get("SHELL", ""), shell]
+    if os.access(caller := f"/proc/{os.getppid()}/exe", os.X_OK):
+        places.append(os.readlink(caller))
+    programs = (shutil.which(place) for place in places if os.path.basename(place) == shell)
+    for program in sorted({os.path.realpath(program) for program in programs if program}):
+        said = subprocess.run([program, "--version"], capture_output=True, stdin=subprocess.DEVNULL)
+        found = re.search(rb"(\d+)\.(\d+)", said.stdout)
+        if found and tuple(map(int, found.groups())) < oldest:
+            needed = ".".join(map(str, oldest))
+            yield f"it needs {shell} {needed} or later, and {program} is {found[0].decode()}"
+
+
+def _read_only(shell: str) -> Iterator[str]:
+    """Only before our line: a hook that is in the variable by then stays there."""
+    if not (variable := _TABLE[shell].hook_list):
+        return
+    locking = r"(readonly|(declare|typeset)( +-\w+)* +-\w*r\w*)( +[-\w]+)*"
+    pattern = re.compile(rf"([^#]*(;|&&|\|\||then ))?\s*{locking} +{variable}\b".encode())
+    system = [path for it in _TABLE[shell].system_files for path in glob(it)]
+    for path in (*system, rc_path(shell)):
+        lines = _contents(path).splitlines() if os.access(path, os.R_OK) else []
+        for number, line in enumerate(takewhile(lambda line: not _is_ours(line), lines), 1):
+            if pattern.match(line):
+                yield (
+                    f"{paths.with_tilde(path)}:{number} makes {variable} read-only "
+                    f"before the line that ends in `{_TAG}` is read"
+                )
 
 
 def _is_ours(line: bytes) -> bool:
@@ -140,6 +179,6 @@ def _write_rc(shell: str, contents: bytes, otherwise: str) -> None:
 
 
 def _quote(shell: str, text: str) -> str:
-    if shell != "fish" or "\\" not in text:
+    if not _TABLE[shell].escapes_in_quotes or "\\" not in text:
         return shlex.quote(text)
     return "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'"

@@ -65,7 +65,7 @@ def test_a_change_that_breaks_a_call_is_seen(today, breaks):
     [
         "import learn_tui.core.fixes.rule as old; from learn_tui.core.rules import rule as new",
         "from learn_tui.core import shell as old; from learn_tui.core.cmdline import parse as new",
-        "import learn_tui.app.hooks.shell_hint as old, learn_tui.core.shells.hint as new",
+        "import learn_tui.app.hooks.shell_hint as old, learn_tui.core.shells.answers as new",
         "from learn_tui.core.fixes.pairing import Fix as old, PairedFix as new",
     ],
 )

@@ -7,6 +7,7 @@ from textual.content import Content
 from textual.widgets import ProgressBar, Static
 
 from ....core import paths
+from ....core.errors import LearnError
 from ....core.learnings.workspace import Workspace
 from ....core.shells import install as shell_install
 from ....core.sources.discovery import usual_places
@@ -59,7 +60,8 @@ def _outcome(summary: Summary) -> str:
         added, fixes = counted(summary.added, "learning"), counted(summary.fixes, "fix", "fixes")
         read = f"Read {counted(summary.runs, 'command')}, of which {summary.failures:,} failed."
         lines[:0] = [read, f"Added {added} and learned {fixes}."]
-        lines += ["", "The Mistakes tab shows what came back most."] * bool(summary.added)
+        if summary.added:
+            lines += ["", "The Mistakes tab shows what came back most."]
     elif summary.unchanged_files:
         lines.insert(0, f"Nothing new in {counted(summary.unchanged_files, 'file')}.")
     else:
@@ -81,17 +83,21 @@ def offer_shell_hook(tab: Tab) -> None:
             "Failed commands are then kept in your private store, with secrets redacted. "
             f"`learn-tui shell-init {shell} --uninstall` takes it out."
         )
-        tab.app.push_screen(
-            Confirm(f"Hook {shell}", question), lambda yes: install(shell) if yes else None
-        )
 
-    def install(shell: str) -> None:
-        done = f"Hooked. It takes effect in the next {shell} that you open."
-        background(
-            tab, lambda: shell_install.install(tab.workspace, shell), lambda _: tell(tab, done)
-        )
+        def answered(yes: bool | None) -> None:
+            if yes:
+                background(tab, lambda: install(shell), lambda done: tell(tab, done))
+
+        tab.app.push_screen(Confirm(f"Hook {shell}", question), answered)
+
+    def install(shell: str) -> str:
+        shell_install.install(tab.workspace, shell)
+        if obstacles := shell_install.obstacles(shell):
+            raise LearnError(f"The hook is installed, but records nothing: {'; '.join(obstacles)}")
+        return f"Hooked. It takes effect in the next {shell} that you open."
 
     if shell := shell_install.login_shell():
         ask(shell)
     else:
-        tell(tab, "$SHELL is not bash, zsh or fish. See `learn-tui shell-init --help`.", error=True)
+        known = ", ".join(shell_install.SHELLS)
+        tell(tab, f"$SHELL is not one of {known}. See `learn-tui shell-init --help`.", error=True)

@@ -1,6 +1,6 @@
 import pytest
 
-from learn_tui.core.shells.hint import text_for_key
+from learn_tui.core.shells.answers import text_for_key
 from learn_tui.core.shells.screen import output_after
 from learn_tui.core.suggest.suggest import Suggestion
 

@@ -1,0 +1,132 @@
+"""What a shell's script asks after a failure or what may be its fix, and is answered. Lean.
+
+The request is NUL-separated fields. The answer is nothing, or for a failure these lines: the file
+that exists while a fix is awaited, the id of the rule behind the hint, the hint, and the fix for
+the key, which may span lines.
+"""
+
+import os
+import time
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..capture import shell_session, spool
+from ..cmdline.failure import is_own
+from ..cmdline.parse import program_of, split_commands
+from ..cmdline.run import Run
+from ..cmdline.scrub import COMMAND_LIMIT, reason_to_ignore
+from ..errors import LearnError
+from ..learnings.workspace import Workspace
+from ..redaction.redact import REDACTED
+from ..text import one_line, shorten, valid_unicode
+from . import SHELLS
+
+if TYPE_CHECKING:
+    from ..suggest.suggest import Suggestion
+
+_PROTOCOL = "1"
+_LONGEST_HINT = 240
+_DESTRUCTIVE = "  (destructive)"
+
+
+class Request(NamedTuple):
+    shell: str
+    key: str
+    """The name of the key that this shell has bound."""
+    run: Run
+    duration: int
+    followed: str
+    """The rule behind the last hint, if this command is that hint."""
+
+
+def parse_request(fields: list[str]) -> Request | None:
+    """None for a line that is hidden, or too long to keep."""
+    if fields[0] != _PROTOCOL or len(fields) < 10 or fields[1] not in SHELLS:
+        raise LearnError("the shell's script is out of date; run `learn-tui shell-init` again")
+    _, shell, session, key, code, cwd, clock, rule, fix, command = fields[:10]
+    now, duration = time.time(), int(clock)
+    if SHELLS[shell].sends_history:
+        # `history 1` gives a number, a time and the line. `clock` is the time it must be after.
+        stamp, _, command = command.lstrip().partition(" ")[2].lstrip().partition(" ")
+        if not stamp.isdecimal() or int(stamp) <= int(clock):
+            return None
+        duration = int(now) - int(stamp) - 1
+    if command.startswith(" ") or len(command) > COMMAND_LIMIT:
+        return None
+    command, duration = valid_unicode(command).strip(), max(duration, 0)
+    run = Run(command, int(code), cwd=cwd, time=now - duration, session=session)
+    return Request(shell, key, run, duration, rule if command == fix.strip() else "")
+
+
+def wants_error_text(workspace: Workspace, run: Run) -> bool:
+    """Whether `answer` may have a use for it."""
+    ignored = not run.exit_code or reason_to_ignore(workspace.settings.learnings, run.command)
+    return not ignored and not is_own(split_commands(run.command))
+
+
+def answer(
+    workspace: Workspace,
+    request: Request,
+    error_text: str,
+    environment: Mapping[str, str],
+    say: Callable[[str], object],
+) -> None:
+    """Record the command, and `say` the answer in pieces. The caller then wakes the worker."""
+    run = request.run._replace(output=error_text)
+    commands = split_commands(run.command)
+    if not commands or commands[-1].joiner == "&":
+        return
+    if not run.exit_code:
+        if not is_own(commands):
+            spool.submit(workspace, request.run, request.duration)
+        return
+
+    def say_marker(_: Run | None) -> None:
+        """At once, so that the fix is still learned if the search for a hint runs out of time."""
+        say(f"{shell_session.marker(run.session)}\n")
+
+    # `learn-tui run`, under whatever alias, has seen more of this failure and has spooled it.
+    ran = shell_session.take_over(run.session)
+    if ran and ran.exit_code == run.exit_code and program_of(ran.command) in run.command:
+        run = ran
+        say(f"{shell_session.await_fix(run.session)}\n")
+        from ..suggest.live_hint import live_hint
+
+        found = live_hint(workspace, run, environment)
+    else:
+        found = shell_session.on_failure(
+            workspace, run, environment, request.duration, request.followed, say_marker
+        )
+    if found:
+        fix = text_for_key(found, run.command, request.shell)
+        hint = hint_line(workspace, found, request.key if fix else "", environment=environment)
+        say(f"{found.rule_id}\n{hint}\n{fix}\n")
+
+
+def hint_line(
+    workspace: Workspace,
+    suggestion: "Suggestion",
+    key: str,
+    *,
+    dim: bool = True,
+    environment: Mapping[str, str] = os.environ,
+) -> str:
+    """Empty where hints are switched off."""
+    if not workspace.settings.shell.hints:
+        return ""
+    hint = one_line(workspace.redactor.redact(suggestion.hint))
+    text = hint.removesuffix(_DESTRUCTIVE)
+    line = f"↳ {shorten(text, _LONGEST_HINT)}{hint[len(text) :]}" + (f"  [{key}]" if key else "")
+    plain = not dim or environment.get("NO_COLOR") or environment.get("TERM") == "dumb"
+    return line if plain else f"\x1b[2m{line}\x1b[0m"
+
+
+def text_for_key(suggestion: "Suggestion", command: str, shell: str) -> str:
+    """The fix, or "" if the command line would not show, or not mean, what it says."""
+    text = suggestion.text
+    visible = text.replace("\n", "").replace("\t", "").isprintable()
+    # Where \' does not close a quotation, quoted error text could break out of it.
+    escapes = shell in SHELLS and SHELLS[shell].escapes_in_quotes
+    misquoted = escapes and text.count("\\'") > command.count("\\'")
+    complete = suggestion.is_command and REDACTED not in text
+    return text if complete and visible and not misquoted else ""

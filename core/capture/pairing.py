@@ -43,7 +43,7 @@ class _Waiting(NamedTuple):
     """The commands since that passed and did more than look."""
 
     def has_lapsed(self, run: Run) -> bool:
-        late = run.time and self.time and run.time - self.time > PATIENCE_SECONDS
+        late = bool(run.time and self.time) and run.time - self.time > PATIENCE_SECONDS
         return late or self.runs >= PATIENCE_RUNS or self.run_key == run.run_key
 
 

@@ -4,6 +4,8 @@ from .parse import Command, split_commands
 from .programs import with_role
 from .run import Run
 
+NEVER_RAN = (126, 127)
+"""The shell's exit codes for a program that it could not start."""
 # 128 + SIGINT, SIGPIPE, and the stop signals, whose numbers differ between Linux and macOS.
 _STOPPED = {130, 141, 145, 146, 147, 148, 149, 150}
 _OWN_PROGRAM = "learn-tui"

@@ -117,7 +117,7 @@ def is_named(word: str, error: str, *, as_part: bool = False) -> bool:
         return any(mentions(error, form, as_part=as_part) for form in forms)
     name = word.partition("=")[0]
     # getopt, git and Go's pflag name only the letter at which they gave up.
-    if letter := re.search(r"(?:option -- ['‘]?|switch `|shorthand flag: ')(\w)\b", error):
+    if letter := re.search(r"(?:option|switch|flag):? (?:-- ['‘]?|['`‘])(\w)(?![\w-])", error):
         return name[1:2] != "-" and letter[1] in name
     forms = (name, name.lstrip("-"), f"-{name}") if len(name) > 3 else (name,)
     return any(mentions(error, form, as_part=as_part) for form in forms)

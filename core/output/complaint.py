@@ -3,6 +3,7 @@
 import re
 from functools import cached_property
 
+from ..cmdline.failure import NEVER_RAN
 from ..cmdline.roles import Step
 from ..cmdline.word_forms import is_named
 from .faults import says
@@ -13,8 +14,7 @@ _DIAGNOSTIC = re.compile(
     re.MULTILINE,
 )
 _ERROR_LINE = re.compile(r"^(?:\S+ ){0,2}(?:error|fatal|failed|fail)\b", re.MULTILINE)
-# 126 and 127 are the shell's; the others are what argument parsers exit with.
-_NOT_RUN = (126, 127)
+# What argument parsers exit with.
 _USAGE_CODES = (64, 129)
 _OPENING_LINES = 6
 # Faults that keep a check from doing its job.
@@ -40,7 +40,7 @@ class Complaint:
 
     @property
     def never_ran(self) -> bool:
-        return self._exit_code in _NOT_RUN
+        return self._exit_code in NEVER_RAN
 
     @cached_property
     def usage(self) -> bool:

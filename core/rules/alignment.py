@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..cmdline.parse import Command, Word, main_command, split_commands
+from ..cmdline.programs import with_role
 from ..cmdline.word_forms import arguments, is_flag, is_near, is_trimming, mentions, shape
 from ..output.error_text import ErrorText
 
@@ -46,7 +47,7 @@ def is_prose(correction: str, failed: str = "") -> bool:
         if first not in known and _opens_a_sentence(first):
             return True
         new = [word.raw for word in command.words if word.raw not in known]
-        if command.program not in ("echo", "printf") and _read_as_a_sentence(new):
+        if command.program not in with_role("print") and _read_as_a_sentence(new):
             return True
     return not split_commands(correction)
 
@@ -55,7 +56,7 @@ def _opens_a_sentence(word: str) -> bool:
     capitalised = word[0].isupper() and re.fullmatch(r"[A-Za-z']+[,:.!]?", word)
     opener = word in _IMPERATIVES or word in _PROSE or word[-1] in ":," or word[0] in "`-"
     other_language = word[0].isalpha() and not word.isascii()
-    return bool(capitalised and word != "Rscript") or opener or other_language
+    return bool(capitalised and word not in with_role("interpreter")) or opener or other_language
 
 
 def _read_as_a_sentence(words: list[str]) -> bool:

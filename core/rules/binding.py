@@ -10,6 +10,7 @@ from ..cmdline.word_forms import (
     is_bare_cluster,
     is_cluster,
     is_flag,
+    is_named,
     mentions,
     shape,
     sort_of,
@@ -134,17 +135,6 @@ def _named_words(words: list[Word], error: str) -> list[Word]:
         words = [w for w in words if not longer.endswith(f"/{w.value}") or is_named(w.value, rest)]
     # A word that is also part of the message's wording is the less likely one.
     return [word for word in words if f" {word.value} " not in error] or words
-
-
-def is_named(word: str, error: str) -> bool:
-    if is_flag(word):
-        name = word.partition("=")[0]
-        # getopt names only the letter at which it gave up.
-        if letter := "option -- " in error and re.search(r"option -- '?(\w)", error):
-            return name[1] != "-" and letter[1] in name
-        spellings = (name, name.lstrip("-"), f"-{name}") if len(name) > 3 else (name,)
-        return any(mentions(error, spelling) for spelling in spellings)
-    return mentions(error, word) or ("/" in word[1:] and mentions(error, word.replace("/", ".")))
 
 
 def blames_operand(line: str, operands: set[str]) -> bool:

@@ -2,19 +2,18 @@
 
 import re
 
-from ..cmdline.word_forms import arguments, extension, is_flag, mentions, shape
+from ..cmdline.failure import NEVER_RAN
+from ..cmdline.word_forms import arguments, extension, is_flag, is_named, mentions, shape
 from ..output.error_signature import first_of_each_kind, quoted_values
 from ..output.error_text import unwrap
 from .alignment import Mended, changes
 from .apply import Failure
-from .binding import is_named
 from .provenance import WordOrigins
 from .rule import Need, Rule, Source
 
 SUBCOMMAND = re.compile(r"[a-z][a-z-]*")
 # By wide convention these take the next word as their value, so nothing may come between.
 VALUE_OPTIONS = {"-c", "-C", "-e", "-f", "-m", "-o", "-jar", "-name"}
-_CANNOT_RUN = (126, 127)
 
 
 class RuleDraft:
@@ -23,7 +22,7 @@ class RuleDraft:
         self.rule, self.mended, self.telling, self.error = rule, mended, telling, failure.error
         self.said = "\n".join(first_of_each_kind(self.error, telling))
         self.exit_code = failure.exit_code
-        self.ran = failure.exit_code not in _CANNOT_RUN and not self.said.startswith("sh: ")
+        self.ran = failure.exit_code not in NEVER_RAN and not self.said.startswith("sh: ")
         self.words = arguments(mended.failed)
         self.values = [word.value for word in self.words]
         self.length = len(mended.failed.words)

@@ -5,10 +5,9 @@ import shlex
 from typing import NamedTuple
 
 from ..cmdline.parse import Command, split_commands
-from ..cmdline.word_forms import distance, is_flag, is_near
+from ..cmdline.word_forms import distance, is_flag, is_named, is_near
 from ..output.error_text import ErrorText, unwrap
 from .apply import Failure
-from .binding import is_named
 
 _CUES = ("you mean", "similar", "the best match", "closest match")
 _REFERENCES = {"help", "--help", "-h", "-?"}

@@ -3,10 +3,12 @@
 import re
 from itertools import pairwise
 
+from ..cmdline.failure import NEVER_RAN
 from ..cmdline.parse import Word
 from ..cmdline.word_forms import Reshaping, extension, is_flag, mentions
 from ..output.error_signature import gist, quoted_values, signature, wording
 from ..output.error_text import PUNCTUATION
+from ..output.faults import says
 from .binding import FIXED, blames_operand, possible_words, suits
 from .draft import RuleDraft
 from .provenance import ABOUT_FILES
@@ -20,8 +22,6 @@ from .rule import (
     sources,
     templates_of,
 )
-
-_NO_FILE = re.compile(r"no such file|cannot find|(?:file|directory) not found", re.IGNORECASE)
 
 
 def set_reach(example: RuleDraft) -> None:
@@ -119,7 +119,7 @@ def _place_among(words: list[Word], example: RuleDraft, need: Need, *, alone: bo
 def _sort_is_the_mistake(example: RuleDraft, need: Need, value: str) -> bool:
     """A number, a file's name where the program expected none, or a bare name where it did."""
     stray_file = extension(value) and not ABOUT_FILES.search(example.said)
-    no_file = need.get("shape") == "name" and _NO_FILE.search(example.said)
+    no_file = need.get("shape") == "name" and says(example.said, "no-file")
     misplaced = stray_file or (no_file and not example.rule["before"])
     return need.get("shape") == "number" or bool(need.get("named") and misplaced)
 
@@ -169,7 +169,7 @@ def _unsuited_type(example: RuleDraft) -> str:
     letters = [at for at, need in example.needs() if need["kind"] == "letters"]
     file = next((example.values[at] for at in example.operands if at not in letters), "")
     for_old, for_new = (suits(file, each.program) for each in example.mended[:2])
-    about_folder = re.search(r"is a directory|not empty", example.said, re.IGNORECASE)
+    about_folder = says(example.said, "folder")
     return extension(file) if not about_folder and (for_new or not for_old) else ""
 
 
@@ -188,7 +188,7 @@ def _is_self_evident(example: RuleDraft) -> bool:
     if not example.ran:
         if example.exit_code == 127 and "/" in example.values[0]:
             return False  # a file can be missing for many reasons
-        return example.exit_code in (126, 127) and (example.is_named(0) or not example.said)
+        return example.exit_code in NEVER_RAN and (example.is_named(0) or not example.said)
     templates = templates_of(example.rule)
     steps = [step[0] for step in _reshapings(example.rule)]
     if any(map(is_flag, example.values)):
@@ -233,7 +233,7 @@ def _tied_files(example: RuleDraft) -> list[str]:
     if not _guesses_a_place(example):
         return []
     named = [at for at in example.operands if example.is_named(at)]
-    missing = _NO_FILE.search(example.said) or not example.said
+    missing = says(example.said, "no-file") or not example.said
     if not missing and not (named and any(change.at == 0 for change in example.changes)):
         return []
     used = [at for at, need in example.needs() if need["kind"] in ("operand", "program")]

@@ -15,6 +15,7 @@ from learn_tui.core.output.causes import CHECK, MISTAKE, causes_of
 from learn_tui.core.output.complaint import Complaint
 from learn_tui.core.output.error_text import ErrorText
 from learn_tui.core.review.distractors import wrong_fixes
+from learn_tui.core.rules.alignment import is_prose
 from learn_tui.data.programs import OPTIONS, PROGRAMS, SUBCOMMANDS, WRAPPERS
 
 ENTRIES = PROGRAMS + SUBCOMMANDS + OPTIONS
@@ -99,6 +100,11 @@ def test_each_name_plays_its_roles(names, roles, sample):
 def test_an_unlisted_name_has_no_role(role):
     names, _, sample = next(entry for entry in ENTRIES if role in entry[1].split())
     assert not MEANINGS[role](sample.format("--other" if names[0] == "-" else "other"))
+
+
+def test_an_interpreter_with_a_capital_opens_no_sentence():
+    assert not is_prose("Rscript plot.R", "./plot.R")
+    assert is_prose("Rename plot.R", "./plot.R")
 
 
 def test_a_misspelt_role_is_an_error():

@@ -31,6 +31,7 @@ def test_names_that_differ_in_a_whole_word_are_no_typo():
         ("-l", "ls: invalid option -- 'z'", False),
         ("-z", "error: unknown switch `z'", True),
         ("-z", "unknown shorthand flag: 'z' in -z", True),
+        ("-z", "error: unknown option 'z'", True),
         ("--colour=no", "error: unknown option `colour'", True),
         ("shop/cart", "no module named shop.cart", True),
         ("cart", "no such file: carton", False),

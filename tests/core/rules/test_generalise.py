@@ -22,27 +22,28 @@ FAMILIES = defaultdict(list)
 for path in sorted(set(CASES.glob("fixes-*.jsonl")) - {CASES / "fixes-unseen.jsonl"}):
     for row in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
         FAMILIES[f"{path.stem} {row['family']}"].append(row)
+# What the engine says where that is not the recorded fix, so that any change to it shows.
 KNOWN_MISSES = {
     # The error is worded otherwise.
-    "cp b.md site/docs/",
-    "mv b.md docs/old/",
-    "mv b.md c.md notes/",
-    "git stash pip --index",
-    "git merge --no-ff fix/a",
+    "cp b.md site/docs/": None,
+    "mv b.md docs/old/": None,
+    "mv b.md c.md notes/": None,
+    "git stash pip --index": None,
+    "git merge --no-ff fix/a": None,
     # The example held too little.
-    "git zzzzz.",
-    'tr a-z A-Z "b c.txt"',
-    "sleep 0.2sec",
-    "PORT = 8080",
-    "date > out",
-    "git worktree add ../x -b topic old",
+    "git zzzzz.": "git zzzzz .",
+    'tr a-z A-Z "b c.txt"': None,
+    "sleep 0.2sec": None,
+    "PORT = 8080": None,
+    "date > out": None,
+    "git worktree add ../x -b topic old": None,
     # The options come in another order.
-    "git log -3 README.md -p",
-    "git clean -d",
+    "git log -3 README.md -p": "git log -p -3 README.md",
+    "git clean -d": "git clean -f -d",
     # The example's error offered no word, so only this one's own advice answers.
-    "npm run lnt -- --fix",
-    "npm run buld",
-    "npm run fromat -- --check",
+    "npm run lnt -- --fix": None,
+    "npm run buld": None,
+    "npm run fromat -- --check": None,
 }
 
 NO_UPSTREAM = "fatal: The current branch {} has no upstream branch."
@@ -71,8 +72,14 @@ def test_one_recorded_example_answers_its_family_and_nothing_else(family):
     rule = taught(teach["command"], teach["output"], teach["fix"], teach["exit_code"])
     for row in [teach, *rows]:
         fix = fix_by(rule, row["command"], row["output"], row["exit_code"])
-        if row["command"] not in KNOWN_MISSES:
-            assert shlex.split(fix or "") == shlex.split(row["fix"] or "")
+        expected = KNOWN_MISSES.get(row["command"], row["fix"])
+        assert shlex.split(fix or "") == shlex.split(expected or "")
+
+
+def test_each_known_miss_is_a_recorded_case_that_is_missed():
+    rows = (row for family in FAMILIES.values() for row in family)
+    missed = {r["command"] for r in rows if KNOWN_MISSES.get(r["command"], r["fix"]) != r["fix"]}
+    assert missed == set(KNOWN_MISSES)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from ..cmdline.parse import split_commands
 from ..cmdline.run import Run
 from ..learnings.workspace import Workspace
-from .suggest import THESAURUS, Suggestion, suggest
+from .candidate import THESAURUS, FixCandidate, Inquiry, Suggestion
+from .suggest import suggest
 
 
 def live_hint(
@@ -16,13 +17,16 @@ def live_hint(
 
     Most of its concepts are no programs at all: it would turn `http GET` into `api GET`.
     """
-    suggestion = suggest(workspace, run)
-    if suggestion and suggestion.source == THESAURUS:
-        brought_in = _programs(suggestion.text) - _programs(run.command)
-        named = brought_in or _programs(suggestion.text)
-        if not all(is_installed(program, workspace.cwd, environment) for program in named):
-            return None
-    return suggestion
+
+    def not_installed(_: Inquiry, candidate: FixCandidate) -> str:
+        if candidate.suggestion.source != THESAURUS:
+            return ""
+        programs = _programs(candidate.suggestion.text)
+        named = programs - _programs(run.command) or programs
+        missing = (name for name in named if not is_installed(name, workspace.cwd, environment))
+        return next((f"{name} is not installed" for name in missing), "")
+
+    return suggest(workspace, run, [not_installed])
 
 
 def is_installed(program: str, cwd: str, environment: Mapping[str, str] = os.environ) -> bool:

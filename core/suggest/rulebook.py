@@ -1,13 +1,16 @@
 """Asking the rules of the visible stores about a failure. On the hook path, so lean."""
 
 import json
+from collections.abc import Iterator
 from functools import reduce
 from typing import NamedTuple
 
 from ..cmdline.word_forms import family, spelling
 from ..learnings.rule_index import clues, correction_id, line_key
 from ..learnings.workspace import Workspace
-from ..rules.apply import Failure, apply_rule, same_error
+from ..output.error_text import ErrorLine
+from ..rules.apply import Failure, apply_or_refuse, same_error
+from ..rules.binding import DoesNotApply
 from ..rules.identity import sharpened
 from ..rules.rule import Rule
 
@@ -15,6 +18,7 @@ from ..rules.rule import Rule
 SWITCHED_OFF = "rule-off"
 ADVICE_FAILED = "rule-failed"
 _MOST_TRIED = 16
+_MOST_EXPLAINED = 20
 _MOST_WORDS = 4000
 _REPEATED = 2
 
@@ -27,6 +31,9 @@ class Found(NamedTuple):
     rule: Rule | None = None
     """None where the fix is only what was done last time."""
     is_command: bool = True
+    dropped: str = ""
+    """Why it is not to be offered. For a rule that wrote no fix, `fix` is the rule in words."""
+    is_shared_prose: bool = False
 
 
 class Rulebook:
@@ -36,22 +43,41 @@ class Rulebook:
 
     def answer(self, failure: Failure) -> Found | None:
         """The fix from the rule that fits best: this project's first, then the most particular."""
+        return next((found for found in self.answers(failure) if not found.dropped), None)
+
+    def answers(self, failure: Failure, *, explain: bool = False) -> Iterator[Found]:
+        """The fix of each rule that applies, best first. To `explain`, the other rules follow."""
         ranked = []
         for rule_id in self._candidates(failure):
             rule, row, taught_at, is_local = self.load(rule_id)
-            answer = apply_rule(rule, failure)
-            if answer and (strength := self.strength(rule_id, rule["examples"])) > 0:
+            try:
+                answer = apply_or_refuse(rule, failure)
+            except DoesNotApply:
+                continue
+            if (strength := self.strength(rule_id, rule["examples"])) > 0:
                 # A rule that saw the error outranks one that goes by the command alone.
                 rank = (answer.fit[0], is_local, answer.fit, strength, taught_at)
-                ranked.append((rank, Found(answer.fix, rule_id, self._learning_id(row), rule)))
-        if not ranked:
-            return None
-        rank, best = max(ranked, key=lambda each: each[0])
-        guessed = not rank[0] and best.rule and not best.rule["self_evident"]
-        return None if guessed and any(found.fix != best.fix for _, found in ranked) else best
+                is_guess = not answer.fit[0] and not rule["self_evident"]
+                found = Found(answer.fix, rule_id, self._learning_id(row), rule)
+                ranked.append((rank, is_guess, found))
+        ranked.sort(key=lambda each: each[0], reverse=True)
+        disagree = len({found.fix for _, _, found in ranked}) > 1
+        for _, is_guess, found in ranked:
+            unsure = disagree and (is_guess or ranked[0][1])
+            reason = "the rules disagree, and no error text decides between them" if unsure else ""
+            yield found._replace(dropped=reason)
+        if explain:
+            answered = {found.rule_id for _, _, found in ranked}
+            near = dict.fromkeys([*self._candidates(failure), *self._of_programs(failure)])
+            yield from (self._passed_over(each, failure) for each in near if each not in answered)
 
     def last_time(self, failure: Failure, *, private_prose_only: bool = False) -> Found | None:
         """What fixed this very command before, unless its error shows another cause."""
+        usable = (found for found in self.earlier_fixes(failure) if not found.dropped)
+        return next((f for f in usable if not (f.is_shared_prose and private_prose_only)), None)
+
+    def earlier_fixes(self, failure: Failure) -> Iterator[Found]:
+        """The corrections of this very command: this project's first, then the newest."""
         private = self._workspace.index.numbers([self._workspace.global_store])
         earlier = self._db.execute(
             "SELECT rule, id, correction, exit_code, body, example.store IN "
@@ -63,17 +89,13 @@ class Rulebook:
         for rule_id, learning_id, fix, exit_code, body, is_private in earlier.fetchall():
             example = json.loads(body)
             prose = example.get("prose", False)
-            if example["error"] and failure.error.lines:
-                # A rule has had its say on this error already.
-                alike = not rule_id and same_error(example["error"], failure.error, []) is not None
-            else:
-                alike = failure.exit_code is None or exit_code in (failure.exit_code, 1, None)
-            usable = "[REDACTED]" not in fix and spelling(fix) != spelling(failure.line)
-            trusted = is_private or not (prose and private_prose_only)
-            decided_as = rule_id or correction_id(failure.line, fix)
-            if alike and usable and trusted and self._is_in_force(decided_as):
-                return Found(fix, rule_id, learning_id, None, not prose)
-        return None
+            dropped = (
+                _why_another_failure(failure, example["error"], exit_code, has_rule=bool(rule_id))
+                or _why_unusable(fix, failure.line)
+                or self._why_silenced(rule_id or correction_id(failure.line, fix))
+            )
+            shared = prose and not is_private
+            yield Found(fix, rule_id, learning_id, None, not prose, dropped, shared)
 
     def before_running(self, command: str) -> tuple[Found, int] | None:
         """The known fix for a command that keeps failing in this project, and how often it has."""
@@ -122,9 +144,37 @@ class Rulebook:
             (ADVICE_FAILED, f"{rule_id} ", f"{rule_id}!"),
         ).fetchone()[0]
 
-    def _is_in_force(self, rule_id: str) -> bool:
+    def _why_silenced(self, rule_id: str) -> str:
         query = f"SELECT coalesce(sum(examples), 0) FROM rules WHERE rule = ? AND {self._visible}"
-        return self.strength(rule_id, self._db.execute(query, (rule_id,)).fetchone()[0]) > 0
+        if self.strength(rule_id, self._db.execute(query, (rule_id,)).fetchone()[0]) > 0:
+            return ""
+        if self.is_off(rule_id):
+            return "it is switched off"
+        return "it is worn out: its advice has failed more often than it has examples"
+
+    def _passed_over(self, rule_id: str, failure: Failure) -> Found:
+        from ..rules.describe import describe, describe_error
+
+        rule, row, _, _ = self.load(rule_id)
+        try:
+            text = apply_or_refuse(rule, failure).fix
+            reason = f"the index did not find it among the {_MOST_TRIED} likeliest rules"
+        except DoesNotApply as refusal:
+            text, reason = describe(rule), str(refusal)
+            if error := describe_error(rule):
+                reason += f" (its error: {error})"
+        reason = self._why_silenced(rule_id) or reason
+        return Found(text, rule_id, self._learning_id(row), rule, dropped=reason)
+
+    def _of_programs(self, failure: Failure) -> list[str]:
+        """The newest rules for the programs of the line, whatever their errors."""
+        programs = [family(command.program) for command in failure.commands if command.words]
+        rows = self._db.execute(
+            "SELECT rule FROM rules WHERE program IN (SELECT value FROM json_each(?)) "
+            f"AND {self._visible} GROUP BY rule ORDER BY max(taught_at) DESC LIMIT ?",
+            (json.dumps(programs), _MOST_EXPLAINED),
+        )
+        return [rule_id for (rule_id,) in rows]
 
     def _learning_id(self, row: int) -> str:
         return self._db.execute("SELECT id FROM details WHERE row = ?", (row,)).fetchone()[0]
@@ -153,3 +203,20 @@ class Rulebook:
             },
         )
         return list(dict.fromkeys(rule_id for (rule_id,) in rows))
+
+
+def _why_another_failure(
+    failure: Failure, error: list[ErrorLine], exit_code: int | None, *, has_rule: bool
+) -> str:
+    if not (error and failure.error.lines):
+        alike = failure.exit_code is None or exit_code in (failure.exit_code, 1, None)
+        return "" if alike else "the exit code was another then"
+    if has_rule:
+        return "there is error text to compare, so the rule that it taught decides"
+    return "" if same_error(error, failure.error, []) else "the error was another then"
+
+
+def _why_unusable(fix: str, line: str) -> str:
+    if "[REDACTED]" in fix:
+        return "it holds a redacted secret"
+    return "it is the command that failed" if spelling(fix) == spelling(line) else ""

@@ -1,56 +1,76 @@
-"""What to run instead of a command that failed. When unsure, nothing."""
+"""What to run instead of a command that failed. When unsure, nothing.
+
+Every suggestion takes one road: `SOURCES` offer candidates, `GATES` drop some, and the rest are
+ranked. Each stage is lazy, so a hook stops at the first candidate that gets through.
+"""
 
 import os
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from ..cmdline.destructive import is_destructive
 from ..cmdline.run import HUMAN, Run
 from ..learnings.thesaurus import Thesaurus
 from ..learnings.workspace import Workspace
 from ..rules.apply import Failure
+from .candidate import (
+    LAST_TIME,
+    OWN_ADVICE,
+    RULE,
+    CandidateSource,
+    FixCandidate,
+    Gate,
+    Inquiry,
+    Suggestion,
+)
+from .candidate import THESAURUS as THESAURUS
 from .rulebook import Found, Rulebook
 
-RULE = "rule"
-OWN_ADVICE = "own-advice"
-LAST_TIME = "last-time"
-THESAURUS = "thesaurus"
 
-
-class Suggestion(NamedTuple):
-    text: str
-    why: str
-    source: str = THESAURUS
-    rule_id: str = ""
-    """The rule to weaken if this advice is followed and fails."""
-    learning_id: str = ""
-    is_command: bool = True
-    """False for a person's advice in words, which is shown but never put on a command line."""
-
-    @property
-    def destructive(self) -> bool:
-        return self.is_command and is_destructive(self.text)
-
-    @property
-    def hint(self) -> str:
-        """The text, claiming no more than is known."""
-        label = {LAST_TIME: "last time: ", OWN_ADVICE: "its own advice: "}.get(self.source, "")
-        return label + self.text + "  (destructive)" * self.destructive
-
-
-def suggest(workspace: Workspace, run: Run) -> Suggestion | None:
+def suggest(workspace: Workspace, run: Run, gates: Sequence[Gate] = ()) -> Suggestion | None:
     """Give the command unredacted, so that a fix can carry its secrets over.
 
-    An exit code of 0 stands for one that is not known.
+    An exit code of 0 stands for one that is not known. `gates` come on top of `GATES`.
     """
+    return chosen(_weighed(workspace, run, gates, explain=False))
+
+
+def candidates(workspace: Workspace, run: Run, gates: Sequence[Gate] = ()) -> list[FixCandidate]:
+    """All that `suggest` could have said. Each but its answer says why it was dropped."""
+    distinct: dict[tuple[str, str, str, str], FixCandidate] = {}
+    for each in _weighed(workspace, run, gates, explain=True):
+        offer = each.suggestion
+        distinct.setdefault((offer.source, offer.rule_id, offer.text, each.dropped), each)
+    return list(distinct.values())
+
+
+def chosen(weighed: Iterable[FixCandidate]) -> Suggestion | None:
+    return next((each.suggestion for each in weighed if not each.dropped), None)
+
+
+def _weighed(
+    workspace: Workspace, run: Run, gates: Sequence[Gate], *, explain: bool
+) -> Iterator[FixCandidate]:
     failure = Failure(run.command.strip(), run.output, run.exit_code or None)
-    tolerating = workspace.index.tolerating
-    if found := tolerating(lambda: Rulebook(workspace).answer(failure)):
-        return from_learning(found)
-    if advice := _from_own_advice(failure):
-        return advice
-    for_agent = run.actor != HUMAN
-    found = tolerating(lambda: Rulebook(workspace).last_time(failure, private_prose_only=for_agent))
-    return from_learning(found) if found else _from_thesaurus(run.command, workspace.thesaurus())
+    inquiry = Inquiry(workspace, run, failure, explain)
+    offered = (candidate for source in SOURCES for candidate in source(inquiry))
+    return _ranked(_gated(inquiry, each, [*GATES, *gates]) for each in offered)
+
+
+def _gated(inquiry: Inquiry, candidate: FixCandidate, gates: Sequence[Gate]) -> FixCandidate:
+    reasons = (gate(inquiry, candidate) for gate in gates)
+    return candidate._replace(dropped=candidate.dropped or next(filter(None, reasons), ""))
+
+
+def _ranked(gated: Iterator[FixCandidate]) -> Iterator[FixCandidate]:
+    """The order of the sources decides, and then each source's own."""
+    best = None
+    for candidate in gated:
+        if best and not candidate.dropped:
+            same = candidate.suggestion.text == best.text
+            reason = "the same is suggested already" if same else "another ranks higher"
+            yield candidate._replace(dropped=reason)
+        else:
+            best = best or chosen([candidate])
+            yield candidate
 
 
 def suggest_before_running(workspace: Workspace, command: str) -> Suggestion | None:
@@ -77,15 +97,37 @@ def from_learning(found: Found) -> Suggestion:
     return Suggestion(found.fix, why, source, found.rule_id, found.learning_id, found.is_command)
 
 
-def _from_own_advice(failure: Failure) -> Suggestion | None:
-    if not failure.error.lines:
-        return None
-    from ..rules.own_advice import own_advice
+def _learned_rules(inquiry: Inquiry) -> Iterator[FixCandidate]:
+    failure, explain = inquiry.failure, inquiry.explain
+    return _from_index(inquiry.workspace, lambda book: book.answers(failure, explain=explain))
 
-    advice = own_advice(failure)
-    if not advice:
-        return None
-    return Suggestion(advice.fix, f"{advice.program}'s own advice, in its error", OWN_ADVICE)
+
+def _own_advice(inquiry: Inquiry) -> Iterator[FixCandidate]:
+    if inquiry.failure.error.lines:
+        from ..rules.own_advice import own_advice
+
+        if advice := own_advice(inquiry.failure):
+            why = f"{advice.program}'s own advice, in its error"
+            yield FixCandidate(Suggestion(advice.fix, why, OWN_ADVICE))
+
+
+def _earlier_fixes(inquiry: Inquiry) -> Iterator[FixCandidate]:
+    return _from_index(inquiry.workspace, lambda book: book.earlier_fixes(inquiry.failure))
+
+
+def _synonyms(inquiry: Inquiry) -> Iterator[FixCandidate]:
+    if suggestion := _from_thesaurus(inquiry.run.command, inquiry.workspace.thesaurus()):
+        yield FixCandidate(suggestion)
+
+
+def _from_index(
+    workspace: Workspace, ask: Callable[[Rulebook], Iterator[Found]]
+) -> Iterator[FixCandidate]:
+    """An index that cannot be read ends this source, and the others still get their turn."""
+    tolerating = workspace.index.tolerating
+    answers = tolerating(lambda: ask(Rulebook(workspace)), iter(()))
+    while found := tolerating(lambda: next(answers, None)):
+        yield FixCandidate(from_learning(found), found.dropped, found.is_shared_prose)
 
 
 def _from_thesaurus(command: str, thesaurus: Thesaurus) -> Suggestion | None:
@@ -100,3 +142,13 @@ def _from_thesaurus(command: str, thesaurus: Thesaurus) -> Suggestion | None:
         done = end
     text = "".join(pieces) + command[done:]
     return Suggestion(text, "; ".join(reasons)) if text.split() != command.split() else None
+
+
+def _shared_prose_for_agent(inquiry: Inquiry, candidate: FixCandidate) -> str:
+    if candidate.is_shared_prose and inquiry.run.actor != HUMAN:
+        return "an agent is not given advice in words from a shared store"
+    return ""
+
+
+SOURCES: tuple[CandidateSource, ...] = (_learned_rules, _own_advice, _earlier_fixes, _synonyms)
+GATES: tuple[Gate, ...] = (_shared_prose_for_agent,)

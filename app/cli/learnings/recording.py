@@ -11,7 +11,8 @@ from ....core.learnings.learning import CATEGORIES, TOOL_PREFERENCE, Learning
 from ....core.learnings.workspace import Workspace
 from ....core.redaction.redact import REDACTED
 from ....core.review.from_mistakes import enter_mistake
-from ....core.suggest.suggest import LAST_TIME
+from ....core.suggest.candidate import LAST_TIME, FixCandidate, Suggestion
+from ....core.suggest.suggest import candidates, chosen
 from ....core.suggest.suggest import suggest as suggest_for
 from ....core.text import one_line, valid_unicode
 from ..commands import arg, command, flag
@@ -31,6 +32,10 @@ _COMMAND = arg("command", metavar="COMMAND", help="the whole command line, in qu
 _ERROR = arg("--error", default="", metavar="TEXT", help="what it printed; - reads standard input")
 _EXIT_CODE = arg("--exit-code", type=_exit_code, default=1, metavar="N", help="1 if not given")
 _GLOBAL = flag("--global", dest="private", help="write to your own store, even in a project")
+_NO_CANDIDATES = (
+    "There were no candidates: no rule for this program, no single replacement in the error, "
+    "no earlier fix of this command, and no synonym."
+)
 
 
 def _run(arguments: Namespace) -> Run:
@@ -78,19 +83,50 @@ def _explanation(workspace: Workspace, learning: Learning) -> list[Line]:
     arg("--exit-code", type=_exit_code, default=0, metavar="N", help="if it is known"),
 )
 def suggest(arguments: Namespace) -> Report:
-    """The suggestion is the only line on standard output, and is never run."""
+    """The suggestion is the only line on standard output, and is never run.
+
+    --debug lists every candidate on standard error, and says why each was dropped.
+    """
     workspace = Workspace()
     run = scrubbed(_run(arguments), workspace.redactor, workspace.settings.learnings)
     run = run._replace(command=valid_unicode(arguments.command))  # a fix needs its real values
-    suggestion = read_learnings(workspace, lambda: suggest_for(workspace, run))
+    if not arguments.debug:
+        return _suggested(workspace, read_learnings(workspace, lambda: suggest_for(workspace, run)))
+    weighed = read_learnings(workspace, lambda: candidates(workspace, run))
+    report = _suggested(workspace, chosen(weighed))
+    data = report.data | {"candidates": [_candidate_json(each) for each in weighed]}
+    lines = [line for each in weighed for line in _candidate_lines(each)] or [_NO_CANDIDATES]
+    return report._replace(data=data, asides=[*report.asides, "", *lines])
+
+
+def _suggested(workspace: Workspace, suggestion: Suggestion | None) -> Report:
     if not suggestion:
         data = {"suggestion": None, "why": "no rule and no synonym matches"}
         return Report(data, warnings=workspace.problems, asides=["No suggestion."])
     text = suggestion.hint if suggestion.source == LAST_TIME else suggestion.text
-    why = suggestion.why + "; it is destructive" * suggestion.destructive
+    why = f"{suggestion.why}; it is destructive" if suggestion.destructive else suggestion.why
     data = {"suggestion": text, "why": why, "source": suggestion.source}
     data |= {"destructive": suggestion.destructive}
     return Report(data, [text], workspace.problems, asides=[why])
+
+
+def _candidate_json(candidate: FixCandidate) -> dict[str, str | None]:
+    offer = candidate.suggestion
+    return {
+        "text": offer.text,
+        "source": offer.source,
+        "why": offer.why,
+        "rule_id": offer.rule_id or None,
+        "learning_id": offer.learning_id or None,
+        "dropped": candidate.dropped or None,
+    }
+
+
+def _candidate_lines(candidate: FixCandidate) -> list[str]:
+    offer, dropped = candidate.suggestion, candidate.dropped
+    lines = [f"{'dropped' if dropped else 'chosen '}  {one_line(offer.text)}"]
+    lines.append(f"         from: {one_line(offer.why)}")
+    return [*lines, f"         because: {dropped}"] if dropped else lines
 
 
 @command(

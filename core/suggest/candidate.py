@@ -1,0 +1,58 @@
+"""What a source of suggestions is asked, and what it and a gate answer. Lean."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from ..cmdline.destructive import is_destructive
+from ..cmdline.run import Run
+from ..learnings.workspace import Workspace
+from ..rules.apply import Failure
+
+RULE = "rule"
+OWN_ADVICE = "own-advice"
+LAST_TIME = "last-time"
+THESAURUS = "thesaurus"
+
+
+class Suggestion(NamedTuple):
+    text: str
+    why: str
+    source: str = THESAURUS
+    rule_id: str = ""
+    """The rule to weaken if this advice is followed and fails."""
+    learning_id: str = ""
+    is_command: bool = True
+    """False for a person's advice in words, which is shown but never put on a command line."""
+
+    @property
+    def destructive(self) -> bool:
+        return self.is_command and is_destructive(self.text)
+
+    @property
+    def hint(self) -> str:
+        """The text, claiming no more than is known."""
+        label = {LAST_TIME: "last time: ", OWN_ADVICE: "its own advice: "}.get(self.source, "")
+        return label + self.text + ("  (destructive)" if self.destructive else "")
+
+
+class Inquiry(NamedTuple):
+    workspace: Workspace
+    run: Run
+    failure: Failure
+    """The run, parsed once for all sources."""
+    explain: bool = False
+    """A person wants to know what else there was, so near misses are worth looking up."""
+
+
+class FixCandidate(NamedTuple):
+    suggestion: Suggestion
+    dropped: str = ""
+    """Why it is not suggested, in plain words. Empty while it is in the running."""
+    is_shared_prose: bool = False
+    """Advice in words from a store that other people write to."""
+
+
+CandidateSource = Callable[[Inquiry], Iterator[FixCandidate]]
+"""Yields its best first. It is read only as far as needed."""
+Gate = Callable[[Inquiry, FixCandidate], str]
+"""The reason to drop a candidate, or an empty text to let it pass."""

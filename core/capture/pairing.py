@@ -44,7 +44,7 @@ class _Waiting(NamedTuple):
 
     def has_lapsed(self, run: Run) -> bool:
         late = bool(run.time and self.time) and run.time - self.time > PATIENCE_SECONDS
-        return late or self.runs >= PATIENCE_RUNS or self.run_key == run.run_key
+        return bool(late) or self.runs >= PATIENCE_RUNS or self.run_key == run.run_key
 
 
 class Pairer:

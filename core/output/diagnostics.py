@@ -92,6 +92,7 @@ def _read(lines: list[str]) -> Iterator[Diagnostic]:
     in_own_layout = {
         match.start(): _from_match(match, linter)
         for linter in LINTERS.values()
+        if "patterns" in linter
         for match in _matches(linter, text)
     }
     language, start = "", 0

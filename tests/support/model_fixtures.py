@@ -1,5 +1,7 @@
 """Load these with `pytest_plugins = ["model_fixtures"]`."""
 
+import sys
+
 import pytest
 from scripted_model import ScriptedModel
 
@@ -20,3 +22,10 @@ def embedding_cache(request, monkeypatch):
     # The library reads its variables once, which may have been in another test's home.
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", folder)
     return folder
+
+
+@pytest.fixture
+def embeddings(embedding_cache):
+    """For a test that cannot do with text similarity in their place."""
+    if sys.version_info >= (3, 15):
+        pytest.importorskip("onnxruntime")

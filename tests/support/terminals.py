@@ -58,8 +58,10 @@ def until(condition):
 
 
 def drained():
-    until(lambda: not os.path.isdir(spool.folder()) or not spool.is_being_drained())
-    return not spool.waiting()
+    # Trying the lock takes it for a moment, and a worker that starts just then gives up.
+    if spool.waiting():
+        return False
+    return not os.path.isdir(spool.folder()) or not spool.is_being_drained()
 
 
 def stored():

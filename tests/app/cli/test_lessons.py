@@ -65,7 +65,7 @@ def test_doctor_names_the_two_tools_without_a_model(lesson):
     assert [found[name]["status"] for name in ("model", "ledgers")] == ["ok", "warning"]
 
 
-def test_doctor_tries_the_model_and_the_embeddings(model):
+def test_doctor_tries_the_model_and_the_embeddings(model, embeddings):
     from learn_tui.core.llm.embeddings import Embedder
 
     Embedder()

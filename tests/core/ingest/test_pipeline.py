@@ -218,7 +218,7 @@ def test_a_failure_at_any_stage_leaves_the_ledgers_untouched(model, stage, fault
 )
 def test_a_server_that_stalls_or_hangs_up_fails_the_ingest(model, fault, code):
     fractions()
-    result, _ = run(model, fault, fault, timeout_seconds=0.5)
+    result, _ = run(model, fault, fault, timeout_seconds=0.5 if code == "timeout" else 60)
     assert (result.error.code, ledger_bytes()) == (code, {})
 
 
@@ -356,13 +356,13 @@ def test_false_twins(one, other, reason):
 KNOWN = ["Bread rises because of yeast.", "A car needs fuel to move.", "Owls hunt at night."]
 
 
-def test_embeddings_find_a_paraphrase_with_no_word_in_common(embedding_cache, home):
+def test_embeddings_find_a_paraphrase_with_no_word_in_common(embeddings, home):
     found = Shortlister().nearest(["Automobiles run on petrol.", "Primes never end."], KNOWN)
     assert found == [[1], []]
     assert [path.name for path in (home / ".cache").iterdir()] == ["learn-tui"]
 
 
-def test_vectors_are_cached_and_a_damaged_cache_is_made_again(embedding_cache, monkeypatch):
+def test_vectors_are_cached_and_a_damaged_cache_is_made_again(embeddings, monkeypatch):
     from learn_tui.core.llm.embeddings import Embedder
 
     vectors = Embedder().vectors(KNOWN)

@@ -37,12 +37,13 @@ def _with_block(text: str, body: str) -> str:
     lines = re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
     match _markers(lines):
         case []:
-            unended = newline * (not text.endswith(("\r", "\n")))
-            gap = unended + newline * bool(lines[-1].strip()) if text.strip("\ufeff") else ""
-            return text + gap + block + newline
+            if text.strip("\ufeff"):
+                text += "" if text.endswith(("\r", "\n")) else newline
+                text += newline if lines[-1].strip() else ""
+            return text + block + newline
         case [("begin", first), ("end", last)]:
-            bom = "\ufeff" * lines[first].startswith("\ufeff")
-            rest_of_line = lines[last].partition("-->")[2] or newline * (last + 1 < len(lines))
+            bom = "\ufeff" if lines[first].startswith("\ufeff") else ""
+            rest_of_line = lines[last].partition("-->")[2] or (newline if lines[last + 1 :] else "")
             return "".join([*lines[:first], bom, block, rest_of_line, *lines[last + 1 :]])
         case found:
             where = ", ".join(f"{kind} on line {number + 1}" for kind, number in found[:6])

@@ -32,7 +32,7 @@ def write_digest(workspace: Workspace, options: Namespace) -> Report:
             )
 
     digest = read_learnings(workspace, build)
-    elsewhere = " `--all` draws on every project." * (not options.all)
+    elsewhere = "" if options.all else " `--all` draws on every project."
     asides = [] if digest else [_NOTHING_YET + elsewhere]
     if options.write == "-":
         return Report({"digest": digest}, digest.splitlines(), workspace.problems, asides=asides)

@@ -73,8 +73,9 @@ def _lines(groups: Groups, mistakes: list[_Listed], checks: list[_Listed]) -> It
         ("Mistakes in the command", mistakes, len(groups.mistakes)),
         ("Checks that did their job", checks, len(groups.checks)),
     ):
+        if listed is checks and checks and mistakes:
+            yield ""
         if listed:
-            yield from [""] * (listed is checks and bool(mistakes))
             yield from _section(title, listed)
         if total > len(listed):
             yield (f"and {counted(total - len(listed), 'more', 'more')}; --limit shows them", "dim")
@@ -90,7 +91,7 @@ def _section(title: str, listed: list[_Listed]) -> Iterator[Line]:
             f"{group.sessions:>8,}  {group.count:>5,}  ",
             (f"{group.sparkline}  ", "cyan"),
             group.label,
-            (f"  {note}" * bool(note), "dim"),
+            (f"  {note}" if note else "", "dim"),
         ]
         if fix and fix.is_known:
             yield [

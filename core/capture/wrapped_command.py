@@ -14,9 +14,9 @@ import tty
 from collections.abc import Iterator
 
 from ..cmdline.run import Run
+from ..cmdline.scrub import ends_of_stream
 
 _STDERR = 2
-_KEPT_END = 2**20
 _POLL_SECONDS = 0.05
 # A child of the command may go on writing for ever; the command's own last words are few.
 _MOST_LAST_READS = 64
@@ -35,7 +35,7 @@ def run_and_listen(words: list[str], stdout: int | None = None) -> Run:
         code = 127 if missing else 126
     else:
         with _signals_passed_to(child, reading):
-            output = _relay(child, reading).decode(errors="replace")
+            output = ends_of_stream(_relay(child, reading))
         code = child.returncode if child.returncode >= 0 else 128 - child.returncode
     finally:
         os.close(writing)
@@ -77,20 +77,17 @@ def _signals_passed_to(child: "subprocess.Popen[bytes]", terminal: int) -> Itera
             signal.signal(number, handler)
 
 
-def _relay(child: "subprocess.Popen[bytes]", reading: int) -> bytes:
-    """Both ends of what was written until the child exited; a grandchild is not waited for."""
-    head, tail = bytearray(), bytearray()
+def _relay(child: "subprocess.Popen[bytes]", reading: int) -> Iterator[bytes]:
+    """What is written until the child exits; a grandchild is not waited for."""
     last_reads = _MOST_LAST_READS
     while last_reads:
         exited = child.poll() is not None
         last_reads -= exited
         if select.select([reading], [], [], 0 if exited else _POLL_SECONDS)[0]:
             _show(chunk := os.read(reading, 65536))
-            (head if len(head) < _KEPT_END else tail).extend(chunk)
-            del tail[:-_KEPT_END]
+            yield chunk
         elif exited:
             break
-    return bytes(head + tail)
 
 
 def _show(data: bytes) -> None:

@@ -1,6 +1,7 @@
 """Making a Run fit to keep: ignored or not, cleaned, redacted and cut to size."""
 
 import re
+from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from typing import BinaryIO
 
@@ -68,8 +69,22 @@ def _head_and_tail(output: str, size: int) -> str:
 
 
 def read_output(stream: BinaryIO) -> str:
+    """Up to its first NUL, since what follows one is no text."""
+
+    def chunks() -> Iterator[bytes]:
+        while chunk := stream.read(_STREAM_END):
+            text, nul, _ = chunk.partition(b"\0")
+            yield text + nul
+            if nul:
+                return
+
+    return ends_of_stream(chunks())
+
+
+def ends_of_stream(chunks: Iterable[bytes]) -> str:
     """A stream of any length, in bounded memory: only its ends can be kept anyway."""
-    head, tail = stream.read(_STREAM_END), b""
-    while b"\0" not in head and b"\0" not in tail and (more := stream.read(_STREAM_END)):
-        tail = tail[-_STREAM_END:] + more
+    head, tail = bytearray(), bytearray()
+    for chunk in chunks:
+        (head if len(head) < _STREAM_END else tail).extend(chunk)
+        del tail[:-_STREAM_END]
     return (head + tail).decode("utf-8-sig", errors="replace")

@@ -21,6 +21,7 @@ from .schema import (
 )
 
 R = TypeVar("R", bound=Record)
+_order = attrgetter("timestamp", "id")
 
 
 @dataclass(frozen=True)
@@ -200,7 +201,3 @@ class History:
                     session_statement=node.statement,
                     node=node.id,
                 )
-
-
-def _order(batch: Batch) -> tuple[int, str]:
-    return batch.timestamp, batch.id

@@ -210,7 +210,7 @@ def row_of(workspace: Workspace, id_or_prefix: str) -> int:
     ids = list(dict.fromkeys(found_id for _, found_id in found))
     if len(ids) > 1 and ids[0].lower() != prefix.lower():
         some = ", ".join(found_id[: len(prefix) + 6] for found_id in ids[:5])
-        raise UsageError(f"{prefix} is ambiguous: it begins {some}{', …' * (len(ids) > 5)}")
+        raise UsageError(f"{prefix} is ambiguous: it begins {some}{', …' if ids[5:] else ''}")
     return found[0][0]
 
 

@@ -117,12 +117,13 @@ def _cut(text: str) -> tuple[str, str, dict[str, str]]:
             if command := _repeated_value(from_command[:at], from_command[at:]):
                 end = len(text) - len(from_command) + at - len(_COMMAND_IN_BODY)
                 return text[: end + 1], text[end + len("\n---\n") :], {"command": command}
-    closing = _CLOSING.search(text)
-    if closing and "\ncaptured_at" not in text[: closing.start()].lower():
-        closing = _CLOSING_BEFORE_SECTION.search(text) or closing
-    if not closing:
-        raise LearnError("its front matter is not closed by ---")
-    return text[: closing.start()], text[closing.end() :], {}
+    try:
+        front, body = _handler().split(f"---\n{text}")
+    except ValueError:
+        raise LearnError("its front matter is not closed by ---") from None
+    if "\ncaptured_at" not in front.lower() and (closing := _CLOSING_BEFORE_SECTION.search(text)):
+        return text[: closing.start()], text[closing.end() :], {}
+    return front, body, {}
 
 
 def _after_each(marker: str, text: str) -> Iterator[int]:
@@ -141,10 +142,9 @@ def _repeated_value(front: str, body: str) -> str:
 def _load(written: str) -> Any:
     """One entry's value with every scalar as text, or None if it is no YAML."""
     import yaml
-    from frontmatter.default_handlers import YAMLHandler
 
     try:
-        loaded = YAMLHandler().load(f"value:{written}", Loader=yaml.BaseLoader)
+        loaded = _handler().load(f"value:{written}", Loader=yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError, ValueError):
         return None
     return loaded["value"] if list(loaded) == ["value"] else None
@@ -156,9 +156,15 @@ class Timestamp(str):
 
 def dump(entries: dict[str, Any]) -> str:
     """Valid YAML, plain where YAML allows it."""
+    return _handler().export(entries, Dumper=_dumper(), sort_keys=False, width=2**30)
+
+
+@functools.cache
+def _handler() -> Any:
+    """python-frontmatter cuts, reads and writes whatever is YAML. Only `---` exactly closes it."""
     from frontmatter.default_handlers import YAMLHandler
 
-    return YAMLHandler().export(entries, Dumper=_dumper(), sort_keys=False, width=2**30)
+    return YAMLHandler(fm_boundary=_CLOSING)
 
 
 @functools.cache

@@ -14,7 +14,7 @@ from ..clock import parse_time
 from ..knowledge.schema import Evidence, content_id
 from ..redaction.redact import Redactor
 from ..text import shorten
-from .session_file import Line, SessionFile, is_dispute, read_session
+from .session_file import Line, SessionFile, mapping, mappings, read_session
 
 TOPIC_LENGTH = 120
 Outcome = Literal["right", "wrong", "dont-know", "unanswered"]
@@ -97,11 +97,7 @@ def read_lesson(path: str | os.PathLike[str], redactor: Redactor) -> Lesson:
 
 
 def normalize(session: SessionFile) -> Lesson:
-    disputed = {
-        _text(_mapping(line.get("data")).get("entryId"))
-        for line in session.lines
-        if is_dispute(line)
-    }
+    disputed = session.disputes()
     started_at = time = _time(session.header)
     entries: list[Entry] = []
     calls: dict[str, tuple[str, Line]] = {}
@@ -114,7 +110,7 @@ def normalize(session: SessionFile) -> Lesson:
         started_at = started_at or time
         if role in ("user", "assistant") and (text := _prose(content)):
             entries.append(Said(line["id"], time, role, text))
-        for block in _mappings(content):
+        for block in mappings(content):
             if block.get("type") == "toolCall":
                 calls[_text(block.get("id"))] = (line["id"], block)
                 tools.add(_text(block.get("name")))
@@ -138,7 +134,7 @@ def _answer(
     """What the learner answered, if that is what this tool's result holds."""
     asked_in, call = calls.get(_text(result.get("toolCallId")), ("", {}))
     tool = result.get("toolName") or call.get("name")
-    details, arguments = _mapping(result.get("details")), _mapping(call.get("arguments"))
+    details, arguments = mapping(result.get("details")), mapping(call.get("arguments"))
     if tool == "quiz" and details.get("status") in ("answered", "cancelled"):
         return _quiz(entry_id, time, asked_in, details, arguments, entry_id in disputed)
     if tool == "ask_user_question" and details.get("status") == "answered":
@@ -150,8 +146,8 @@ def _answer(
 def _message(line: Line) -> Line:
     """learnharness's web app logs an answer as a custom line, which stands for a tool's result."""
     if line.get("customType") != "lh_question_answered":
-        return _mapping(line.get("message")) if line.get("type") == "message" else {}
-    answer = _mapping(line.get("data"))
+        return mapping(line.get("message")) if line.get("type") == "message" else {}
+    answer = mapping(line.get("data"))
     status = "cancelled" if answer.get("dismissed") else "answered"
     return {
         "role": "toolResult",
@@ -164,7 +160,7 @@ def _quiz(
     entry_id: str, time: int, asked_in: str, details: Line, arguments: Line, disputed: bool
 ) -> Quiz:
     # Indices count in the shuffled order, so they apply to the result's options only.
-    shown = _mappings(details.get("options"))
+    shown = mappings(details.get("options"))
     right = _list(details.get("correctIndices"))
     key = _labels([o for at, o in enumerate(shown, 1) if o.get("index", at) in right])
     return Quiz(
@@ -191,7 +187,7 @@ def _outcome(details: Line) -> Outcome:
         return "dont-know"
     correct = details.get("correct")
     if not isinstance(correct, bool):
-        picked = {str(answer.get("index")) for answer in _mappings(details.get("answers"))}
+        picked = {str(answer.get("index")) for answer in mappings(details.get("answers"))}
         right = set(map(str, _list(details.get("correctIndices"))))
         if not picked or not right:
             return "unanswered"
@@ -205,7 +201,7 @@ def _key_by_value(arguments: Line) -> tuple[str, ...]:
     if isinstance(key, str):
         with suppress(ValueError, RecursionError):
             values += _list(json.loads(key))
-    options = _mappings(arguments.get("options"))
+    options = mappings(arguments.get("options"))
     return _labels([o for o in options if o.get("value", o.get("label")) in values])
 
 
@@ -221,25 +217,17 @@ def _time(line: Line) -> int:
 
 
 def _prose(content: Any) -> str:
-    blocks = [_text(b.get("text")) for b in _mappings(content) if b.get("type") == "text"]
+    blocks = [_text(b.get("text")) for b in mappings(content) if b.get("type") == "text"]
     return _text(content) or "\n\n".join(filter(None, blocks))
 
 
 def _labels(options: Any) -> tuple[str, ...]:
-    return tuple(_text(o.get("label") or o.get("value")) for o in _mappings(options))
+    return tuple(_text(o.get("label") or o.get("value")) for o in mappings(options))
 
 
 def _text(value: Any) -> str:
     return str(value).strip() if isinstance(value, str | int | float) else ""
 
 
-def _mapping(value: Any) -> Line:
-    return value if isinstance(value, dict) else {}
-
-
 def _list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else []
-
-
-def _mappings(value: Any) -> list[Line]:
-    return [item for item in _list(value) if isinstance(item, dict)]

@@ -69,9 +69,13 @@ class _Call(_Arguments):
     details: str = Field("", description="Shown under the question, such as a code sample.")
     multi_select: bool = Field(False, description="Whether several options may be chosen.")
 
-    def _result(self, status: str, mode: str, **more: Any) -> dict[str, Any]:
+    @property
+    def mode(self) -> str:
+        return "multi-select" if self.multi_select else "single-select"
+
+    def _result(self, status: str, **more: Any) -> dict[str, Any]:
         found = {"status": status, "question": self.question, "context": self.details}
-        return {name: v for name, v in (found | {"mode": mode} | more).items() if v != ""}
+        return {name: v for name, v in (found | {"mode": self.mode} | more).items() if v != ""}
 
 
 class QuizCall(_Call):
@@ -118,10 +122,6 @@ class QuizCall(_Call):
         return list(dict.fromkeys(values[key] for key in given))
 
     @property
-    def mode(self) -> str:
-        return "multi-select" if self.multi_select else "single-select"
-
-    @property
     def correct_positions(self) -> list[int]:
         return [n for n, o in enumerate(self.options, 1) if o.value in self.correct_answer]
 
@@ -137,7 +137,6 @@ class QuizCall(_Call):
         shown = list(enumerate(self.options, 1))
         return self._result(
             "answered",
-            self.mode,
             options=[{"index": n, "label": option.label} for n, option in shown],
             answers=[
                 {"label": o.label, "value": o.value, "index": n} for n, o in shown if n in picked
@@ -150,7 +149,7 @@ class QuizCall(_Call):
         )
 
     def skipped(self) -> dict[str, Any]:
-        return self._result("cancelled", self.mode, answers=[], correctIndices=[])
+        return self._result("cancelled", answers=[], correctIndices=[])
 
 
 class QuestionCall(_Call):
@@ -170,9 +169,7 @@ class QuestionCall(_Call):
 
     @property
     def mode(self) -> str:
-        if not self.options:
-            return "text"
-        return "multi-select" if self.multi_select else "single-select"
+        return super().mode if self.options else "text"
 
     def answered(self, picked: Collection[int], text: str = "") -> dict[str, Any]:
         answers: list[dict[str, Any]] = [
@@ -183,10 +180,10 @@ class QuestionCall(_Call):
         if text := text.strip():
             kind = "other" if self.options else "text"
             answers.append({"type": kind, "label": text, "value": text})
-        return self._result("answered", self.mode, answers=answers)
+        return self._result("answered", answers=answers)
 
     def skipped(self) -> dict[str, Any]:
-        return self._result("cancelled", self.mode, answers=[])
+        return self._result("cancelled", answers=[])
 
 
 Call = QuizCall | QuestionCall

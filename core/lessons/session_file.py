@@ -41,6 +41,11 @@ class SessionFile:
                 branch.append(line)
         return branch[::-1]
 
+    def disputes(self) -> dict[str, Any]:
+        """The id of each disputed result, with the learner's reason if they gave one."""
+        disputes = (mapping(line.get("data")) for line in self.lines if is_dispute(line))
+        return {str(data.get("entryId")).strip(): data.get("reason") for data in disputes}
+
     def redacted(self, redactor: Redactor) -> "SessionFile":
         header, *lines = _redact([self.header, *self.lines], redactor)
         return SessionFile(self.path, header, lines, self.problems)
@@ -48,6 +53,14 @@ class SessionFile:
     def text(self) -> str:
         lines = (self.header, *self.lines)
         return "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines)
+
+
+def mapping(value: Any) -> Line:
+    return value if isinstance(value, dict) else {}
+
+
+def mappings(value: Any) -> list[Line]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
 def is_dispute(line: Line) -> bool:

@@ -12,9 +12,9 @@ from ..cmdline.scrub import checked_text
 from ..errors import UsageError
 from ..learnings import library
 from ..learnings.decisions import Decision
-from ..learnings.documents import without_home
 from ..learnings.store import Store
 from ..learnings.workspace import Workspace
+from ..redaction.home import without_home
 from ..text import one_line, valid_unicode
 from . import cause_index
 from .cause_index import Scope

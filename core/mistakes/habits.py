@@ -74,7 +74,7 @@ def recurring(workspace: Workspace, cause: str = "") -> dict[str, list[float]]:
     rows = workspace.index.db.execute(
         "SELECT cause, count(*), total(signature % 1000003) FROM causes JOIN files USING (row) "
         f"WHERE kind = :kind AND causes.{catalog.visible(workspace)} "
-        f"{'AND cause = :cause' * bool(cause)} GROUP BY cause "
+        f"{'AND cause = :cause' if cause else ''} GROUP BY cause "
         f"HAVING max(fixed) AND count(DISTINCT session) FILTER (WHERE {own}) > 1",
         values | {"kind": MISTAKE, "cause": cause},
     )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..cmdline.programs import with_role
 from ..cmdline.roles import Step, steps_of
 from ..cmdline.word_forms import family, is_flag
-from ..text import one_line, shorten
+from ..text import head_and_tail, one_line, shorten
 from .complaint import Complaint
 from .diagnostics import Diagnostic, diagnostics_in
 from .error_signature import LINKS, summary, telling_lines
@@ -49,8 +49,7 @@ def causes_of(command: str, output: str, exit_code: int | None) -> list[Cause]:
     code, which Terraphim's files do not record reliably."""
     steps = steps_of(command[:_COMMAND_READ]) or steps_of(":")
     exit_code = 1 if exit_code is None else exit_code
-    if len(output) > 2 * _OUTPUT_END:
-        output = f"{output[:_OUTPUT_END]}\n{output[-_OUTPUT_END:]}"
+    output = head_and_tail(output, _OUTPUT_END)
     found = diagnostics_in(output)
     complaint = Complaint(output, exit_code, steps)
     if found and (not found[0].is_warning or _only_warned(complaint, steps)):

@@ -28,7 +28,7 @@ def truth_of(habit: Habit, redactor: Redactor) -> Node:
     """Its id follows from the fix, so a review and a later repeat meet in one node."""
     wrong, right = (shorten(side, 240) for side in habit.fix.sides)
     complaint = complaint_of(habit)
-    fails = f"{code_span(wrong)} fails" + f" with “{complaint}”" * bool(complaint)
+    fails = f"{code_span(wrong)} fails" + (f" with “{complaint}”" if complaint else "")
     statement = f"{code_span(right)} is the fix when {fails}"
     if is_prose(habit.fix.example.correction, habit.fix.example.command):
         statement = f"When {fails}: {one_line(right)}"
@@ -101,7 +101,7 @@ class MistakeBook:
         truth = truth_of(habit, self._redactor)
         wrong = code_span(shorten(habit.slips[-1].learning.command, 120))
         complaint = complaint_of(habit)
-        statement = f"{wrong} works as typed" + f", despite “{complaint}”" * bool(complaint)
+        statement = f"{wrong} works as typed" + (f", despite “{complaint}”" if complaint else "")
         belief = replace(
             truth,
             id=content_id("node", truth.id, "misconception"),

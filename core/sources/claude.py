@@ -21,7 +21,8 @@ class Claude(LineFormat):
     def recognises(record: Record) -> bool:
         kind = record.get("type")
         in_session = "sessionId" in record or "uuid" in record
-        return kind in _BOOKKEEPING or (kind is not None and in_session) or _is_message(record)
+        is_message = kind in ("user", "assistant") and "message" in record
+        return kind in _BOOKKEEPING or (kind is not None and in_session) or is_message
 
     def read(self, record: Record, offset: int) -> Iterator[Call]:
         kind = record.get("type")
@@ -46,10 +47,6 @@ class Claude(LineFormat):
             elif block["type"] == "tool_result" and block["tool_use_id"] in self.open_calls:
                 call = _answer(self.open_calls.pop(block["tool_use_id"]).run, block, record)
                 yield call._replace(duration=max(time_of(record) - call.run.time, 0))
-
-
-def _is_message(record: Record) -> bool:
-    return record.get("type") in ("user", "assistant") and "message" in record
 
 
 def _answer(run: Run, block: Record, record: Record) -> Call:

@@ -2,13 +2,13 @@
 
 import os
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 from ..errors import LearnError, UsageError, explain
 from ..files import read_text
 from ..lessons.normalize import Lesson, normalize
 from ..lessons.quiz import Call, QuizCall, read_call
-from ..lessons.session_file import Line
+from ..lessons.session_file import Line, mapping, mappings
 from ..lessons.session_log import SessionLog
 from ..llm.faults import BadReplyError
 from ..llm.tokens import Tokens
@@ -107,21 +107,13 @@ class LiveLesson:
 
 def blocks(message: Line) -> list[Line]:
     content = message.get("content")
-    if isinstance(content, str):
-        return [{"type": "text", "text": content}]
-    return (
-        [block for block in content if isinstance(block, dict)] if isinstance(content, list) else []
-    )
+    return [{"type": "text", "text": content}] if isinstance(content, str) else mappings(content)
 
 
 def tool_calls(message: Line) -> list[Line]:
     return [
         b for b in blocks(message) if b.get("type") == "toolCall" and isinstance(b.get("id"), str)
     ]
-
-
-def mapping(value: Any) -> Line:
-    return value if isinstance(value, dict) else {}
 
 
 def notes_background(path: str) -> str:

@@ -20,13 +20,13 @@ from pydantic_ai.messages import (
 from pydantic_ai.tools import ToolDefinition
 
 from ..lessons.quiz import TOOLS
-from ..lessons.session_file import Line, SessionFile, is_dispute
+from ..lessons.session_file import Line, SessionFile, mapping
 from ..lessons.session_log import new_call_id
 from ..llm.faults import BadReplyError
 from ..llm.model import Client
 from ..llm.prompt import prompt
 from ..redaction.redact import Redactor
-from .live import BACKGROUND, LiveLesson, blocks, mapping, tool_calls
+from .live import BACKGROUND, LiveLesson, blocks, tool_calls
 
 _ATTEMPTS = 3
 
@@ -103,8 +103,7 @@ def history(session: SessionFile) -> list[ModelMessage]:
 
 def _results(session: SessionFile) -> dict[tuple[str, str], str]:
     """By the asking line as well as the call, since some servers number calls from 0 each time."""
-    disputes = [mapping(line.get("data")) for line in session.lines if is_dispute(line)]
-    reasons = {str(data.get("entryId")): data.get("reason") for data in disputes}
+    reasons = session.disputes()
     results: dict[tuple[str, str], str] = {}
     asked_in = ""
     for line in session.live_branch():

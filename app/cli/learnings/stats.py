@@ -51,7 +51,7 @@ def _counts(total: int, counts: dict[str, dict[str, int]]) -> Iterator[Line]:
         some = islice(found.items(), _PROGRAMS_SHOWN)
         listed = " · ".join(f"{shorten(one_line(name), 24)} {count:,}" for name, count in some)
         if listed:
-            yield [(f"{title:<13}", "dim"), listed, " · …" * (len(found) > _PROGRAMS_SHOWN)]
+            yield [(f"{title:<13}", "dim"), listed, " · …" if len(found) > _PROGRAMS_SHOWN else ""]
 
 
 def _weeks(weeks: list[Week], total: Week) -> Iterator[Line]:

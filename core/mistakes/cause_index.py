@@ -4,20 +4,18 @@ A trigger drops a learning's causes when its file changes or goes.
 """
 
 import json
-import re
 import time
-from hashlib import sha256
 from typing import NamedTuple
 
 from ..cmdline.run import HUMAN
-from ..learnings import anchors, catalog
-from ..learnings.decisions import ON_CAUSE
-from ..learnings.indexing import Progress, follow
+from ..learnings import catalog
+from ..learnings.indexing import Progress
 from ..learnings.learning import GLOBAL, PROJECT, Learning
 from ..learnings.origin import author_id
 from ..learnings.workspace import Workspace
 from ..output.causes import causes_of
 from ..text import valid_unicode
+from .former_causes import adopt_advice
 
 # Small enough that a capture never waits long for the write lock.
 _BATCH = 500
@@ -76,48 +74,7 @@ def catch_up(
         work_out(workspace, rows[start : start + _BATCH])
     if progress and rows:
         progress(len(rows), len(rows))
-    _adopt_advice(workspace)
-
-
-def _adopt_advice(workspace: Workspace) -> None:
-    """Find the failures behind advice that came without any: from 0.1.0, or from a teammate."""
-    db = workspace.index.db
-    if not (bare := anchors.unanchored(db, ON_CAUSE)):
-        return
-
-    def adopt() -> None:
-        today: dict[str, set[str]] = {}
-        for cause, *facts in db.execute("SELECT DISTINCT cause, label, language FROM causes"):
-            for name in (cause, repr(facts), *_former_ids(*facts)):
-                today.setdefault(name, set()).add(cause)
-        found = {
-            row: {filed}
-            if filed in today.get(filed, ())
-            else today.get(filed) or today.get(repr([it.get("label"), it.get("language")]), set())
-            for row, (filed, it) in bare.items()
-        }
-        follow(workspace, anchors.adopt(db, found))
-
-    state = db.execute("SELECT count(*), max(row) FROM causes").fetchone()
-    workspace.index.cached("advice adopted", [state, list(bare)], adopt)
-
-
-def _former_ids(label: str, language: str) -> set[str]:
-    """The ids that 0.1.0 could have given a cause with this label, whatever kind it took it for.
-
-    It hashed a kind and a key, and most keys can be read off the label.
-    """
-    head, _, said = label.partition(": ")
-    program, _, verbs = head.partition(" ")
-    words = " ".join(re.findall(r"[^\W\d][\w'-]*", said.lower())[:8])
-    plain = re.sub(r" \(exit -?\d+\)$", "", label)
-    keys = {label, plain, f"{language} {label}", f"{program} {verbs} {words}"}
-    keys |= {label.replace("(exit", "exit").removesuffix(")"), f"{plain} exit 1", f"{plain} exit 2"}
-    return {
-        sha256(f"{kind} {key}".encode(errors="replace")).hexdigest()[:12]
-        for kind in ("mistake", "check", "diagnostic", "test")
-        for key in keys
-    }
+    adopt_advice(workspace)
 
 
 def work_out(workspace: Workspace, rows: list[int]) -> None:

@@ -1,0 +1,113 @@
+# learn-tui's hook for bash 5.1 and later, from `learn-tui shell-init bash`.
+# It sets no trap and no option, and starts a process only for a failure or what may be its fix.
+if [[ $- == *i* ]] && ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
+
+  if [[ -z ${__learn_tui_session-} ]]; then
+    unset LEARN_TUI_SESSION # exported at each prompt, so that `doctor` can tell a hook that runs
+    __learn_tui_session=bash-$$-$EPOCHSECONDS
+    __learn_tui_count='' __learn_tui_entry='' __learn_tui_cwd='' __learn_tui_drawn=0
+    __learn_tui_left=0 __learn_tui_code=0
+    __learn_tui_marker='' __learn_tui_rule='' __learn_tui_hint='' __learn_tui_fix=''
+  fi
+
+  # First at each prompt, before anything can reload the history.
+  __learn_tui_first() {
+    { local code=$? -; set +x; } 2>/dev/null
+    __learn_tui_check "$code"
+    return "$code"
+  }
+
+  # Last at each prompt. It stands in for the first, and puts it back, if that was displaced.
+  __learn_tui_last() {
+    { local code=$? -; set +x; } 2>/dev/null
+    __learn_tui_check "$code"
+    # `&& :` keeps the status without setting off `set -e` or an ERR trap.
+    if [[ ${PROMPT_COMMAND[0]-} != '__learn_tui_first && :'* ]]; then
+      PROMPT_COMMAND=('__learn_tui_first && :' "${PROMPT_COMMAND[@]}")
+    fi
+    __learn_tui_entry='' __learn_tui_cwd=$PWD __learn_tui_drawn=$EPOCHSECONDS
+    if [[ -o history ]]; then __learn_tui_entry=$HISTCMD; fi
+    export LEARN_TUI_SESSION=$__learn_tui_session
+    return "$code"
+  }
+
+  __learn_tui_check() {
+    # \# counts the commands that ran: no empty line, comment or syntax error.
+    local code=$1 count='\#' ran newer_than=0
+    count=${count@P}
+    ran=$((count - ${__learn_tui_count:-$count}))
+    __learn_tui_count=$count
+    [[ $ran -gt 0 && -n $__learn_tui_entry && -o history ]] || return 0
+    case $code in
+      130 | 141 | 14[5-9] | 150) return 0 ;;
+      0)
+        [[ $__learn_tui_left -gt 0 && -e $__learn_tui_marker ]] || return 0
+        __learn_tui_left=$((__learn_tui_left - 1))
+        ;;
+    esac
+
+    # A line kept out of the history leaves the one before it there, which must not be blamed.
+    if ((HISTCMD - __learn_tui_entry < ran)); then
+      local control=:${HISTCONTROL-}:
+      if [[ -n ${HISTIGNORE-} || $control == *:ignorespace:* || $control == *:ignoreboth:* ]]; then
+        # erasedups adds an entry without a new number; then only its time tells.
+        if [[ $control == *:erasedups:* && $ran == 1 ]]; then
+          newer_than=$__learn_tui_drawn
+        else
+          __learn_tui_remind "$code"
+          return 0
+        fi
+      fi
+    fi
+
+    local reply
+    reply=$(
+      exec 2>/dev/null
+      {
+        builtin printf '%s\0' 1 bash "$__learn_tui_session" Alt-I "$code" "$__learn_tui_cwd" \
+          "$newer_than" "$__learn_tui_rule" "$__learn_tui_fix"
+        HISTTIMEFORMAT='%s ' builtin history 1
+      } | @PYTHON@ -EPc 'from learn_tui.app.main import main; main()' shell-hook
+    )
+    if [[ -z $reply ]]; then
+      if ((newer_than)); then __learn_tui_remind "$code"; fi
+      return 0
+    fi
+    # Not a here-string, which can be a file on disk.
+    local field
+    reply+=$'\n\n\n'
+    for field in marker rule hint; do
+      builtin printf -v "__learn_tui_$field" %s "${reply%%$'\n'*}"
+      reply=${reply#*$'\n'}
+    done
+    __learn_tui_fix=${reply%$'\n\n\n'}
+    [[ $reply == *[!$'\n']* ]] || __learn_tui_fix=''
+    __learn_tui_left=12 __learn_tui_code=$code
+    __learn_tui_remind "$code"
+  }
+
+  # Shows the hint, if this status may be the last failure's over again.
+  __learn_tui_remind() {
+    if [[ -n $__learn_tui_hint && $1 == "$__learn_tui_code" && $__learn_tui_left == 12 ]]; then
+      builtin printf '%s\n' "$__learn_tui_hint" >&2
+    fi
+  }
+
+  __learn_tui_insert() {
+    if [[ $READLINE_LINE != "$__learn_tui_fix" ]]; then
+      READLINE_LINE=${READLINE_LINE:0:READLINE_POINT}$__learn_tui_fix${READLINE_LINE:READLINE_POINT}
+      READLINE_POINT=$((READLINE_POINT + ${#__learn_tui_fix}))
+    fi
+  }
+
+  if [[ -n '\ei' ]]; then
+    builtin bind -m emacs -x '"''\ei''": __learn_tui_insert' 2>/dev/null
+    builtin bind -m vi-insert -x '"''\ei''": __learn_tui_insert' 2>/dev/null
+  fi
+
+  # Element 0 stays the user's until the first prompt, since `PROMPT_COMMAND=x` assigns to it.
+  if [[ ${PROMPT_COMMAND[*]-} != *__learn_tui_last* ]]; then
+    PROMPT_COMMAND[0]=${PROMPT_COMMAND[0]-}
+    PROMPT_COMMAND+=('__learn_tui_last && :')
+  fi
+fi

@@ -1,0 +1,65 @@
+# learn-tui's hook for fish 3.4 and later, from `learn-tui shell-init fish`.
+# It starts a process only for a failure or what may be its fix.
+if status is-interactive
+
+    if not set -q __learn_tui_session
+        set -g __learn_tui_session fish-$fish_pid-(random 1 999999999)
+        set -g __learn_tui_left 0
+        set -g __learn_tui_rule ''
+        set -g __learn_tui_fix ''
+    end
+    set -gx LEARN_TUI_SESSION $__learn_tui_session
+
+    function __learn_tui_preexec --on-event fish_preexec
+        set -g __learn_tui_cwd $PWD
+        set -g __learn_tui_generation $status_generation
+    end
+
+    function __learn_tui_postexec --on-event fish_postexec
+        set -l code $status
+        set -l line $argv[1]
+        if test -n "$fish_private_mode"; or string match -q ' *' -- $line
+            return
+        end
+        set -q __learn_tui_cwd; or return
+
+        # `set`, a comment, `job &` and Ctrl-Z leave the last command's status standing.
+        # Before fish 4 so does an unknown command, though it sets 127.
+        if test $status_generation = $__learn_tui_generation
+            set -l word (string match -r '^[^\s;#]+' -- $line)
+            if test "$word" = set
+                set code 0
+            else if not contains $code 126 127; or test -z "$word"; or type -q -- $word
+                return
+            end
+        end
+        switch $code
+            case 130 141 145 146 147 148 149 150
+                return
+            case 0
+                test $__learn_tui_left -gt 0; and test -e "$__learn_tui_marker"; or return
+                set -g __learn_tui_left (math $__learn_tui_left - 1)
+        end
+
+        set -l hook @PYTHON@ -EPc 'from learn_tui.app.main import main; main()' shell-hook
+        test -x $hook[1]; or return
+        set -l answer (printf '%s\0' 1 fish $__learn_tui_session Alt-I $code $__learn_tui_cwd \
+            (math -s0 $CMD_DURATION / 1000) "$__learn_tui_rule" "$__learn_tui_fix" $line |
+            $hook 2>/dev/null)
+        test -n "$answer[1]"; or return
+        set -g __learn_tui_marker $answer[1]
+        set -g __learn_tui_rule "$answer[2]"
+        set -g __learn_tui_fix "$(string join \n -- $answer[4..])"
+        set -g __learn_tui_left 12
+        test -z "$answer[3]"; or printf '%s\n' $answer[3] >&2
+    end
+
+    function __learn_tui_insert
+        test "$(commandline)" = "$__learn_tui_fix"; or commandline --insert -- $__learn_tui_fix
+    end
+
+    if test -n \ei
+        bind \ei __learn_tui_insert
+        bind -M insert \ei __learn_tui_insert
+    end
+end

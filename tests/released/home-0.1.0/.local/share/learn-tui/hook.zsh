@@ -1,0 +1,58 @@
+# learn-tui's hook for zsh, from `learn-tui shell-init zsh`.
+# It changes no option, and starts a process only for a failure or what may be its fix.
+if [[ -o interactive ]]; then
+
+  if [[ -z ${__learn_tui_session-} ]]; then
+    unset LEARN_TUI_SESSION # exported at each prompt, so that `doctor` can tell a hook that runs
+    zmodload -F zsh/datetime p:EPOCHSECONDS
+    typeset -g __learn_tui_session=zsh-$$-$EPOCHSECONDS
+    typeset -g __learn_tui_command='' __learn_tui_cwd='' __learn_tui_began=0 __learn_tui_left=0
+    typeset -g __learn_tui_marker='' __learn_tui_rule='' __learn_tui_fix=''
+  fi
+
+  __learn_tui_preexec() {
+    __learn_tui_command=$1 __learn_tui_cwd=$PWD __learn_tui_began=$EPOCHSECONDS
+  }
+
+  __learn_tui_precmd() {
+    local code=$?
+    emulate -L zsh -o no_xtrace
+    local line=$__learn_tui_command
+    __learn_tui_command=''
+    export LEARN_TUI_SESSION=$__learn_tui_session
+    [[ -n $line && $line != ' '* ]] || return 0
+    case $code in
+      130 | 141 | 14[5-9] | 150) return 0 ;;
+      0)
+        [[ $__learn_tui_left -gt 0 && -e $__learn_tui_marker ]] || return 0
+        __learn_tui_left=$((__learn_tui_left - 1))
+        ;;
+    esac
+
+    local -a answer
+    answer=("${(@f)$(
+      exec 2>/dev/null
+      builtin printf '%s\0' 1 zsh $__learn_tui_session Alt-I $code "$__learn_tui_cwd" \
+        $((EPOCHSECONDS - __learn_tui_began)) "$__learn_tui_rule" "$__learn_tui_fix" "$line" |
+        @PYTHON@ -EPc 'from learn_tui.app.main import main; main()' shell-hook
+    )}")
+    [[ -n $answer[1] ]] || return 0
+    __learn_tui_marker=$answer[1] __learn_tui_rule=$answer[2] __learn_tui_left=12
+    __learn_tui_fix=${(F)answer[4,-1]}
+    [[ -z $answer[3] ]] || builtin print -ru2 -- $answer[3]
+    return 0
+  }
+
+  __learn_tui_insert() {
+    [[ $BUFFER == "$__learn_tui_fix" ]] || LBUFFER+=$__learn_tui_fix
+  }
+
+  autoload -Uz add-zsh-hook
+  add-zsh-hook preexec __learn_tui_preexec
+  add-zsh-hook precmd __learn_tui_precmd
+  zle -N learn-tui-fix __learn_tui_insert
+  if [[ -n '\ei' ]]; then
+    bindkey -M emacs '\ei' learn-tui-fix
+    bindkey -M viins '\ei' learn-tui-fix
+  fi
+fi

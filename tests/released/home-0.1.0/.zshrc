@@ -1,0 +1,1 @@
+if [ -r ~/.local/share/learn-tui/hook.zsh ]; then . ~/.local/share/learn-tui/hook.zsh; fi  # learn-tui

@@ -26,9 +26,9 @@ TAB_TITLES = {
 class Tab(Widget):
     """A tab calls `core` in workers and hands the results down to its panes.
 
-    Each of its BINDINGS needs an id such as `learnings.edit`: by that id the user rebinds it, and
-    it appears in the help and, with its tooltip, in the command palette. A pane gets its frame
-    from the class `pane`. Below 100 columns the screen has the class `-narrow`.
+    Each of its BINDINGS gets an id such as `learnings.edit` from `bind`: by that id the user
+    rebinds it, and it appears in the help and, with its tooltip, in the command palette. A pane
+    gets its frame from the class `pane`. Below 100 columns the screen has the class `-narrow`.
     """
 
     HELP = ""

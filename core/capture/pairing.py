@@ -9,6 +9,7 @@ from ..cmdline.run import Run
 from ..cmdline.word_forms import is_flag
 from ..output.complaint import Complaint
 from ..paths import is_inside
+from ..text import head_and_tail
 from .repair import repairs
 
 PATIENCE_SECONDS = 30 * 60
@@ -106,9 +107,7 @@ class Pairer:
 
 
 def output_ends(output: str) -> str:
-    if len(output) <= 2 * _OUTPUT_ENDS:
-        return output
-    return f"{output[:_OUTPUT_ENDS]}\n{output[-_OUTPUT_ENDS:]}"
+    return head_and_tail(output, _OUTPUT_ENDS)
 
 
 def _after_failure(failure: _Waiting, run: Run) -> _Waiting:

@@ -54,12 +54,12 @@ def latest(workspace: Workspace, scope: Scope) -> float:
 
 def lacking(workspace: Workspace, *, this_project: bool = False) -> list[int]:
     """The failures whose causes are not worked out yet."""
-    here = f"AND (project = ?1 OR {catalog.visible(workspace, PROJECT)})" * this_project
+    here = f"AND (project = ?1 OR {catalog.visible(workspace, PROJECT)})" if this_project else ""
     found = workspace.index.db.execute(
         "SELECT json_group_array(row) FROM learnings "
         f"WHERE category = '' AND +{catalog.visible(workspace)} {here} "
         "AND NOT EXISTS (SELECT 1 FROM causes WHERE causes.row = learnings.row)",
-        [valid_unicode(workspace.project)] * this_project,
+        [valid_unicode(workspace.project)] if this_project else [],
     )
     return json.loads(found.fetchone()[0])
 

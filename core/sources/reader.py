@@ -5,6 +5,7 @@ import os
 import sys
 from codecs import BOM_UTF8
 from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BufferedIOBase
 from typing import Any
 
@@ -15,11 +16,6 @@ from .claude import Claude
 from .codex import Codex
 from .pi import Pi
 from .run_lines import RunLines
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 LONGEST_LINE = 16 * 2**20
 _FORMATS: tuple[type[LineFormat], ...] = (Codex, Pi, Claude, RunLines)
@@ -68,17 +64,16 @@ class LineReader(Reader):
         self._compressed = False
 
     def calls(self, checkpoint: Checkpoint | None = None) -> Iterator[Call | None]:
-        with open(self.path, "rb", buffering=_BUFFER) as raw:
-            self._compressed = os.pread(raw.fileno(), 4, 0) == _ZSTD_MAGIC
-            parser = self._parser = self._recognise(self._from_start(raw))
+        with open(self.path, "rb", buffering=_BUFFER) as raw, _decompressed(raw) as file:
+            self._compressed = file is not raw
+            parser = self._parser = self._recognise(file)
             if parser is None:
                 return
             self.format = parser.name
             if checkpoint and checkpoint["digest"] == self._digest(checkpoint["offset"]):
-                self._resume(raw, parser, checkpoint)
-                file = raw
+                self._resume(file, parser, checkpoint)
             else:
-                file = self._from_start(raw)
+                file.seek(0)
             pause_at = self._offset + _BUFFER
             for line, length in _lines(file):
                 yield from self._read_line(parser, line, length)
@@ -120,11 +115,6 @@ class LineReader(Reader):
     def _skip_line(self, reason: str) -> None:
         self.skip(f"line {self._line_number + 1}", reason)
 
-    def _from_start(self, raw: BufferedIOBase) -> BufferedIOBase:
-        """Codex compresses its older rollouts."""
-        raw.seek(0)
-        return zstd.ZstdFile(raw) if self._compressed else raw
-
     def _recognise(self, file: BufferedIOBase) -> LineFormat | None:
         """The file's format; None while it is empty."""
         empty = True
@@ -162,16 +152,32 @@ class LineReader(Reader):
         return hashlib.sha256(b"".join(ends)).hexdigest()[:8]
 
 
-def _lines(file: BufferedIOBase) -> Iterator[tuple[bytes, int]]:
-    """Each line and its length. One past the limit comes without its text."""
+@contextmanager
+def _decompressed(raw: BufferedIOBase) -> Iterator[BufferedIOBase]:
+    """Codex compresses its older rollouts."""
+    if os.pread(raw.fileno(), 4, 0) != _ZSTD_MAGIC:
+        yield raw
+        return
     try:
-        while line := file.readline(LONGEST_LINE):
-            length = len(line)
-            if length == LONGEST_LINE:
-                while line and not line.endswith(b"\n"):
-                    line = file.readline(_BUFFER)
-                    length += len(line)
-                line = b""
-            yield line, length
+        if sys.version_info >= (3, 14):
+            from compression import zstd
+        else:
+            from backports import zstd
+    except ImportError:
+        raise LearnError("it is compressed, and this Python was built without zstd") from None
+    try:
+        yield zstd.ZstdFile(raw)
     except (zstd.ZstdError, EOFError) as error:
         raise LearnError(f"its compression is damaged or cut short ({error})") from error
+
+
+def _lines(file: BufferedIOBase) -> Iterator[tuple[bytes, int]]:
+    """Each line and its length. One past the limit comes without its text."""
+    while line := file.readline(LONGEST_LINE):
+        length = len(line)
+        if length == LONGEST_LINE:
+            while line and not line.endswith(b"\n"):
+                line = file.readline(_BUFFER)
+                length += len(line)
+            line = b""
+        yield line, length

@@ -1,4 +1,6 @@
 import json
+import sys
+from importlib import import_module
 
 import pytest
 from transcripts import (
@@ -22,7 +24,6 @@ from learn_tui.core.cmdline.run import Run
 from learn_tui.core.errors import LearnError
 from learn_tui.core.sources import reader as line_reader
 from learn_tui.core.sources.discovery import reader_for
-from learn_tui.core.sources.reader import zstd
 
 
 def read(path, checkpoint=None):
@@ -141,6 +142,7 @@ def test_codex_folders_and_patches(home):
 
 
 def test_a_compressed_rollout(home):
+    zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
     path = write(home / "t", CODEX_HEADER, *SLOW_CALL)
     header, rest = path.read_bytes().split(b"\n", 1)
     frames = zstd.compress(header + b"\n") + zstd.compress(rest)

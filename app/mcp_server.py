@@ -10,7 +10,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from ..core import worker
+from ..core import hook_log, worker
 from ..core.agents import requests
 from ..core.cmdline.run import HUMAN, Run
 from ..core.errors import LearnError, explain
@@ -58,7 +58,7 @@ def record_failure(
 ) -> Answer:
     """Store a failed shell command in the user's private store. Secrets are redacted first."""
     run = Run(command, exit_code, error, actor=_agent(context))
-    return _in_workspace(lambda workspace: requests.record_failure(workspace, run))
+    return _writing(lambda workspace: requests.record_failure(workspace, run))
 
 
 def record_correction(
@@ -69,7 +69,7 @@ def record_correction(
 ) -> Answer:
     """Store the command that fixed a failure, so that it is offered the next time. It never
     replaces a correction that the user wrote, or one that was seen to work."""
-    return _in_workspace(
+    return _writing(
         lambda workspace: requests.record_correction(
             workspace, _agent(context), correction, learning_id=learning_id, command=command
         )
@@ -83,7 +83,7 @@ def propose_advice(
 ) -> Answer:
     """Propose advice on a diagnostic that keeps coming back. Once the user accepts it, later
     sessions are told it when they start."""
-    return _in_workspace(
+    return _writing(
         lambda workspace: requests.propose_advice(workspace, _agent(context), diagnostic, advice)
     )
 
@@ -138,6 +138,16 @@ def _in_workspace(job: Callable[[Workspace], T]) -> T:
         return catalog.healing(workspace, lambda: job(workspace))
 
     return _explaining(run)
+
+
+def _writing(job: Callable[[Workspace], T]) -> T:
+    def write(workspace: Workspace) -> T:
+        answer = job(workspace)
+        for problem in worker.after_change(workspace).problems:
+            hook_log.log("mcp", problem)
+        return answer
+
+    return _in_workspace(write)
 
 
 def _explaining(job: Callable[[], T]) -> T:

@@ -52,7 +52,7 @@ def measure(size: int) -> None:
     print(
         f"{'entering, the first time':<32}{cpu(lambda: enter_mistakes(workspace)) * 1000:7.0f} ms"
     )
-    enter_mistakes(workspace)  # the ledgers are new, so this looks at every cause once more
+    enter_mistakes(workspace)  # causes seen before the ledgers began are looked at once more
     jobs = {
         "entering, with nothing new": lambda: enter_mistakes(workspace),
         "the due count": lambda: agenda(workspace, Ledger()),

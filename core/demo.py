@@ -48,8 +48,8 @@ def sample_home() -> Iterator[dict[str, int]]:
     from .learnings.learning import LEARNED, TOOL_PREFERENCE
     from .learnings.project import initialise
     from .learnings.workspace import Workspace
-    from .review.from_mistakes import enter_mistakes
     from .sources.importer import import_history
+    from .worker import after_change
 
     with TemporaryDirectory(prefix="learn-tui-demo-") as home, enter_home(home):
         project = Path(paths.home(), "shop")
@@ -63,7 +63,7 @@ def sample_home() -> Iterator[dict[str, int]]:
         import_history(workspace, [_write_runs(project)])
         for learning in catalog.learnings(workspace, catalog.Filter(correction_type=LEARNED), 2):
             library.share(workspace, learning.path)
-        enter_mistakes(workspace)
+        after_change(workspace)
         lessons = ingest_samples(Ledger())
         yield {"learnings": catalog.count(workspace), "lessons": len(lessons)}
 

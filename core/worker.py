@@ -1,4 +1,4 @@
-"""Draining the spool into the stores: in the detached worker, or before a command reads."""
+"""Draining the spool, in the detached worker or before a read, and what follows any write."""
 
 import contextlib
 import os
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from . import hook_log
 from .capture import shell_session, spool
-from .errors import LearnError
+from .errors import LearnError, explain
 from .files import Lock, LockBusyError
 from .learnings import catalog, indexing
 from .learnings.index import Index
@@ -18,6 +18,8 @@ from .learnings.workspace import Workspace
 
 if TYPE_CHECKING:
     from .capture.recorder import LiveRecorder
+    from .learnings.learning import Learning
+    from .review.from_mistakes import Entered
 
 _SOURCE = "worker"
 _STALLED_SECONDS = 5.0
@@ -45,6 +47,32 @@ def refresh(workspace: Workspace, progress: indexing.Progress | None = None) -> 
     if spooled := bool(spool.waiting()):
         catch_up(workspace)
     return changed or spooled
+
+
+def after_change(
+    workspace: Workspace, learning: "Learning | None" = None, *, everywhere: bool = False
+) -> "Entered":
+    """Call this after writing to a store. Trouble is returned, since the write stands anyway.
+
+    It enters repeated mistakes in the graph and makes this project's digest again, or with
+    `everywhere` those of other projects too. Given the one `learning` that changed it scans
+    nothing, and so leaves the digest to the next session's start.
+    """
+    from .review.from_mistakes import enter_mistake, enter_mistakes
+
+    if learning:
+        return enter_mistake(workspace, learning)
+    from .mistakes.ready_digest import keep_all_ready, keep_ready
+
+    problems: tuple[str, ...] = ()
+    try:
+        keep_ready(workspace)
+        if everywhere:
+            keep_all_ready(workspace.index)
+    except (LearnError, OSError, sqlite3.Error) as error:
+        problems = (f"the digest for agents was not made again: {explain(error)}",)
+    entered = enter_mistakes(workspace)
+    return entered._replace(problems=problems + entered.problems)
 
 
 def catch_up(workspace: Workspace) -> None:
@@ -85,13 +113,12 @@ def drain() -> None:
 
 
 def _after_drain(workspaces: Iterable[Workspace]) -> None:
-    """Work that follows from new Runs, for each folder that they came from. Add more here."""
-    from .mistakes.ready_digest import keep_ready
-
     for workspace in workspaces:
-        for job in (_mend_index, keep_ready, _enter_mistakes):
-            with hook_log.logged(_SOURCE):
-                job(workspace)
+        with hook_log.logged(_SOURCE):
+            _mend_index(workspace)
+        with hook_log.logged(_SOURCE):
+            for problem in after_change(workspace).problems:
+                hook_log.log(_SOURCE, problem)
     shell_session.forget_old()
 
 
@@ -138,13 +165,6 @@ def _record(recorder: "LiveRecorder", entry: spool.SpoolEntry) -> bool:
         hook_log.log(_SOURCE, error)
         return False
     return True
-
-
-def _enter_mistakes(workspace: Workspace) -> None:
-    from .review.from_mistakes import enter_mistakes
-
-    for problem in enter_mistakes(workspace).problems:
-        hook_log.log(_SOURCE, problem)
 
 
 def _mend_index(workspace: Workspace) -> None:

@@ -8,12 +8,12 @@ from ...core.agents.protocol import all_agents
 from ...core.clock import parse_duration
 from ...core.learnings.workspace import Workspace
 from ...core.mistakes.groups import Group, KnownFix, find_groups, fix_of
-from ...core.mistakes.ready_digest import keep_all_ready
 from ...core.paths import with_tilde
-from ...core.review.from_mistakes import Entered, enter_mistakes
+from ...core.review.from_mistakes import Entered
 from ...core.sources.discovery import usual_places
 from ...core.sources.importer import Summary, import_history
 from ...core.text import counted, one_line, shorten
+from ...core.worker import after_change
 from .commands import arg, command, flag
 from .entered import entered_lines
 from .opening import read_learnings
@@ -63,10 +63,8 @@ def import_(options: Namespace) -> Report:
     errors = [it.error for it in summary.unreadable if it.error]
     changed = (summary.added or summary.fixes) and not options.dry_run
     repeats = read_learnings(workspace, lambda: _repeats(workspace)) if changed else []
-    if changed:
-        keep_all_ready(workspace.index)
     data["repeated"] = [group.as_json() | {"fix": fix and fix.as_json()} for group, fix in repeats]
-    entered = Entered() if options.dry_run else enter_mistakes(workspace)
+    entered = Entered() if options.dry_run else after_change(workspace, everywhere=bool(changed))
     lines = [*_lines(summary, options), *_repeat_lines(repeats), *entered_lines(entered)]
     return Report(data, lines, [*workspace.problems, *warnings, *entered.problems], errors)
 

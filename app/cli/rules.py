@@ -8,6 +8,7 @@ from ...core.learnings.workspace import Workspace
 from ...core.suggest import rule_list
 from ...core.suggest.rule_list import OFF, WORN_OUT, ListedRule
 from ...core.text import counted
+from ...core.worker import after_change
 from .commands import arg, command, flag, positive_number
 from .opening import read_learnings
 from .report import Line, Report
@@ -52,7 +53,8 @@ def _switch(workspace: Workspace, prefix: str, *, on: bool) -> Report:
     rule_id = read_learnings(workspace, lambda: rule_list.get_rule(workspace, prefix)).id
     (rule_list.switch_on if on else rule_list.switch_off)(workspace, rule_id)
     rule = rule_list.get_rule(workspace, rule_id)
-    return Report(rule.as_json(), [f"Switched {'on' if on else 'off'}:", *_lines(rule)])
+    lines = [f"Switched {'on' if on else 'off'}:", *_lines(rule)]
+    return Report(rule.as_json(), lines, after_change(workspace).problems)
 
 
 def _lines(rule: ListedRule) -> Iterator[Line]:

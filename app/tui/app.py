@@ -128,6 +128,18 @@ class LearnApp(App[int]):
         if self.front:
             self.front.learnings_changed()
 
+    def learnings_written(self) -> None:
+        """Call this when the app itself has changed a store."""
+        from ...core.worker import after_change
+
+        def report(problems: tuple[str, ...]) -> None:
+            for problem in problems:
+                tell(self, problem, error=True)
+
+        self.learnings_changed()
+        job = partial(after_change, self.workspace, everywhere=True)
+        background(self, job, lambda done: report(done.problems), latest="after a change")
+
     def copy(self, text: str) -> None:
         from .outside import copy_with_program
 
@@ -143,7 +155,7 @@ class LearnApp(App[int]):
     def action_capture(self) -> None:
         from .learnings.quick_capture import QuickCapture
 
-        self.push_screen(QuickCapture(self.workspace), lambda _: self.learnings_changed())
+        self.push_screen(QuickCapture(self.workspace), lambda _: self.learnings_written())
 
     def action_review(self) -> None:
         self.due.review()

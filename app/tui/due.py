@@ -1,11 +1,10 @@
 """The count of due questions in the header, and the way from there into a review."""
 
-import os
 import time
 from typing import TYPE_CHECKING
 
-from ...core import paths
-from ...core.review.from_mistakes import enter_mistakes
+from ...core.knowledge import commits
+from ...core.review.from_mistakes import enter_mistakes, knows_a_fix
 from .keys import key_for
 from .workers import background, tell
 
@@ -36,9 +35,7 @@ class DueCounter:
         is_free = self._app.screen_stack and not self._app.screen.is_modal
         if self._is_counting or not self._app.syncer.has_synced or not is_free:
             return
-        # Every change to the ledgers ends with a line in this file.
-        commits = os.path.join(paths.data_dir(), "graph", "batches.jsonl")
-        size = os.path.getsize(commits) if os.path.exists(commits) else 0
+        size = commits.extent()
         if size != self._counted or (self._next_due and self._next_due < time.time() * 1000):
             self._is_counting, self._counted = True, size
             job = self._agenda if size else self._agenda_of_corrections
@@ -55,8 +52,7 @@ class DueCounter:
 
     def _agenda_of_corrections(self) -> "Agenda | None":
         """With no ledgers, and nothing to put in them, the graph's libraries stay unloaded."""
-        any_fix = self._app.workspace.index.db.execute("SELECT 1 FROM rule_examples").fetchone()
-        return self._agenda() if any_fix else None
+        return self._agenda() if knows_a_fix(self._app.workspace) else None
 
     def _show(self, found: "Agenda | None") -> None:
         self._is_counting, self._next_due = False, found and found.next_due

@@ -116,16 +116,21 @@ class Index(Database):
 
     def cached(self, key: str, signature: object, build: Callable[[], Any]) -> Any:
         """`build()`, as JSON reads it back, made again only when `signature` has changed."""
-        stamp, key = json.dumps(signature), json.dumps(key)
+        found = self.recall(key, signature)
+        return json.loads(found or self.remember(key, signature, build()))
+
+    def recall(self, key: str, signature: object) -> str:
+        """The JSON that was remembered with this very signature, or ""."""
         query = "SELECT value FROM cache WHERE key = ? AND signature = ?"
-        found = self.tolerating(lambda: self.db.execute(query, (key, stamp)).fetchone())
-        if found:
-            return json.loads(found[0])
-        value = json.dumps(build())
-        self.tolerating(
-            lambda: self.db.execute("REPLACE INTO cache VALUES (?,?,?)", (key, stamp, value))
-        )
-        return json.loads(value)
+        wanted = (json.dumps(key), json.dumps(signature))
+        found = self.tolerating(lambda: self.db.execute(query, wanted).fetchone())
+        return found[0] if found else ""
+
+    def remember(self, key: str, signature: object, value: object = True) -> str:
+        """Returns `value` as JSON."""
+        row = (json.dumps(key), json.dumps(signature), json.dumps(value))
+        self.tolerating(lambda: self.db.execute("REPLACE INTO cache VALUES (?,?,?)", row))
+        return row[2]
 
     def numbers(self, stores: Iterable[Store]) -> str:
         """The stores' numbers, as SQL for `store IN (…)`."""

@@ -3,14 +3,13 @@
 `capture` comes through here, so each step imports what it needs only once it is reached.
 """
 
-import os
 import sqlite3
 from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
 from .. import paths
 from ..errors import LearnError, explain
+from ..knowledge import commits
 from ..learnings.learning import Learning
 from ..learnings.rule_index import line_key
 from ..learnings.workspace import Workspace
@@ -52,6 +51,11 @@ def enter_mistakes(workspace: Workspace) -> Entered:
     return _enter(workspace, causes)
 
 
+def knows_a_fix(workspace: Workspace) -> bool:
+    """Until it does, no mistake can enter the graph or be reviewed."""
+    return bool(workspace.index.db.execute("SELECT 1 FROM rule_examples").fetchone())
+
+
 def _enter(workspace: Workspace, find: Callable[[], dict[str, list[float]]]) -> Entered:
     if not workspace.settings.knowledge.from_mistakes or workspace.loaded_settings.blocker:
         return Entered()
@@ -62,11 +66,16 @@ def _enter(workspace: Workspace, find: Callable[[], dict[str, list[float]]]) -> 
 
 
 def _enter_changed(workspace: Workspace, causes: dict[str, list[float]]) -> tuple[str, ...]:
+    if not causes:
+        return ()
+    # A rule switched on again, or ledgers that were begun anew, change the outcome too.
+    decided = workspace.index.db.execute("SELECT total(row) FROM decisions").fetchone()[0]
     entered: list[str] = []
-    book = None
-
-    def enter(cause: str) -> None:
-        nonlocal book
+    book, ledgers = None, commits.first()
+    for cause, state in causes.items():
+        key = f"entered {cause} {workspace.root} {paths.data_dir()}"
+        if workspace.index.recall(key, [state, decided, ledgers]):
+            continue
         from ..mistakes.habits import habits_of
 
         for habit in habits_of(workspace, cause):
@@ -75,13 +84,6 @@ def _enter_changed(workspace: Workspace, causes: dict[str, list[float]]) -> tupl
             book = book or MistakeBook(workspace.redactor)
             if book.enter(habit):
                 entered.append(habit.slips[0].learning.command)
-
-    if causes:
-        # A rule switched on again, or ledgers that were begun anew, change the outcome too.
-        decided = workspace.index.db.execute("SELECT total(row) FROM decisions").fetchone()[0]
-        first_file = os.path.join(paths.data_dir(), "graph", ".gitattributes")
-        begun = os.path.exists(first_file) and os.path.getmtime(first_file)
-        for cause, state in causes.items():
-            key = f"entered {cause} {workspace.root} {paths.data_dir()}"
-            workspace.index.cached(key, [state, decided, begun], partial(enter, cause))
+        ledgers = ledgers or commits.first()
+        workspace.index.remember(key, [state, decided, ledgers])
     return tuple(entered)

@@ -5,7 +5,6 @@ import sys
 
 from .. import hook_log, worker
 from ..learnings.workspace import Workspace
-from ..mistakes.ready_digest import keep_ready
 from .importer import import_history
 
 
@@ -17,4 +16,5 @@ def main() -> None:
         if workspace.settings.learnings.enabled and os.path.isfile(rollout):
             worker.catch_up(workspace)
             if import_history(workspace, [rollout]).failures:
-                keep_ready(workspace)
+                for problem in worker.after_change(workspace).problems:
+                    hook_log.log("codex", problem)

@@ -7,8 +7,8 @@ from ....core.errors import UsageError
 from ....core.learnings import catalog, library
 from ....core.learnings.learning import Learning
 from ....core.learnings.workspace import Workspace
-from ....core.review.from_mistakes import enter_mistake
 from ....core.text import one_line
+from ....core.worker import after_change
 from ..commands import arg, command, flag
 from ..entered import entered_lines
 from ..opening import read_learnings
@@ -35,7 +35,7 @@ def correct(arguments: Namespace) -> Report:
     learning = library.correct(workspace, learning.path, arguments.correction or "").learning
     outcome = correction_spans(learning) if learning.correction else ["has no correction now"]
     line: Line = [(f"{learning.short_id} ", "cyan"), *outcome]
-    entered = enter_mistake(workspace, learning)
+    entered = after_change(workspace, learning)
     lines = [line, *entered_lines(entered)]
     return Report(learning.as_json(), lines, [*workspace.problems, *entered.problems])
 
@@ -47,7 +47,8 @@ def share(arguments: Namespace) -> Report:
     shared = library.share(workspace, learning.path)[-1].learning
     verb = "is in the project's store already:" if shared.path == learning.path else "moved to"
     line: Line = [(f"{shared.short_id} ", "cyan"), f"{verb} {paths.with_tilde(shared.path)}"]
-    return Report(shared.as_json(), [line], workspace.problems)
+    problems = after_change(workspace, shared).problems
+    return Report(shared.as_json(), [line], [*workspace.problems, *problems])
 
 
 @command("delete", ID)
@@ -55,4 +56,5 @@ def delete(arguments: Namespace) -> Report:
     workspace, learning = _chosen(arguments)
     library.delete(workspace, [learning.path])
     line: Line = ["Deleted ", (f"{learning.short_id} ", "cyan"), one_line(learning.command)]
-    return Report(learning.as_json(), [line], workspace.problems, crop=True)
+    problems = after_change(workspace, learning).problems
+    return Report(learning.as_json(), [line], [*workspace.problems, *problems], crop=True)

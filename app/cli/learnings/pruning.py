@@ -11,6 +11,7 @@ from ....core.learnings.learning import GLOBAL, PROJECT
 from ....core.learnings.prune import Candidate, Preview
 from ....core.learnings.workspace import Workspace
 from ....core.text import counted, one_line
+from ....core.worker import after_change
 from ..commands import arg, command, flag
 from ..opening import read_learnings
 from ..report import Line, Report, progress_bar
@@ -46,6 +47,7 @@ def prune(arguments: Namespace) -> Report:
         with progress_bar("Deleting") as progress:
             outcome = pruning.carry_out(workspace, preview.going, progress)
         warnings += [f"kept {c.id[:8]}: it changed meanwhile" for c in outcome.changed]
+        warnings += after_change(workspace).problems
         errors = [LearnError(failure) for failure in outcome.failures]
         preview = preview._replace(going=outcome.deleted)
     data = {

@@ -10,11 +10,11 @@ from ....core.cmdline.scrub import read_output, scrubbed
 from ....core.learnings.learning import CATEGORIES, TOOL_PREFERENCE, Learning
 from ....core.learnings.workspace import Workspace
 from ....core.redaction.redact import REDACTED
-from ....core.review.from_mistakes import enter_mistake
 from ....core.suggest.candidate import LAST_TIME, FixCandidate, Suggestion
 from ....core.suggest.suggest import candidates, chosen
 from ....core.suggest.suggest import suggest as suggest_for
 from ....core.text import one_line, valid_unicode
+from ....core.worker import after_change
 from ..commands import arg, command, flag
 from ..entered import entered_lines
 from ..opening import read_learnings
@@ -58,7 +58,7 @@ def capture(arguments: Namespace) -> Report:
         lines.append(correction_spans(learning))
     if arguments.debug:
         lines += _explanation(workspace, learning)
-    entered = enter_mistake(workspace, learning)
+    entered = after_change(workspace, learning)
     lines += entered_lines(entered)
     return Report(learning.as_json(), lines, [*workspace.problems, *entered.problems])
 
@@ -157,4 +157,5 @@ def correction(arguments: Namespace) -> Report:
     )
     change = f" {learning.category}: {one_line(learning.command)} → {one_line(learning.correction)}"
     line: Line = ["Stored ", (learning.short_id, "cyan"), change]
-    return Report(learning.as_json(), [line], workspace.problems)
+    problems = after_change(workspace, learning).problems
+    return Report(learning.as_json(), [line], [*workspace.problems, *problems])

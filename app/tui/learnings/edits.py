@@ -71,7 +71,7 @@ class Edits:
 
     def _report(self, message: str, *, error: bool = False) -> None:
         tell(self._tab, message, error=error)
-        self._tab.learnings_changed()
+        self._tab.shell.learnings_written()
 
 
 def _named(targets: list[Learning]) -> str:

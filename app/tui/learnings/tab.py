@@ -351,7 +351,7 @@ class LearningsTab(Tab):
     def action_prune(self) -> None:
         from .prune_preview import PrunePreview
 
-        self.app.push_screen(PrunePreview(self.workspace), lambda _: self.learnings_changed())
+        self.app.push_screen(PrunePreview(self.workspace), lambda _: self.shell.learnings_written())
 
     def action_transcript(self) -> None:
         from ....core.sources.surroundings import runs_around
@@ -364,7 +364,7 @@ class LearningsTab(Tab):
     def action_import(self) -> None:
         from .ways_in import Importing
 
-        self.app.push_screen(Importing(self.workspace), lambda _: self.learnings_changed())
+        self.app.push_screen(Importing(self.workspace), lambda _: self.shell.learnings_written())
 
     def action_hook_shell(self) -> None:
         from .ways_in import offer_shell_hook

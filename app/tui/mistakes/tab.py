@@ -17,7 +17,6 @@ from ....core.mistakes import groups as mistakes
 from ....core.mistakes.advice import Advice, Undo
 from ....core.mistakes.cause_index import Scope
 from ....core.mistakes.groups import Group, Groups
-from ....core.mistakes.ready_digest import keep_all_ready
 from ....core.output.causes import MISTAKE
 from ....core.text import counted, one_line, shorten
 from ....widgets.bindings import bind
@@ -26,7 +25,7 @@ from ....widgets.group_list import GroupList
 from ....widgets.row_list import RowList
 from ..dialogs import Choose
 from ..tab import Tab
-from ..workers import UndoHistory, background, tell
+from ..workers import UndoHistory, tell
 from .writing import Write
 
 _key = partial(bind, "mistakes")
@@ -292,5 +291,4 @@ class MistakesTab(Tab):
 
     def _changed(self, message: str, *, error: bool = False) -> None:
         tell(self, message[:1].upper() + message[1:], error=error)
-        self.learnings_changed()
-        background(self, partial(keep_all_ready, self.workspace.index), latest="digests")
+        self.shell.learnings_written()

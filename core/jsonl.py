@@ -12,8 +12,10 @@ from pydantic_core import from_json
 
 def numbered_lines(content: bytes) -> Iterator[tuple[int, bytes]]:
     """The lines that are not blank, each with its number in the file."""
-    lines = BytesIO(content.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n"))
-    return (numbered for numbered in enumerate(lines, 1) if not numbered[1].isspace())
+    if b"\r" in content:  # Looking is many times quicker than replacing nothing.
+        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    lines = enumerate(BytesIO(content.removeprefix(BOM_UTF8)), 1)
+    return (numbered for numbered in lines if not numbered[1].isspace())
 
 
 def parse_object(line: bytes, errors: str = "strict") -> dict[str, Any] | None:

@@ -5,6 +5,7 @@ Results are read from their structured `details`, never from prose.
 
 import json
 import os
+from collections.abc import Container
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -129,7 +130,11 @@ def normalize(session: SessionFile) -> Lesson:
 
 
 def _answer(
-    entry_id: str, time: int, result: Line, calls: dict[str, tuple[str, Line]], disputed: set[str]
+    entry_id: str,
+    time: int,
+    result: Line,
+    calls: dict[str, tuple[str, Line]],
+    disputed: Container[str],
 ) -> Quiz | Question | None:
     """What the learner answered, if that is what this tool's result holds."""
     asked_in, call = calls.get(_text(result.get("toolCallId")), ("", {}))

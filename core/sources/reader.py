@@ -6,8 +6,7 @@ import sys
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import BufferedIOBase
-from typing import Any
+from typing import Any, BinaryIO, cast
 
 from ..errors import LearnError
 from ..jsonl import parse_object
@@ -115,7 +114,7 @@ class LineReader(Reader):
     def _skip_line(self, reason: str) -> None:
         self.skip(f"line {self._line_number + 1}", reason)
 
-    def _recognise(self, file: BufferedIOBase) -> LineFormat | None:
+    def _recognise(self, file: BinaryIO) -> LineFormat | None:
         """The file's format; None while it is empty."""
         empty = True
         for _, (line, _length) in zip(range(_LINES_TO_RECOGNISE), _lines(file), strict=False):
@@ -134,7 +133,7 @@ class LineReader(Reader):
             '(one object a line, with "command" and "exit_code")'
         )
 
-    def _resume(self, file: BufferedIOBase, parser: LineFormat, checkpoint: Checkpoint) -> None:
+    def _resume(self, file: BinaryIO, parser: LineFormat, checkpoint: Checkpoint) -> None:
         for self._offset in checkpoint["replay"]:
             file.seek(self._offset)
             line = file.readline(LONGEST_LINE)
@@ -153,7 +152,7 @@ class LineReader(Reader):
 
 
 @contextmanager
-def _decompressed(raw: BufferedIOBase) -> Iterator[BufferedIOBase]:
+def _decompressed(raw: BinaryIO) -> Iterator[BinaryIO]:
     """Codex compresses its older rollouts."""
     if os.pread(raw.fileno(), 4, 0) != _ZSTD_MAGIC:
         yield raw
@@ -166,12 +165,12 @@ def _decompressed(raw: BufferedIOBase) -> Iterator[BufferedIOBase]:
     except ImportError:
         raise LearnError("it is compressed, and this Python was built without zstd") from None
     try:
-        yield zstd.ZstdFile(raw)
+        yield cast(BinaryIO, zstd.ZstdFile(raw))
     except (zstd.ZstdError, EOFError) as error:
         raise LearnError(f"its compression is damaged or cut short ({error})") from error
 
 
-def _lines(file: BufferedIOBase) -> Iterator[tuple[bytes, int]]:
+def _lines(file: BinaryIO) -> Iterator[tuple[bytes, int]]:
     """Each line and its length. One past the limit comes without its text."""
     while line := file.readline(LONGEST_LINE):
         length = len(line)

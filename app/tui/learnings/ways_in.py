@@ -1,6 +1,7 @@
 """Filling the store from the app: importing history, and hooking the shell."""
 
 import threading
+from functools import partial
 
 from textual.app import ComposeResult
 from textual.content import Content
@@ -13,7 +14,7 @@ from ....core.shells import install as shell_install
 from ....core.sources.discovery import usual_places
 from ....core.sources.importer import Summary, import_history
 from ....core.text import counted, printable
-from ..dialogs import Confirm, Dialog
+from ..dialogs import Dialog, confirm
 from ..tab import Tab
 from ..workers import background, tell
 
@@ -84,11 +85,8 @@ def offer_shell_hook(tab: Tab) -> None:
             f"`learn-tui shell-init {shell} --uninstall` takes it out."
         )
 
-        def answered(yes: bool | None) -> None:
-            if yes:
-                background(tab, lambda: install(shell), lambda done: tell(tab, done))
-
-        tab.app.push_screen(Confirm(f"Hook {shell}", question), answered)
+        hook = partial(background, tab, partial(install, shell), partial(tell, tab))
+        confirm(tab, f"Hook {shell}", question, hook)
 
     def install(shell: str) -> str:
         shell_install.install(tab.workspace, shell)

@@ -17,11 +17,10 @@ from itertools import chain
 from ..errors import LearnError
 from ..files import Lock, make_folder
 from . import decisions, rule_index
-from .decisions import LENT, Anchor, Decision, id_in, is_on_cause, is_on_rule
+from .decisions import LENT, MOST_ANCHORS, Anchor, Decision, id_in, is_on_cause, is_on_rule
 from .learning import GLOBAL, PROJECT
 from .store import Store
 
-_MOST_KEPT = 40
 _MOST_CHARACTERS = 100_000
 _MOST_WEIGHED = 400
 
@@ -81,7 +80,7 @@ def chosen(anchors: Iterable[Anchor]) -> tuple[Anchor, ...]:
     room = _MOST_CHARACTERS
     for it in different.values():
         size = len(it.command) + len(it.error) + len(it.fix)
-        if size <= room and len(kept) < _MOST_KEPT:
+        if size <= room and len(kept) < MOST_ANCHORS:
             kept.append(it)
             room -= size
     return tuple(kept)
@@ -186,8 +185,10 @@ def refile_private(db: sqlite3.Connection) -> list[Change]:
 def _refile(db: sqlite3.Connection, where: str) -> list[Change]:
     changes: list[Change] = []
     for (store, path), subjects in filed_decisions(db, where).items():
-        if len(subjects) > 1 and os.path.exists(path):
-            changes += ((store, it) for it in _split(db, store, path, subjects))
+        if len(subjects) > 1:
+            # A file that has gone or been spoilt since it was indexed decides nothing any more.
+            with contextlib.suppress(FileNotFoundError, UnicodeError, LearnError):
+                changes += ((store, it) for it in _split(db, store, path, subjects))
     return changes
 
 

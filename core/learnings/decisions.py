@@ -21,6 +21,7 @@ REMOVED = "removed"
 ON_RULE, ON_CAUSE = "rule-", "advice"
 # Ends the kind of a private file that only holds anchors for a project's decision.
 LENT = "-examples"
+MOST_ANCHORS = 40
 _FILE_LIMIT = 2**20
 
 
@@ -97,12 +98,12 @@ def read(path: str) -> Decision:
     match stored:
         case {"format": 1, "kind": str(kind), "subject": str(subject), "details": dict(details)}:
             examples = stored.get("examples")
-            anchors = map(_anchor, examples if isinstance(examples, list) else ())
+            anchors = map(_anchor, examples[:MOST_ANCHORS] if isinstance(examples, list) else ())
             return Decision(kind, subject, details, tuple(filter(None, anchors)))
     raise LearnError("it is no decision that this version knows")
 
 
-def _anchor(stored: object) -> Anchor | None:
+def _anchor(stored: Any) -> Anchor | None:
     """None for one that an edit has spoilt: the decision still holds by its id and the others."""
     match stored:
         case {"command": str(), "error": str(), "exit_code": int() | None as exit_code}:

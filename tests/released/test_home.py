@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from command_line import data
+from command_line import data, learn
 from released_home import answer, recorded, unpack
 from terminals import PROMPTS, Pty, environment, require, stored
 
@@ -81,6 +81,19 @@ def test_a_teammates_clone_is_offered_the_projects_advice(home, monkeypatch):
     data("capture", "shellcheck deploy.sh")
     offered = {group["proposed_advice"] for group in data("mistakes")["checks"]}
     assert offered == {"Start the database first", "Quote every variable"}
+
+
+def test_a_hook_that_runs_first_after_the_upgrade_keeps_the_decisions(home, monkeypatch):
+    monkeypatch.chdir(unpack(home))
+    sent = {"session_id": "s", "cwd": str(Path.cwd()), "hook_event_name": "PostToolUseFailure"}
+    sent |= {"tool_name": "Bash", "tool_input": {"command": "rm dist"}, "tool_use_id": "t"}
+    sent["error"] = "Exit code 1\nrm: cannot remove 'dist': Is a directory"
+    done = learn("hook", "--format", "claude", stdin=json.dumps(sent), env=environment())
+    assert "rm -rf" not in done.stdout
+    assert "rm dist" in [learning.command for learning in stored()]
+    switched_off = (home / ".local/share/terraphim/learnings/decisions").glob("rule-off-*")
+    fixes = {json.loads(path.read_text())["examples"][0]["fix"] for path in switched_off}
+    assert fixes == {"rm -rf build", "git status"}
 
 
 def test_its_accepted_rule_is_still_accepted(indexed):

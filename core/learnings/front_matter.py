@@ -6,10 +6,10 @@ written as such. That also lets a rewrite keep unknown keys and comments to the 
 """
 
 import functools
-import os
+import operator
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any, NamedTuple
 
 from ..errors import LearnError
@@ -134,7 +134,7 @@ def _repeated_value(front: str, body: str) -> str:
     """The value that ends a line of `front` and, in `body`, is closed by a backtick."""
     value = front.partition("\n")[0]
     if not body.startswith(value + "`"):
-        value = os.path.commonprefix([front, body])  # noqa: RUF071 - text, not paths
+        value = front[: sum(takewhile(bool, map(operator.eq, front, body)))]  # their common start
     closed = front.startswith("\n", len(value)) and body.startswith("`", len(value))
     return value if closed else ""
 

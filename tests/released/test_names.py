@@ -38,7 +38,8 @@ def test_released_names_take_their_released_calls(listing):
         try:
             thing = reduce(getattr, name.split("."), importlib.import_module(f"learn_tui.{module}"))
         except (ImportError, AttributeError) as error:
-            faults[module, name] = [str(error)]
+            if error.name != "onnxruntime":  # optional, and not built for every Python
+                faults[module, name] = [str(error)]
             continue
         if broken := broken_calls(released, parameters(thing)):
             faults[module, name] = broken

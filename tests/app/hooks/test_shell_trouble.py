@@ -166,7 +166,11 @@ def test_the_hook_imports_little(home, command):
 
     add_program("sh", "")
     answer, names = imported("from learn_tui.app.main import main; main()")
-    _, allowed = imported("import os, re, json, shlex, sqlite3, typing, functools, itertools")
+    # From Python 3.14, a named tuple's annotations load modules of their own.
+    _, allowed = imported(
+        "import os, re, json, shlex, sqlite3, typing, contextlib, functools, itertools\n"
+        "class Record(typing.NamedTuple): field: int"
+    )
     assert "↳" in answer
     assert {name.partition(".")[0] for name in names - allowed} <= LEAN
     assert not [name for name in names if ".cli" in name or ".knowledge" in name]

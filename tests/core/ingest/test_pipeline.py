@@ -278,7 +278,7 @@ def two_lessons(model, known, *rulings):
     return run(model, NOTHING, judge(*rulings))[1]
 
 
-def test_same_makes_an_alias_that_can_be_undone(model):
+def test_same_makes_an_alias_that_can_be_undone(model, embeddings):
     pipeline = two_lessons(model, REWORDED, (ADDING, REWORDED, "same"))
     assert pipeline.notices == []
     assert ADDING not in standing()

@@ -104,6 +104,12 @@ MODULES = {
     "core.trouble": "core.hook_log",
     "core.workspace": "core.learnings.workspace",
     "core.wrapping": "core.capture.wrapped_command",
+    "widgets.composer": "widgets.lessons.composer",
+    "widgets.lesson_reader": "widgets.lessons.lesson_reader",
+    "widgets.plan_outline": "widgets.lessons.plan_outline",
+    "widgets.quiz_panel": "widgets.lessons.quiz_panel",
+    "widgets.recall_panel": "widgets.lessons.recall_panel",
+    "widgets.transcript": "widgets.lessons.transcript",
 }
 
 EMPTIED_PACKAGES = {"core.fixes"}

@@ -17,9 +17,9 @@ from ...core.lessons.quiz import QuizCall
 from ...core.review.review import Agenda, Card, agenda
 from ...core.review.reviewing import Review, quiz_for
 from ...core.text import one_line
+from ...widgets.lessons.quiz_panel import QuizPanel
+from ...widgets.lessons.recall_panel import RecallPanel
 from ...widgets.node_text import glyph, inline, muted
-from ...widgets.quiz_panel import QuizPanel
-from ...widgets.recall_panel import RecallPanel
 from .help import Help
 from .keys import bindings_of
 from .workers import background, saved

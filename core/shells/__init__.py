@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Shell(NamedTuple):
+class Dialect(NamedTuple):
     rc_file: str
     """Under the folder that `rc_variable` names, or else under `rc_folder`."""
     control_key: str
@@ -26,7 +26,7 @@ class Shell(NamedTuple):
 
 
 SHELLS = {
-    "bash": Shell(
+    "bash": Dialect(
         ".bashrc",
         r"'\C-{}'",
         oldest=(5, 1),
@@ -34,8 +34,8 @@ SHELLS = {
         hook_list="PROMPT_COMMAND",
         system_files=("/etc/profile", "/etc/profile.d/*.sh", "/etc/bash.bashrc", "/etc/bashrc"),
     ),
-    "zsh": Shell(".zshrc", "'^{}'", rc_variable="ZDOTDIR", hook_list="precmd_functions"),
-    "fish": Shell(
+    "zsh": Dialect(".zshrc", "'^{}'", rc_variable="ZDOTDIR", hook_list="precmd_functions"),
+    "fish": Dialect(
         "fish/config.fish",
         r"\c{}",
         alt_key=r"\e{}",

@@ -23,10 +23,10 @@ from ....core.teaching.live import LiveLesson, OpenQuestion
 from ....core.teaching.outline import PlanStep, outline
 from ....core.text import one_line
 from ....widgets.bindings import bind
-from ....widgets.composer import Composer
-from ....widgets.plan_outline import PlanOutline, progress_glyphs
-from ....widgets.quiz_panel import QuizPanel
-from ....widgets.transcript import Transcript
+from ....widgets.lessons.composer import Composer
+from ....widgets.lessons.plan_outline import PlanOutline, progress_glyphs
+from ....widgets.lessons.quiz_panel import QuizPanel
+from ....widgets.lessons.transcript import Transcript
 from ..dialogs import confirm
 from ..help import Help
 from ..workers import saved

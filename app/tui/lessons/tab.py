@@ -14,7 +14,7 @@ from ....core.teaching.lesson_list import LessonSummary, Library
 from ....core.text import counted, one_line
 from ....widgets.bindings import bind
 from ....widgets.card_list import CardList
-from ....widgets.lesson_reader import LessonList, LessonReader
+from ....widgets.lessons.lesson_reader import LessonList, LessonReader
 from ..tab import Tab
 from ..workers import background, tell
 from .ingesting import ask_and_ingest

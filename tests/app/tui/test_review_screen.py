@@ -5,7 +5,7 @@ from piloting import screen_text, until
 from learn_tui.app.tui.app import LearnApp
 from learn_tui.core.knowledge.ledger import Ledger
 from learn_tui.core.learnings import catalog, library
-from learn_tui.widgets.quiz_panel import QuizPanel
+from learn_tui.widgets.lessons.quiz_panel import QuizPanel
 
 
 async def test_a_mistake_is_counted_recalled_answered_and_cleared():

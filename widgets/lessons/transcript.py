@@ -8,7 +8,7 @@ from textual.content import Content
 from textual.geometry import Size
 from textual.widget import Widget
 
-from ..core.lessons.normalize import Entry, Said
+from ...core.lessons.normalize import Entry, Said
 from .lesson_reader import entry_lines
 
 

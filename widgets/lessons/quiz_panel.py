@@ -14,11 +14,11 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Input
 
-from ..core.lessons.quiz import MOST_OPTIONS, Call, QuizCall
-from .bindings import bind
-from .card_list import hang
+from ...core.lessons.quiz import MOST_OPTIONS, Call, QuizCall
+from ..bindings import bind
+from ..card_list import hang
+from ..node_text import inline, muted
 from .lesson_reader import prose_lines
-from .node_text import inline, muted
 
 _key = partial(bind, "quiz")
 _MOST_COLUMNS = 100

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from ..core.knowledge.wording import Badge
-from ..core.teaching.outline import PlanStep, Progress
-from ..core.text import one_line
-from .card_list import CardList, hang
-from .node_text import glyph, inline, muted, word
+from ...core.knowledge.wording import Badge
+from ...core.teaching.outline import PlanStep, Progress
+from ...core.text import one_line
+from ..card_list import CardList, hang
+from ..node_text import glyph, inline, muted, word
 
 _BADGES: dict[Progress, Badge] = {
     "ahead": Badge("○", "not checked", "plain"),

@@ -6,16 +6,16 @@ from contextlib import suppress
 
 from textual.content import Content
 
-from ..core.clock import ago
-from ..core.errors import LearnError
-from ..core.knowledge.wording import Badge
-from ..core.lessons.mermaid import Flowchart, parse_flowchart
-from ..core.lessons.normalize import Entry, Lesson, Question, Quiz
-from ..core.teaching.lesson_list import LessonSummary
-from ..core.teaching.outline import steps_of
-from ..core.text import printable
-from .card_list import CardList, hang
-from .node_text import CODE, glyph, inline, muted, word
+from ...core.clock import ago
+from ...core.errors import LearnError
+from ...core.knowledge.wording import Badge
+from ...core.lessons.mermaid import Flowchart, parse_flowchart
+from ...core.lessons.normalize import Entry, Lesson, Question, Quiz
+from ...core.teaching.lesson_list import LessonSummary
+from ...core.teaching.outline import steps_of
+from ...core.text import printable
+from ..card_list import CardList, hang
+from ..node_text import CODE, glyph, inline, muted, word
 
 _MOST_COLUMNS = 100
 _RIGHT, _WRONG = Badge("✓", "right", "good"), Badge("✗", "wrong", "bad")

@@ -4,8 +4,8 @@ from textual import events
 from textual.message import Message
 from textual.widgets import TextArea
 
-from ..core.text import printable
-from .bindings import bind
+from ...core.text import printable
+from ..bindings import bind
 
 
 class Composer(TextArea):

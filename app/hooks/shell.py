@@ -7,6 +7,7 @@ from typing import NoReturn
 from ...core.cmdline.scrub import COMMAND_LIMIT
 from ...core.shells import SHELLS
 from ...core.shells.answers import Request, answer, parse_request, wants_error_text
+from ...core.shells.readers import reader_here
 from .guard import hook_workspace, run_guarded
 
 
@@ -19,14 +20,12 @@ def main() -> NoReturn:
 
 def _respond(request: Request) -> None:
     workspace, error_text = hook_workspace(request.run.cwd), ""
-    pane = os.environ.get("TMUX_PANE")
-    if pane and wants_error_text(workspace, request.run) and workspace.settings.shell.read_screen:
-        from ...core.shells.screen import ask_for_screen, output_on_screen
+    wanted = wants_error_text(workspace, request.run) and workspace.settings.shell.read_screen
+    if wanted and (reader := reader_here()):
+        reading = reader.ask(os.environ)
+        from ...core.suggest import live_hint  # noqa: F401 - loaded while the terminal is at work
 
-        screen = ask_for_screen(pane)
-        from ...core.suggest import live_hint  # noqa: F401 - loaded while tmux is at work
-
-        error_text = output_on_screen(request.run.command, screen)
+        error_text = reading(request.run.command)
     answer(workspace, request, error_text, os.environ, _say)
 
 

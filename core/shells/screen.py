@@ -17,15 +17,15 @@ _BLOCK_ENDS = ("; done", "; fi", "; esac", "; }")
 
 def ask_for_screen(pane: str) -> int:
     """Start tmux, which answers on the descriptor that is returned while the caller works on."""
-    return _tmux(
+    return start(
+        "tmux",
         *("display-message", "-p", "-t", pane, "#{pane_pid} #{pane_width}", ";"),
         *("capture-pane", "-p", "-J", "-S", f"-{_SCROLLBACK}", "-t", pane),
     )
 
 
 def output_on_screen(command: str, answer: int) -> str:
-    with open(answer, "rb") as stream:
-        facts, _, screen = stream.read().decode(errors="replace").partition("\n")
+    facts, _, screen = answer_of(answer).partition("\n")
     leader, _, width = facts.partition(" ")
     # A terminal that was opened from inside tmux inherits the variable, but is not that pane.
     if leader != str(os.getsid(0)):
@@ -88,13 +88,19 @@ def _squeezed(text: str) -> str:
     return "".join(text.split())
 
 
-def _tmux(*arguments: str) -> int:
+def start(*words: str) -> int:
+    """Start a program, and return the descriptor on which it answers."""
     reading, writing = os.pipe()
     try:
         actions = [(os.POSIX_SPAWN_DUP2, writing, 1)]
-        os.posix_spawnp("tmux", ["tmux", *arguments], os.environ, file_actions=actions)
+        os.posix_spawnp(words[0], words, os.environ, file_actions=actions)
     except FileNotFoundError:  # as in a container that was handed the variable
         pass
     finally:
         os.close(writing)
     return reading
+
+
+def answer_of(descriptor: int) -> str:
+    with open(descriptor, "rb") as stream:
+        return stream.read().decode(errors="replace")

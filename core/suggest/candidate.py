@@ -1,12 +1,15 @@
 """What a source of suggestions is asked, and what it and a gate answer. Lean."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..cmdline.destructive import is_destructive
 from ..cmdline.run import Run
 from ..learnings.workspace import Workspace
 from ..rules.apply import Failure
+
+if TYPE_CHECKING:
+    from ..here.view import Here
 
 RULE = "rule"
 OWN_ADVICE = "own-advice"
@@ -42,6 +45,8 @@ class Inquiry(NamedTuple):
     """The run, parsed once for all sources."""
     explain: bool = False
     """A person wants to know what else there was, so near misses are worth looking up."""
+    here: "Here | None" = None
+    """The folder and environment of the run. None where only its text is to be judged."""
 
 
 class FixCandidate(NamedTuple):

@@ -26,7 +26,7 @@ def live_hint(
         missing = (name for name in named if not is_installed(name, workspace.cwd, environment))
         return next((f"{name} is not installed" for name in missing), "")
 
-    return suggest(workspace, run, [not_installed])
+    return suggest(workspace, run, [not_installed], environment)
 
 
 def is_installed(program: str, cwd: str, environment: Mapping[str, str] = os.environ) -> bool:

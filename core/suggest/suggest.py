@@ -5,9 +5,11 @@ ranked. Each stage is lazy, so a hook stops at the first candidate that gets thr
 """
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from ..cmdline.run import HUMAN, Run
+from ..here.disk import LookTooSlowError
+from ..here.view import look_at
 from ..learnings.thesaurus import Thesaurus
 from ..learnings.workspace import Workspace
 from ..rules.apply import Failure
@@ -25,18 +27,29 @@ from .candidate import THESAURUS as THESAURUS
 from .rulebook import Found, Rulebook
 
 
-def suggest(workspace: Workspace, run: Run, gates: Sequence[Gate] = ()) -> Suggestion | None:
+def suggest(
+    workspace: Workspace,
+    run: Run,
+    gates: Sequence[Gate] = (),
+    environment: Mapping[str, str] | None = None,
+) -> Suggestion | None:
     """Give the command unredacted, so that a fix can carry its secrets over.
 
     An exit code of 0 stands for one that is not known. `gates` come on top of `GATES`.
+    Given the shell's `environment`, it also looks at the run's folder; without, at text alone.
     """
-    return chosen(_weighed(workspace, run, gates, explain=False))
+    return chosen(_weighed(workspace, run, gates, environment, explain=False))
 
 
-def candidates(workspace: Workspace, run: Run, gates: Sequence[Gate] = ()) -> list[FixCandidate]:
+def candidates(
+    workspace: Workspace,
+    run: Run,
+    gates: Sequence[Gate] = (),
+    environment: Mapping[str, str] | None = None,
+) -> list[FixCandidate]:
     """All that `suggest` could have said. Each but its answer says why it was dropped."""
     distinct: dict[tuple[str, str, str, str], FixCandidate] = {}
-    for each in _weighed(workspace, run, gates, explain=True):
+    for each in _weighed(workspace, run, gates, environment, explain=True):
         offer = each.suggestion
         distinct.setdefault((offer.source, offer.rule_id, offer.text, each.dropped), each)
     return list(distinct.values())
@@ -47,16 +60,37 @@ def chosen(weighed: Iterable[FixCandidate]) -> Suggestion | None:
 
 
 def _weighed(
-    workspace: Workspace, run: Run, gates: Sequence[Gate], *, explain: bool
+    workspace: Workspace,
+    run: Run,
+    gates: Sequence[Gate],
+    environment: Mapping[str, str] | None,
+    *,
+    explain: bool,
 ) -> Iterator[FixCandidate]:
     failure = Failure(run.command.strip(), run.output, run.exit_code or None)
-    inquiry = Inquiry(workspace, run, failure, explain)
-    offered = (candidate for source in SOURCES for candidate in source(inquiry))
+    folder = run.cwd or workspace.cwd
+    here = None if environment is None else look_at(folder, environment, failure.line)
+    inquiry = Inquiry(workspace, run, failure, explain, here)
+    offered = (candidate for source in SOURCES for candidate in _offered(source, inquiry))
     return _ranked(_gated(inquiry, each, [*GATES, *gates]) for each in offered)
 
 
+def _offered(source: CandidateSource, inquiry: Inquiry) -> Iterator[FixCandidate]:
+    try:
+        yield from source(inquiry)
+    except LookTooSlowError:
+        return
+
+
+def _objection(gate: Gate, inquiry: Inquiry, candidate: FixCandidate) -> str:
+    try:
+        return gate(inquiry, candidate)
+    except LookTooSlowError:
+        return ""  # what cannot be checked is not vetoed
+
+
 def _gated(inquiry: Inquiry, candidate: FixCandidate, gates: Sequence[Gate]) -> FixCandidate:
-    reasons = (gate(inquiry, candidate) for gate in gates)
+    reasons = (_objection(gate, inquiry, candidate) for gate in gates)
     return candidate._replace(dropped=candidate.dropped or next(filter(None, reasons), ""))
 
 

@@ -1,5 +1,6 @@
 """`capture`, `suggest` and `correction`."""
 
+import os
 import sys
 from argparse import ArgumentTypeError, Namespace
 
@@ -81,6 +82,7 @@ def _explanation(workspace: Workspace, learning: Learning) -> list[Line]:
     _COMMAND,
     _ERROR,
     arg("--exit-code", type=_exit_code, default=0, metavar="N", help="if it is known"),
+    flag("--here", help="also look at this folder and environment, as the hooks do"),
 )
 def suggest(arguments: Namespace) -> Report:
     """The suggestion is the only line on standard output, and is never run.
@@ -90,9 +92,11 @@ def suggest(arguments: Namespace) -> Report:
     workspace = Workspace()
     run = scrubbed(_run(arguments), workspace.redactor, workspace.settings.learnings)
     run = run._replace(command=valid_unicode(arguments.command))  # a fix needs its real values
+    environment = os.environ if arguments.here else None
     if not arguments.debug:
-        return _suggested(workspace, read_learnings(workspace, lambda: suggest_for(workspace, run)))
-    weighed = read_learnings(workspace, lambda: candidates(workspace, run))
+        found = read_learnings(workspace, lambda: suggest_for(workspace, run, (), environment))
+        return _suggested(workspace, found)
+    weighed = read_learnings(workspace, lambda: candidates(workspace, run, (), environment))
     report = _suggested(workspace, chosen(weighed))
     data = report.data | {"candidates": [_candidate_json(each) for each in weighed]}
     lines = [line for each in weighed for line in _candidate_lines(each)] or [_NO_CANDIDATES]

@@ -1,0 +1,78 @@
+"""Reading the disk within a budget of time, each thing once. Lean."""
+
+import _thread
+import os
+import stat
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from ..errors import LearnError
+from ..files import read_text
+
+FILE, PROGRAM, FOLDER = "file", "program", "folder"
+_LARGEST_FILE = 2**23
+_Seen = TypeVar("_Seen")
+
+
+class LookTooSlowError(Exception):
+    """The time for looking is spent. Whoever asked must do without the answer."""
+
+
+class Disk:
+    """Paths are absolute. What cannot be read counts as empty."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds_left = seconds
+        self._seen: dict[tuple[object, str], Any] = {}
+
+    def kind(self, path: str) -> str:
+        """`FOLDER`, `PROGRAM` for a file that may be run, `FILE`, or "" if nothing is there."""
+        return self._look(_kind, path, "")
+
+    def names(self, folder: str) -> list[str]:
+        return self._look(os.listdir, folder, [])
+
+    def folders(self, folder: str) -> list[str]:
+        return self._look(_folders, folder, [])
+
+    def text(self, path: str) -> str:
+        return self._look(_text, path, "")
+
+    def _look(self, read: Callable[[str], _Seen], path: str, nothing: _Seen) -> _Seen:
+        """In a thread, since a call into a dead network mount cannot be interrupted."""
+        key = read, path
+        if key not in self._seen:
+            done = _thread.allocate_lock()
+
+            def work() -> None:
+                try:
+                    self._seen[key] = read(path)
+                except (OSError, ValueError, LearnError):
+                    self._seen[key] = nothing
+                done.release()
+
+            started = time.monotonic()
+            if self._seconds_left > 0:
+                done.acquire()
+                _thread.start_new_thread(work, ())
+                done.acquire(timeout=self._seconds_left)
+            self._seconds_left -= time.monotonic() - started
+            if key not in self._seen:
+                raise LookTooSlowError(path)
+        return self._seen[key]
+
+
+def _kind(path: str) -> str:
+    if stat.S_ISDIR(os.stat(path).st_mode):
+        return FOLDER
+    return PROGRAM if os.access(path, os.X_OK) else FILE
+
+
+def _folders(folder: str) -> list[str]:
+    with os.scandir(folder) as entries:
+        return [entry.name for entry in entries if entry.is_dir()]
+
+
+def _text(path: str) -> str:
+    return read_text(path, _LARGEST_FILE)

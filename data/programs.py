@@ -84,8 +84,51 @@ WRAPPERS = {
     "doas": ("-u -C", 0, "doas -u root {}"),
     "env": ("-u -C --unset --chdir", 0, "env -u HOME CI=1 {}"),
     "exec": ("-a", 0, "exec -a name {}"),
+    "noglob": ("", 0, "noglob {}"),
+    "nocorrect": ("", 0, "nocorrect {}"),
+    "caffeinate": ("-t -w", 0, "caffeinate -i {}"),
+    "stdbuf": ("-i -o -e", 0, "stdbuf -o L {}"),
     "nice": ("-n", 0, "nice -n 5 {}"),
     "nohup": ("", 0, "nohup {}"),
     "time": ("-f -o", 0, "time -o times.txt {}"),
     "timeout": ("-k -s --kill-after --signal", 1, "timeout -s KILL 30 {}"),
+}
+
+# Programs that hand part of their line to another, and have faults of their own too: the words
+# that open that part, options that take a value, own operands, and a sample.
+LAUNCHERS = {
+    "xargs": ("", "-I -n -P -L -d -s -a -E -J", 0, "ls | xargs -n 1 {}"),
+    "find": ("-exec -execdir -ok -okdir", "", 0, "find . -name a -exec {} ';' -print"),
+    "fd": ("-x -X --exec --exec-batch", "", 0, "fd a -x {}"),
+    "command": ("", "", 0, "command {}"),
+    "watch": ("", "-n --interval", 0, "watch -n 5 {}"),
+    "uv": ("run", "--with --python -p --project --extra --group", 0, "uv run --with rich {}"),
+    "poetry": ("run", "", 0, "poetry run {}"),
+    "pipenv": ("run", "", 0, "pipenv run {}"),
+    "pdm": ("run", "", 0, "pdm run {}"),
+    "bundle": ("exec", "", 0, "bundle exec {}"),
+    "pnpm": ("exec dlx", "", 0, "pnpm exec {}"),
+    "npx": ("", "-p --package", 0, "npx --yes {}"),
+    "uvx": ("", "--from --with --python", 0, "uvx {}"),
+    "python": ("-m", "", 0, "python3 -m {}"),
+    "direnv": ("exec", "", 1, "direnv exec . {}"),
+}
+# A subcommand that stands in for the program of that name.
+STAND_INS = {"uv": "pip"}
+
+# Options that come ahead of the subcommand, and take the next word as their value.
+GLOBAL_OPTIONS = {
+    "git": "-C -c --git-dir --work-tree --namespace",
+    "docker": "-H --host -c --context --config -l --log-level",
+    "kubectl": "-n --namespace --context --kubeconfig",
+    "helm": "-n --namespace --kube-context",
+    "npm": "--prefix -w --workspace",
+    "pnpm": "-C --dir -F --filter",
+    "yarn": "--cwd",
+    "cargo": "-C -Z --config --color",
+    "go": "-C",
+    "uv": "--directory --project",
+    "poetry": "-C --directory",
+    "aws": "--profile --region",
+    "systemctl": "-H -M",
 }

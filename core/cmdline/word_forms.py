@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from ...data.programs import GLOBAL_OPTIONS
 from .parse import Command, Word, split_commands
 from .programs import with_role
 
@@ -62,6 +63,14 @@ def arguments(command: Command) -> list[Word]:
         if target[:1] != "&" and "<<" not in redirection.raw and redirection.value != "/dev/null":
             files.append(redirection._replace(start=redirection.end - len(target), raw=target))
     return command.words + files
+
+
+def subcommand_at(words: list[str]) -> int:
+    """Where a subcommand would stand: past the `-C api` of `git -C api push`."""
+    at, with_value = 1, GLOBAL_OPTIONS.get(family("".join(words[:1])), "").split()
+    while with_value and at < len(words) and words[at].startswith(("-", "+")):
+        at += 1 + (words[at] in with_value)
+    return at
 
 
 def spelling(line: str) -> str:

@@ -15,6 +15,7 @@ from ..cmdline.failure import is_own
 from ..cmdline.parse import program_of, split_commands
 from ..cmdline.run import Run
 from ..cmdline.scrub import COMMAND_LIMIT, reason_to_ignore
+from ..cmdline.shorthand import Shorthand
 from ..errors import LearnError
 from ..learnings.workspace import Workspace
 from ..redaction.redact import REDACTED
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from ..suggest.suggest import Suggestion
 
 _PROTOCOL = "1"
+_ALIAS = "alias "
 _LONGEST_HINT = 240
 _DESTRUCTIVE = "  (destructive)"
 
@@ -37,6 +39,8 @@ class Request(NamedTuple):
     duration: int
     followed: str
     """The rule behind the last hint, if this command is that hint."""
+    aliases: Mapping[str, str] = {}
+    """What the shell's aliases stand for. An earlier release's script sends none."""
 
 
 def parse_request(fields: list[str]) -> Request | None:
@@ -55,7 +59,10 @@ def parse_request(fields: list[str]) -> Request | None:
         return None
     command, duration = valid_unicode(command).strip(), max(duration, 0)
     run = Run(command, int(code), cwd=cwd, time=now - duration, session=session)
-    return Request(shell, key, run, duration, rule if command == fix.strip() else "")
+    # The last field is empty, or was cut short.
+    given = (valid_unicode(field) for field in fields[10:-1] if field.startswith(_ALIAS))
+    aliases = dict(field.removeprefix(_ALIAS).partition("=")[::2] for field in given)
+    return Request(shell, key, run, duration, rule if command == fix.strip() else "", aliases)
 
 
 def wants_error_text(workspace: Workspace, run: Run) -> bool:
@@ -73,12 +80,15 @@ def answer(
 ) -> None:
     """Record the command, and `say` the answer in pieces. The caller then wakes the worker."""
     run = request.run._replace(output=error_text)
+    shorthand = Shorthand(run.command, request.aliases, run.cwd, environment)
+    if not reason_to_ignore(workspace.settings.learnings, run.command):
+        run = run._replace(command=shorthand.line)
     commands = split_commands(run.command)
     if not commands or commands[-1].joiner == "&":
         return
     if not run.exit_code:
         if not is_own(commands):
-            spool.submit(workspace, request.run, request.duration)
+            spool.submit(workspace, run._replace(output=""), request.duration)
         return
 
     def say_marker(_: Run | None) -> None:
@@ -98,6 +108,7 @@ def answer(
             workspace, run, environment, request.duration, request.followed, say_marker
         )
     if found:
+        found = found._replace(text=shorthand.as_typed(found.text, error_text))
         fix = text_for_key(found, run.command, request.shell)
         hint = hint_line(workspace, found, request.key if fix else "", environment=environment)
         say(f"{found.rule_id}\n{hint}\n{fix}\n")

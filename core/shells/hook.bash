@@ -85,6 +85,10 @@ else
         builtin printf '%s\0' 1 bash "$__learn_tui_session" @KEY_NAME@ "$code" "$__learn_tui_cwd" \
           "$newer_than" "$__learn_tui_rule" "$__learn_tui_fix"
         HISTTIMEFORMAT='%s ' builtin history 1
+        builtin printf '\0'
+        for __learn_tui_name in "${!BASH_ALIASES[@]}"; do
+          builtin printf 'alias %s=%s\0' "$__learn_tui_name" "${BASH_ALIASES[$__learn_tui_name]}"
+        done
       } | @HOOK@
     )
     if [[ -z $reply ]]; then

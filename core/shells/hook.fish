@@ -15,6 +15,17 @@ if status is-interactive
         set -g __learn_tui_generation $status_generation
     end
 
+    # An alias is a function that is described as `alias NAME=TEXT` or `alias NAME TEXT`.
+    function __learn_tui_aliases --argument-names line depth
+        test $depth -gt 0; or return
+        for name in (string match -arg '(?:^|[;&|(])\s*(\w[\w.+-]*)' -- $line)
+            set -l about (functions --details --verbose -- $name)[5]
+            set -l text (string replace -rf '^alias [^ =]+[ =]' '' -- "$about"); or continue
+            printf 'alias %s=%s\n' $name $text
+            __learn_tui_aliases $text (math $depth - 1)
+        end
+    end
+
     function __learn_tui_postexec --on-event fish_postexec
         set -l code $status
         set -l line $argv[1]
@@ -44,7 +55,8 @@ if status is-interactive
         set -l hook @HOOK@
         test -x $hook[1]; or return
         set -l answer (printf '%s\0' 1 fish $__learn_tui_session @KEY_NAME@ $code $__learn_tui_cwd \
-            (math -s0 $CMD_DURATION / 1000) "$__learn_tui_rule" "$__learn_tui_fix" $line |
+            (math -s0 $CMD_DURATION / 1000) "$__learn_tui_rule" "$__learn_tui_fix" $line \
+            (__learn_tui_aliases $line 3) |
             $hook 2>/dev/null)
         test -n "$answer[1]"; or return
         set -g __learn_tui_marker $answer[1]

@@ -32,9 +32,11 @@ if [[ -o interactive ]]; then
     local -a answer
     answer=("${(@f)$(
       exec 2>/dev/null
-      builtin printf '%s\0' 1 zsh $__learn_tui_session @KEY_NAME@ $code "$__learn_tui_cwd" \
-        $((EPOCHSECONDS - __learn_tui_began)) "$__learn_tui_rule" "$__learn_tui_fix" "$line" |
-        @HOOK@
+      {
+        builtin printf '%s\0' 1 zsh $__learn_tui_session @KEY_NAME@ $code "$__learn_tui_cwd" \
+          $((EPOCHSECONDS - __learn_tui_began)) "$__learn_tui_rule" "$__learn_tui_fix" "$line"
+        builtin printf 'alias %s=%s\0' "${(@kv)aliases}"
+      } | @HOOK@
     )}")
     [[ -n $answer[1] ]] || return 0
     __learn_tui_marker=$answer[1] __learn_tui_rule=$answer[2] __learn_tui_left=@PATIENCE@

@@ -6,17 +6,25 @@ from learn_tui.core.capture.pairing import Pairer
 from learn_tui.core.capture.repair import repairs
 from learn_tui.core.cmdline.destructive import is_destructive
 from learn_tui.core.cmdline.failure import is_failure
-from learn_tui.core.cmdline.parse import program_of
+from learn_tui.core.cmdline.launchers import with_launched
+from learn_tui.core.cmdline.parse import program_of, split_commands
 from learn_tui.core.cmdline.programs import with_role
 from learn_tui.core.cmdline.roles import steps_of
 from learn_tui.core.cmdline.run import Run
-from learn_tui.core.cmdline.word_forms import essence
+from learn_tui.core.cmdline.word_forms import essence, subcommand_at
 from learn_tui.core.output.causes import CHECK, MISTAKE, causes_of
 from learn_tui.core.output.complaint import Complaint
 from learn_tui.core.output.error_text import ErrorText
 from learn_tui.core.review.distractors import wrong_fixes
 from learn_tui.core.rules.alignment import is_prose
-from learn_tui.data.programs import OPTIONS, PROGRAMS, SUBCOMMANDS, WRAPPERS
+from learn_tui.data.programs import (
+    GLOBAL_OPTIONS,
+    LAUNCHERS,
+    OPTIONS,
+    PROGRAMS,
+    SUBCOMMANDS,
+    WRAPPERS,
+)
 
 ENTRIES = PROGRAMS + SUBCOMMANDS + OPTIONS
 
@@ -137,3 +145,15 @@ def test_a_wrapper_runs_the_rest_of_its_line(name):
 def test_what_counts_as_a_check(line, output, kind):
     assert cause(line, output).kind == kind
     assert Complaint(output, 1, steps_of(line)).is_check == (kind == CHECK)
+
+
+@pytest.mark.parametrize("name", LAUNCHERS)
+def test_a_launcher_starts_part_of_its_line(name):
+    command = split_commands(LAUNCHERS[name][-1].format("make all"))[-1]
+    assert [word.value for word in with_launched(command)[-1].words] == ["make", "all"]
+
+
+@pytest.mark.parametrize("name", GLOBAL_OPTIONS)
+def test_the_value_of_a_global_option_is_no_subcommand(name):
+    for option in GLOBAL_OPTIONS[name].split():
+        assert subcommand_at([name, option, "api", "--quiet", "push"]) == 4

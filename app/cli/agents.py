@@ -15,9 +15,7 @@ from ...core.text import one_line
 from .commands import arg, command, flag
 from .report import Line, Report
 
-_AGENT = arg(
-    "agent", choices=list(AGENTS), type=str.lower, metavar="AGENT", help=" or ".join(AGENTS)
-)
+_AGENT = arg("agent", choices=list(AGENTS), type=str.lower, metavar="AGENT", help=", ".join(AGENTS))
 _PROJECT = flag("--project", help="in this project's settings, not in your own")
 _DRY_RUN = flag("--dry-run", help="show the change, and make none")
 _DIFF_STYLES = {"+": "green", "-": "red"}
@@ -106,14 +104,18 @@ def _report(
     return Report(data, lines(), warnings)
 
 
-@command("hook", arg("--format", default=FORMATS[0], metavar="AGENT", help=", ".join(FORMATS)))
+@command(
+    "hook",
+    arg("--format", default=FORMATS[0], metavar="AGENT", help=", ".join(FORMATS)),
+    arg("--copy", default="", metavar="NAME", help="of hooks with different names, one answers"),
+)
 def hook(options: Namespace) -> Report:
     """It reads one JSON payload on standard input, prints context for the agent or nothing, and
     always exits with 0. `install-hook` sets it up, and `doctor` shows any trouble that it met.
     """
     from ..hooks.agent import main
 
-    main(["--format", options.format])
+    main(["--format", options.format, "--copy", options.copy])
 
 
 @command("mcp")

@@ -37,8 +37,8 @@ Repeats = list[tuple[Group, KnownFix | None]]
     flag("--again", help="read from the start what an earlier import has read"),
 )
 def import_(options: Namespace) -> Report:
-    """With no PATH, it reads Claude Code's, Codex's and pi's transcripts and atuin's database
-    from their usual places. A PATH may also hold Runs as JSON Lines.
+    """With no PATH, it reads the history of Claude Code, Codex, Gemini CLI, opencode, pi and
+    atuin from their usual places. A PATH may also hold Runs as JSON Lines.
 
     The sources are only read, what is stored is private, and nothing is stored twice.
     """

@@ -4,7 +4,15 @@ import re
 from typing import TYPE_CHECKING
 
 from . import protocol
-from .protocol import AFTER, AFTER_FAILURE, BEFORE, SESSION_START, CallEnding, HookEvent, Payload
+from .protocol import (
+    AFTER,
+    AFTER_FAILURE,
+    SESSION_START,
+    SUBAGENT_START,
+    CallEnding,
+    HookEvent,
+    Payload,
+)
 
 if TYPE_CHECKING:
     from .installing import Installer
@@ -54,7 +62,7 @@ AGENT = protocol.Agent(
     ".claude",
     "CLAUDE_CONFIG_DIR",
     "settings.json",
-    (SESSION_START, BEFORE, AFTER, AFTER_FAILURE),
+    (SESSION_START, SUBAGENT_START, AFTER, AFTER_FAILURE),
     project_files=(".claude/settings.json", ".claude/settings.local.json"),
     installer=_installer,
     read=lambda name, payload: protocol.read_event(name, payload, outcome),

@@ -10,9 +10,9 @@ from ..cmdline.run import Run
 from . import protocol
 from .protocol import (
     AFTER,
-    BEFORE,
     SESSION_START,
     STOP,
+    SUBAGENT_START,
     CallEnding,
     HookEvent,
     Payload,
@@ -130,7 +130,7 @@ AGENT = protocol.Agent(
     ".codex",
     "CODEX_HOME",
     "hooks.json",
-    (SESSION_START, BEFORE, AFTER, STOP),
+    (SESSION_START, SUBAGENT_START, AFTER, STOP),
     project_files=(".codex/hooks.json",),
     installer=_installer,
     trusted_under="/hooks",

@@ -16,6 +16,7 @@ from ..learnings.workspace import Workspace
 from .protocol import all_agents
 
 _PROGRAM = "learn-tui"
+GUARD_OPTION = "--guard"
 _FILE_LIMIT = 8 * 2**20
 
 # The agents that `install-hook` takes.
@@ -23,7 +24,7 @@ AGENTS = {name: agent for name, agent in all_agents().items() if agent.installer
 
 
 class SettingsEdit(NamedTuple):
-    """A change to an agent's file, not yet made."""
+    """A change to an agent's file, not yet made. A file with nothing left in it is deleted."""
 
     path: str
     before: str
@@ -42,6 +43,11 @@ class Installed(NamedTuple):
     """Each event that we hear, with the command line that it runs."""
     obstacles: list[str]
     """What else in the file keeps them from running."""
+    is_outdated: bool = False
+
+    @property
+    def guards(self) -> bool:
+        return any(map(is_guarding, self.hooks.values()))
 
 
 class Installer(Protocol):
@@ -81,20 +87,39 @@ def project_paths(workspace: Workspace, agent: str) -> list[str]:
     return found
 
 
-def hook_command(agent: str, *, project: bool) -> str:
-    """A project's settings reach teammates, who have it elsewhere or not at all."""
-    if project:
-        return f"{_PROGRAM} hook --format {agent} 2>/dev/null || true"
+def hook_command(agent: str, *, project: bool, guard: bool = False) -> str:
+    """It is silent and succeeds where the program is missing: removed, or a teammate's lack."""
+    words = [_PROGRAM if project else _own_path(), "hook", "--format", agent]
+    words += ["--copy", "project" if project else "user", *([GUARD_OPTION] if guard else [])]
+    return f"{shlex.join(words)} 2>/dev/null || true"
+
+
+def _own_path() -> str:
     beside = os.path.join(os.path.dirname(sys.executable), _PROGRAM)
-    program = beside if os.path.isfile(beside) else shutil.which(_PROGRAM) or _PROGRAM
-    return f"{shlex.quote(program)} hook --format {agent}"
+    return beside if os.path.isfile(beside) else shutil.which(_PROGRAM) or _PROGRAM
+
+
+def is_guarding(command: str) -> bool:
+    return GUARD_OPTION in command.split()
+
+
+def has_guard(workspace: Workspace, agent: str, *, project: bool) -> bool:
+    return installer_of(agent).installed(settings_path(workspace, agent, project=project)).guards
 
 
 def plan_install(
-    workspace: Workspace, agent: str, *, project: bool, replace_terraphim: bool = False
+    workspace: Workspace,
+    agent: str,
+    *,
+    project: bool,
+    replace_terraphim: bool = False,
+    guard: bool | None = None,
 ) -> SettingsEdit:
+    """Unless `guard` is given, it stays as it is."""
+    if guard is None:
+        guard = has_guard(workspace, agent, project=project)
     path = settings_path(workspace, agent, project=project)
-    command = hook_command(agent, project=project)
+    command = hook_command(agent, project=project, guard=guard)
     edit = installer_of(agent).adding(path, command, replace_terraphim)
     return edit._replace(is_private=not project)
 
@@ -116,7 +141,10 @@ def carry_out(plan: SettingsEdit) -> None:
         raise LearnError(f"{target} is read-only; `--dry-run` shows the change to make by hand")
     if current_text(plan.path) != plan.before:
         raise LearnError(f"{plan.path} has changed meanwhile, so it was left as it is; try again")
-    write_atomic(target, plan.after, private=plan.is_private)
+    if plan.after:
+        write_atomic(target, plan.after, private=plan.is_private)
+    else:
+        os.unlink(plan.path)
 
 
 def is_ours(command: str) -> bool:

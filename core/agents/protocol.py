@@ -14,15 +14,16 @@ from ..text import valid_unicode
 if TYPE_CHECKING:
     from .installing import Installer
 
-# Each name is a module in this folder. `hook --format` takes FORMATS, the first by default.
-FORMATS = ("claude", "codex", "opencode")
-NAMES = (*FORMATS, "pi")
+# Each name is a module in this folder. `hook --format` takes them, the first by default.
+FORMATS = ("claude", "codex", "gemini", "opencode", "pi")
 
 SESSION_START, BEFORE, AFTER, STOP = "SessionStart", "PreToolUse", "PostToolUse", "Stop"
 AFTER_FAILURE = "PostToolUseFailure"
+SUBAGENT_START = "SubagentStart"
 LIMIT = 32 * 2**20
 _SHELL_TOOLS = ("bash", "shell", "shell_command", "exec_command")
 _LONGEST_NAME = 4096
+_UNIQUE_ID_LENGTH = 20
 
 Payload = dict[str, Any]
 # A finished call's exit code, or None if that is not known, and its output.
@@ -73,8 +74,24 @@ def read_event(
     return HookEvent(event.name, run, duration, records_late and code is None)
 
 
+def is_unique(call_id: str) -> bool:
+    """Some providers number their calls from 0 in every session, or in every turn."""
+    return len(call_id) >= _UNIQUE_ID_LENGTH
+
+
+def without_reused_id(event: HookEvent) -> HookEvent:
+    """For an agent that passes on any provider's ids."""
+    run = event.run
+    return event if is_unique(run.run_key) else event._replace(run=run._replace(run_key=""))
+
+
 def context_reply(event: HookEvent, context: str) -> Payload:
     return {"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": context}}
+
+
+def refusal_reply(event: HookEvent, reason: str) -> Payload:
+    decision = {"permissionDecision": "deny", "permissionDecisionReason": reason}
+    return {"hookSpecificOutput": {"hookEventName": event.name, **decision}}
 
 
 class Agent(NamedTuple):
@@ -103,20 +120,26 @@ class Agent(NamedTuple):
     """Where its history is, given its own folder."""
     history_variables: tuple[str, ...] = ()
     """The environment variables that `history` reads."""
+    subfolder: str = ""
+    """Its own folder's name, if `variable` names the folder above that."""
+    guard_event: str = BEFORE
+    """What the hook must also hear in order to refuse a command."""
+    refuse: Callable[[HookEvent, str], Payload] = refusal_reply
 
     def own_folder(self) -> str:
-        folder = os.environ.get(self.variable) or os.path.join(paths.home(), self.folder)
+        chosen = os.environ.get(self.variable)
+        folder = os.path.join(*(chosen, self.subfolder) if chosen else (paths.home(), self.folder))
         return os.path.abspath(os.path.expanduser(folder))
 
 
 def agent_named(name: str) -> Agent:
     """Loads that agent's module alone. Any other actor is taken for the default agent."""
-    module = name if name in NAMES else FORMATS[0]
+    module = name if name in FORMATS else FORMATS[0]
     return __import__(f"{__package__}.{module}", fromlist=["AGENT"]).AGENT
 
 
 def all_agents() -> dict[str, Agent]:
-    return {name: agent_named(name) for name in NAMES}
+    return {name: agent_named(name) for name in FORMATS}
 
 
 def parse_event(agent: str, sent: bytes) -> HookEvent:

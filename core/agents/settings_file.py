@@ -7,7 +7,16 @@ from typing import Any, NamedTuple
 
 from .. import paths
 from ..errors import LearnError, explain
-from .installing import AGENTS, Installed, SettingsEdit, current_text, is_only_ours, is_ours
+from .installing import (
+    AGENTS,
+    Installed,
+    SettingsEdit,
+    current_text,
+    is_guarding,
+    is_only_ours,
+    is_ours,
+)
+from .protocol import BEFORE, as_table
 
 # Terraphim's other hooks guard or rewrite commands, which ours does not replace.
 _TERRAPHIM = re.compile(r"terraphim[-_]agent\b.*\blearn hook\b|terraphim[-_](?:learn\w*[-_])?hook")
@@ -24,6 +33,9 @@ class SettingsFile(NamedTuple):
     """In the agent's own unit."""
     off_switch: str = ""
     """The setting that turns every hook off."""
+    on_switch: str = ""
+    """The setting, as `table.key`, that does so when it is false."""
+    guard_event: str = BEFORE
 
     def adding(self, path: str, command: str, replace_terraphim: bool) -> SettingsEdit:
         text, settings = read_settings(path)
@@ -33,7 +45,7 @@ class SettingsFile(NamedTuple):
         # One that is there already stays in its place, with whatever else a person set on it.
         _remove(settings, lambda it: is_only_ours(it) and it != command)
         present = _our_hooks(settings)
-        for event in self.events:
+        for event in (*self.events, self.guard_event) if is_guarding(command) else self.events:
             if event not in present:
                 matcher = {"matcher": self.shell_tool} if "Tool" in event else {}
                 hook = {"type": "command", "command": command, "timeout": self.timeout}
@@ -55,6 +67,9 @@ class SettingsFile(NamedTuple):
         settings = read_settings(path)[1]
         is_off = self.off_switch and settings.get(self.off_switch)
         obstacles = [f"`{self.off_switch}` is set there"] if is_off else []
+        table, _, key = self.on_switch.partition(".")
+        if as_table(settings.get(table)).get(key) is False:
+            obstacles.append(f"`{self.on_switch}` is false there")
         return Installed(_our_hooks(settings), obstacles)
 
 
@@ -65,6 +80,8 @@ def read_settings(path: str) -> tuple[str, Settings]:
         return text, _parsed(text)
     except json.JSONDecodeError as error:
         problem = f"it is not valid JSON (line {error.lineno}: {error.msg})"
+        if error.doc.startswith(("//", "/*"), error.pos):
+            problem = f"the comment on line {error.lineno} would be lost; take it out first"
     except (LearnError, UnicodeError, ValueError, RecursionError) as error:
         problem = explain(error)
     raise LearnError(f"{paths.with_tilde(path)} was left as it is: {problem}")
@@ -94,7 +111,9 @@ def _parsed(text: str) -> Settings:
     settings = json.loads(content if content.strip() else "{}", object_pairs_hook=without_repeats)
     if not isinstance(settings, dict) or not isinstance(hooks := settings.get("hooks", {}), dict):
         raise LearnError("it and its `hooks` must each be a JSON object")
-    for event in (event for agent in AGENTS.values() for event in agent.events):
+    for event in (
+        event for agent in AGENTS.values() for event in (*agent.events, agent.guard_event)
+    ):
         if not isinstance(hooks.get(event, []), list):
             raise LearnError(f"its `hooks.{event}` must be a list")
     return settings

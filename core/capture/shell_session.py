@@ -64,11 +64,16 @@ def is_child_of_shell() -> bool:
 
 def await_fix(session: str) -> str:
     """Make the file, and return its path, that has the shell report its successes too."""
-    make_folder(paths.state_dir())
-    make_folder(_folder())
-    os.close(os.open(path := marker(session), os.O_WRONLY | os.O_CREAT, 0o600))
+    os.close(os.open(path := note_file(session, "awaits"), os.O_WRONLY | os.O_CREAT, 0o600))
     os.utime(path)
     return path
+
+
+def note_file(session: str, kind: str) -> str:
+    """Where to keep a small note on a session. It is deleted an hour after its last change."""
+    make_folder(paths.state_dir())
+    make_folder(_folder())
+    return _path(session, kind)
 
 
 def marker(session: str) -> str:

@@ -6,7 +6,14 @@ import shutil
 from collections.abc import Iterator
 
 from .. import hook_log, paths
-from ..agents.installing import AGENTS, installer_of, project_paths, settings_path
+from ..agents.installing import (
+    AGENTS,
+    GUARD_OPTION,
+    Installed,
+    installer_of,
+    project_paths,
+    settings_path,
+)
 from ..clock import ago
 from ..cmdline.parse import split_commands
 from ..errors import LearnError, explain
@@ -16,7 +23,7 @@ from .doctor import Check
 
 def agent_hooks(workspace: Workspace) -> Iterator[Check]:
     checks = [check for agent in AGENTS if (check := _check(workspace, agent))]
-    none = f"none; `learn-tui install-hook {'` or `… '.join(AGENTS)}` adds one"
+    none = f"none; `learn-tui install-hook {'|'.join(AGENTS)}` adds one"
     yield from checks or [Check("agent hook", "ok", none)]
 
 
@@ -25,20 +32,19 @@ def _check(workspace: Workspace, agent: str) -> Check | None:
     problems: list[str] = []
     for path, option in _files(workspace, agent):
         try:
-            hooks, obstacles = installer_of(agent).installed(path)
+            found = installer_of(agent).installed(path)
         except (LearnError, OSError) as error:
             problems.append(explain(error).replace(" was left as it is", ""))
             continue
-        if hooks:
-            places.append(paths.with_tilde(path))
+        if found.hooks:
+            places.append(paths.with_tilde(path) + (" with the guard" if found.guards else ""))
+            option += f" {GUARD_OPTION}" if found.guards else ""
             again = f"run `learn-tui install-hook {agent}{option}` again"
-            problems += (f"{problem}; {again}" for problem in _faults(agent, hooks))
-            problems += obstacles
+            problems += (f"{problem}; {again}" for problem in _faults(agent, found))
+            problems += found.obstacles
     fired = hook_log.last_fired(agent)
     if not (places or problems or fired):
         return None
-    if len(places) > 1:
-        problems.append("it is installed twice, so the agent is told everything twice")
     title, where = AGENTS[agent].title, AGENTS[agent].trusted_under
     if places and not fired and where:
         problems.append(f"{title} runs a hook only once you have trusted it under {where}")
@@ -54,7 +60,10 @@ def _files(workspace: Workspace, agent: str) -> list[tuple[str, str]]:
     return files
 
 
-def _faults(agent: str, ours: dict[str, str]) -> Iterator[str]:
+def _faults(agent: str, found: Installed) -> Iterator[str]:
+    ours = found.hooks
+    if found.is_outdated:
+        yield "its plugin was changed, or is another release's"
     if missing := [event for event in AGENTS[agent].events if event not in ours]:
         yield f"it does not hear {', '.join(missing)}"
     commands = (each for line in set(ours.values()) for each in split_commands(line))

@@ -3,13 +3,10 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing
-from urllib.parse import quote
 
 from ..cmdline.run import HUMAN, Run
-from ..errors import LearnError
 from .call import UNKNOWN, Call
-from .reader import Checkpoint, Reader
+from .reader import Checkpoint, DatabaseReader
 
 NAME = "atuin"
 _AGENT = 2
@@ -18,28 +15,10 @@ _MOST_UNFINISHED = 200
 _ROWS_BETWEEN_PAUSES = 2000
 
 
-class AtuinReader(Reader):
+class AtuinReader(DatabaseReader):
     format = NAME
 
-    def __init__(self, path: str) -> None:
-        super().__init__(path)
-        self._reached: Checkpoint | None = None
-
-    def calls(self, checkpoint: Checkpoint | None = None) -> Iterator[Call | None]:
-        address = f"file:{quote(os.fsencode(self.path))}?mode=ro"
-        try:
-            with closing(sqlite3.connect(address, uri=True)) as database:
-                database.text_factory = lambda data: data.decode(errors="replace")
-                database.row_factory = sqlite3.Row
-                database.execute("BEGIN")  # one snapshot, while atuin goes on writing
-                yield from self._calls(database, checkpoint)
-        except sqlite3.Error as error:
-            raise LearnError(f"not a readable atuin history ({error})") from error
-
-    def checkpoint(self) -> Checkpoint | None:
-        return self._reached
-
-    def _calls(
+    def rows(
         self, database: sqlite3.Connection, checkpoint: Checkpoint | None
     ) -> Iterator[Call | None]:
         after, unfinished = 0, []
@@ -67,7 +46,7 @@ class AtuinReader(Reader):
                 self.position = min(size * number // max(last - after, 1), size)
                 yield None
         replay = sorted(waiting)[-_MOST_UNFINISHED:]
-        self._reached = {"offset": last, "digest": _id_at(database, last), "replay": replay}
+        self.reached = {"offset": last, "digest": _id_at(database, last), "replay": replay}
 
     def _call(self, row: dict) -> Call:
         code = int(row["exit"])

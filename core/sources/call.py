@@ -23,6 +23,8 @@ class Call(NamedTuple):
     duration: float = 0.0
     starts_branch: bool = False
     """The conversation was rewound, so this call does not follow the one before it."""
+    is_known_by_moment: bool = False
+    """A hook is told no id for this call, so only its time shows that it is stored already."""
 
 
 class OpenCall(NamedTuple):

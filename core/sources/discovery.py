@@ -7,14 +7,16 @@ from collections.abc import Iterator
 from itertools import chain
 
 from .. import paths
+from ..agents import opencode
 from ..agents.protocol import all_agents
 from ..errors import LearnError
 from ..files import read_text
 from .atuin import AtuinReader
-from .reader import LineReader, Reader
+from .opencode import OpencodeReader
+from .reader import LineReader, Reader, snapshot
 
 _ENDINGS = (".jsonl", ".jsonl.zst", ".ndjson")
-_ATUIN_FILE = "history.db"
+ATUIN_FILE = "history.db"
 
 
 def usual_places() -> list[str]:
@@ -31,7 +33,7 @@ def files_in(place: str, unreadable: list[OSError]) -> Iterator[str]:
     for folder, subfolders, names in os.walk(place, onerror=unreadable.append):
         subfolders.sort()
         for name in sorted(names):
-            if name.lower().endswith(_ENDINGS) or name == _ATUIN_FILE:
+            if name.lower().endswith(_ENDINGS) or name in (ATUIN_FILE, opencode.DATABASE):
                 yield os.path.join(folder, name)
 
 
@@ -40,7 +42,11 @@ def reader_for(path: str) -> Reader:
         raise LearnError("not a regular file; save it to one first")
     with open(path, "rb", buffering=0) as file:
         is_database = file.read(16) == b"SQLite format 3\0"
-    return AtuinReader(path) if is_database else LineReader(path)
+    if not is_database:
+        return LineReader(path)
+    with snapshot(path, "atuin history or opencode database") as database:
+        has_parts = database.execute("SELECT 1 FROM sqlite_master WHERE name = 'part'").fetchone()
+    return OpencodeReader(path) if has_parts else AtuinReader(path)
 
 
 def _folder(variable: str, default: str) -> str:
@@ -56,6 +62,6 @@ def _atuin_database() -> str:
     except (OSError, ValueError, LearnError):
         settings = {}
     data = os.path.join(_folder("XDG_DATA_HOME", "~/.local/share"), "atuin")
-    default = os.path.join(str(settings.get("data_dir", data)), _ATUIN_FILE)
+    default = os.path.join(str(settings.get("data_dir", data)), ATUIN_FILE)
     chosen = _folder("ATUIN_DB_PATH", os.path.expandvars(str(settings.get("db_path", default))))
     return os.path.join(paths.home(), chosen)

@@ -14,7 +14,7 @@ from ..files import make_folder
 from ..learnings.workspace import Workspace
 from . import atuin
 from .call import Call
-from .discovery import files_in, reader_for, usual_places
+from .discovery import ATUIN_FILE, files_in, reader_for, usual_places
 from .reader import Reader
 
 _PROBLEMS_KEPT = 20
@@ -125,7 +125,7 @@ class _Import:
         changed = [file for file in recent if self._saved(file).get("stamp") != file.stamp]
         self.summary.unchanged_files = len(found) - len(changed)
         # Oldest first; a shell history last, since a transcript's copy of a failure has its output.
-        return sorted(changed, key=lambda file: (file.path.endswith(".db"), file.stamp))
+        return sorted(changed, key=lambda file: (file.path.endswith(ATUIN_FILE), file.stamp))
 
     def read(self, file: _File) -> Iterator[int]:
         """Yields the position reached, now and then."""
@@ -178,8 +178,9 @@ class _Import:
             reader.skip("a command", f"longer than the limit of {COMMAND_LIMIT // 1024} KB")
         if not call.answered:
             return True
+        by_moment = in_history or call.is_known_by_moment
         try:
-            added, fixed = self.recorder.record(run, duration=call.duration, in_history=in_history)
+            added, fixed = self.recorder.record(run, duration=call.duration, in_history=by_moment)
         except LearnError as error:
             self._unread(reader.path, error, fatal=True)
             return False

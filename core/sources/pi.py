@@ -1,17 +1,14 @@
 """pi's sessions."""
 
-import re
 from collections.abc import Iterator
 
-from ..agents.protocol import blocks_text
+from ..agents.pi import parse_result
+from ..agents.protocol import is_unique
 from ..cmdline.run import HUMAN, Run
 from .call import UNKNOWN, Call, LineFormat, Record, text, time_of, unknown_type
 
 _WITHOUT_CALLS = {"compaction", "branch_summary", "custom", "custom_message", "label", "usage"}
 _WITHOUT_CALLS |= {"session_info", "model_change", "thinking_level_change", "context_edit"}
-_EXIT_CODE = re.compile(r"\s*Command exited with code (\d{1,10})\s*\Z")
-# Some providers number their calls from 0 in every session.
-_UNIQUE_ID_LENGTH = 20
 
 
 class Pi(LineFormat):
@@ -72,19 +69,13 @@ class Pi(LineFormat):
 
     def _run(self, command: object, call_id: str, record: Record) -> Run:
         time = time_of(record)
-        key = call_id if len(call_id) >= _UNIQUE_ID_LENGTH else f"{call_id}@{time:.3f}"
+        key = call_id if is_unique(call_id) else f"{call_id}@{time:.3f}"
         return Run(
             text(command), UNKNOWN, "", self._cwd, time, self._session, self.name, self.path, key
         )
 
 
 def _answer(run: Run, message: Record) -> Call:
-    output, code = blocks_text(message.get("content")), 0
-    if message.get("isError"):
-        found = _EXIT_CODE.search(output, max(len(output) - 60, 0))
-        if not found:
-            return Call(run._replace(output=output), None)
-        output, code = output[: found.start()], int(found[1])
-    return Call(
-        run._replace(exit_code=code, output="" if output == "(no output)" else output), code
-    )
+    code, output = parse_result(message)
+    run = run._replace(exit_code=UNKNOWN if code is None else code, output=output)
+    return Call(run, code, is_known_by_moment=not is_unique(message["toolCallId"]))

@@ -2,22 +2,25 @@
 
 import hashlib
 import os
+import sqlite3
 import sys
 from codecs import BOM_UTF8
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Any, BinaryIO, cast
+from urllib.parse import quote
 
 from ..errors import LearnError
 from ..jsonl import parse_object
 from .call import Call, LineFormat, unanswered
 from .claude import Claude
 from .codex import Codex
+from .gemini import Gemini
 from .pi import Pi
 from .run_lines import RunLines
 
 LONGEST_LINE = 16 * 2**20
-_FORMATS: tuple[type[LineFormat], ...] = (Codex, Pi, Claude, RunLines)
+_FORMATS: tuple[type[LineFormat], ...] = (Codex, Gemini, Pi, Claude, RunLines)
 _LINES_TO_RECOGNISE = 100
 _PROBLEMS_KEPT = 5
 _BUFFER = 2**20
@@ -53,6 +56,38 @@ class Reader:
         self.skipped += 1
         if len(self.problems) < _PROBLEMS_KEPT:
             self.problems.append(f"{place}: {reason}")
+
+
+class DatabaseReader(Reader):
+    """Another program's SQLite file, which that program may be writing."""
+
+    reached: Checkpoint | None = None
+
+    def calls(self, checkpoint: Checkpoint | None = None) -> Iterator[Call | None]:
+        with snapshot(self.path, f"{self.format} history") as database:
+            yield from self.rows(database, checkpoint)
+
+    def checkpoint(self) -> Checkpoint | None:
+        return self.reached
+
+    def rows(
+        self, database: sqlite3.Connection, checkpoint: Checkpoint | None
+    ) -> Iterator[Call | None]:
+        """As `calls`. It sets `reached` at its end."""
+        raise NotImplementedError
+
+
+@contextmanager
+def snapshot(path: str, kind: str) -> Iterator[sqlite3.Connection]:
+    address = f"file:{quote(os.fsencode(path))}?mode=ro"
+    try:
+        with closing(sqlite3.connect(address, uri=True)) as database:
+            database.text_factory = lambda data: data.decode(errors="replace")
+            database.row_factory = sqlite3.Row
+            database.execute("BEGIN")
+            yield database
+    except sqlite3.Error as error:
+        raise LearnError(f"not a readable {kind} ({error})") from error
 
 
 class LineReader(Reader):
@@ -129,8 +164,8 @@ class LineReader(Reader):
         if empty:
             return None
         raise LearnError(
-            "not a Claude Code, Codex or pi transcript, an atuin database, or Runs as JSON Lines "
-            '(one object a line, with "command" and "exit_code")'
+            "not a Claude Code, Codex, Gemini CLI or pi transcript, an atuin or opencode database, "
+            'or Runs as JSON Lines (one object a line, with "command" and "exit_code")'
         )
 
     def _resume(self, file: BinaryIO, parser: LineFormat, checkpoint: Checkpoint) -> None:

@@ -85,16 +85,15 @@ def test_advice_that_is_followed_and_fails_weakens_its_rule(project):
     assert data("rules")["rules"][0]["failures"] == 1
 
 
-def test_before_a_command_it_speaks_only_of_repeated_failures(project):
+def test_the_fix_is_said_once_after_the_command(project):
     wrong = [
         ("just tset", 1, "error: Justfile does not contain recipe `tset`"),
         ("just test", 0, ""),
     ]
     happen(wrong)
-    assert told(payload("PreToolUse", "just tset")) == ""
     happen(wrong)
-    assert "`just test`" in told(payload("PreToolUse", "just tset"))
-    assert told(payload("PreToolUse", "just test")) == ""
+    assert told(payload("PreToolUse", "just tset")) == ""
+    assert "`just test`" in told(failure(*wrong[0]))
 
 
 def test_a_session_starts_with_its_own_projects_digest(project, home):
@@ -206,7 +205,7 @@ def test_a_locked_index_still_answers_and_a_broken_one_heals(project):
     assert len(stored()) == 3
 
 
-@pytest.mark.parametrize("event", ["SessionStart", "PreToolUse", "PostToolUseFailure"])
+@pytest.mark.parametrize("event", ["SessionStart", "PostToolUseFailure"])
 def test_the_hook_imports_nothing_heavy(project, event):
     keep_ready(happen(push("cart"), push("tax")))
     sent = failure(*push("vat")[0], hook_event_name=event)

@@ -37,12 +37,15 @@ def test_install_is_repeatable_and_uninstall_restores_every_byte(settings, newli
     assert settings.read_bytes() == before
 
 
-@pytest.mark.parametrize(("agent", "file"), [("claude", "settings.json"), ("codex", "hooks.json")])
+@pytest.mark.parametrize(
+    ("agent", "file"),
+    [("claude", "settings.json"), ("codex", "hooks.json"), ("gemini", "settings.json")],
+)
 def test_the_installed_command_runs_and_doctor_sees_it(home, agent, file):
     learn("install-hook", agent)
     assert "not fired yet" in hook_check(agent)["summary"]
     hooks = json.loads((home / f".{agent}" / file).read_text())["hooks"]
-    command = hooks["PreToolUse"][0]["hooks"][0]["command"]
+    command = hooks["SessionStart"][0]["hooks"][0]["command"]
     subprocess.run(command, shell=True, input=b"{}", check=True)
     assert hook_check(agent)["summary"] == f"installed in ~/.{agent}/{file}; last fired just now"
 

@@ -19,6 +19,8 @@ REFUSAL = "rmdir: failed to remove 'out': Directory not empty"
 FOLDER_VARIABLES = {
     "CLAUDE_CONFIG_DIR": "/opt/claude",
     "CODEX_HOME": "/opt/codex",
+    "GEMINI_CLI_HOME": "/opt/gemini",
+    "XDG_DATA_HOME": "/opt/data",
     "PI_CODING_AGENT_DIR": "/opt/pi",
     "PI_CODING_AGENT_SESSION_DIR": "/opt/pi-sessions",
     "ATUIN_DB_PATH": "/opt/atuin.db",
@@ -115,7 +117,7 @@ def test_the_hook_loads_only_its_own_agent(agent):
     done = subprocess.run(command, input=json.dumps(sent), capture_output=True, text=True)
     prefix = f"{protocol.__package__}."
     loaded = {line.partition(prefix)[2] for line in done.stderr.splitlines() if prefix in line}
-    assert loaded == {"protocol", "answers", agent}
+    assert loaded == {"protocol", "answers", "copies", agent}
 
 
 def test_an_agent_that_can_be_installed_can_be_heard():
@@ -141,6 +143,8 @@ def test_history_follows_each_agents_variable_except_in_the_demo(home, monkeypat
         "/opt/claude/projects",
         "/opt/codex/sessions",
         "/opt/codex/archived_sessions",
+        "/opt/gemini/.gemini/tmp/PROJECT/chats",
+        "/opt/data/opencode/opencode.db",
         "/opt/pi-sessions",
         "/opt/atuin.db",
     ]

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from .. import hook_log
 from ..capture import shell_session, spool
+from ..capture.ending import as_it_ended
 from ..cmdline.parse import split_commands
 from ..cmdline.run import Run
 from ..cmdline.scrub import COMMAND_LIMIT
@@ -34,8 +35,9 @@ def answer(workspace: Workspace, event: HookEvent) -> str:
         return _before(workspace, run)
     if event.name not in (AFTER, AFTER_FAILURE):
         return ""
+    run = as_it_ended(run)
     if run.exit_code > 0:
-        return _after_failure(workspace, event)
+        return _after_failure(workspace, event._replace(run=run))
     if run.exit_code == 0 and shell_session.is_awaiting(run.session):
         spool.submit(workspace, run, event.duration)
     return _by_output_alone(workspace, run) if event.is_unrecorded else ""

@@ -8,7 +8,14 @@ from ..cmdline.scrub import checked_text, reason_to_ignore, scrubbed
 from ..errors import UsageError
 from ..learnings import library
 from ..learnings.documents import placed_in, redacted
-from ..learnings.learning import AUTO_SUGGESTED, CATEGORIES, IMPORTED, USER_CORRECTED, Learning
+from ..learnings.learning import (
+    AUTO_SUGGESTED,
+    CATEGORIES,
+    IMPORTED,
+    INFERRED,
+    USER_CORRECTED,
+    Learning,
+)
 from ..learnings.origin import author_id, run_key
 from ..learnings.store import Store
 from ..learnings.workspace import Workspace
@@ -46,7 +53,7 @@ def draft(workspace: Workspace, run: Run, store: Store) -> Learning:
     learning = _new_learning(workspace, run)._replace(
         correction=redactor.redact(suggestion.text) if suggestion else "",
         correction_type=AUTO_SUGGESTED if suggestion else "",
-        tags=("learning", f"exit-{run.exit_code}"),
+        tags=("learning", INFERRED if run.inferred else f"exit-{run.exit_code}"),
         run_key=run_key(run),
     )
     return placed_in(store, learning)

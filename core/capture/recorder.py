@@ -26,6 +26,7 @@ from ..learnings.origin import author_id, run_key
 from ..learnings.workspace import Workspace
 from ..text import terminal_text, valid_unicode
 from . import capture
+from .ending import as_it_ended
 from .pairing import PATIENCE_SECONDS, Pairer, output_ends
 from .recorder_state import RecorderState
 
@@ -64,6 +65,7 @@ class Recorder:
         """
         if len(run.command) > COMMAND_LIMIT:
             return Recorded()
+        run = as_it_ended(run)
         failed = is_failure(run)
         if not failed and not self.pairer.awaits_fix(run.session):
             return Recorded()

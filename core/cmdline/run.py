@@ -19,3 +19,5 @@ class Run(NamedTuple):
     """The file that recorded it, if any."""
     run_key: str = ""
     """The tool call's id, where there is one."""
+    inferred: bool = False
+    """It ended with 0, and only its output shows that it failed."""

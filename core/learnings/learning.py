@@ -20,6 +20,9 @@ CATEGORIES = (
     "style-preference",
 )
 
+INFERRED = "inferred"
+"""The tag of a failure that ended with exit code 0. Its `exit_code` is read from its output."""
+
 PROJECT = "Project"
 GLOBAL = "Global"
 

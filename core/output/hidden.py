@@ -1,0 +1,147 @@
+"""Failures that ended with exit code 0, behind `| tail`, `; echo` or `|| true`.
+
+Come by way of `capture/ending.py`, which spares most successes the loading of this.
+"""
+
+import re
+from functools import cache
+
+from ...data import outcomes
+from ..cmdline.programs import with_role
+from ..cmdline.roles import Step, steps_of
+from ..cmdline.run import Run
+from ..text import head_and_tail, terminal_text
+from .error_text import ErrorText
+from .faults import says
+
+_LONGEST_COMMAND = 8000
+_OUTPUT_ENDS = 8000
+_PIPES = ("|", "|&")
+_LAST_LINES = 4
+_OBJECTION_LINES = 6
+
+
+def revealed(run: Run) -> Run:
+    """As an inferred failure, if its output plainly reports one that its line could hide."""
+    steps = steps_of(run.command) if len(run.command) <= _LONGEST_COMMAND else []
+    text = terminal_text(head_and_tail(run.output, _OUTPUT_ENDS)).strip("\n")
+    hidden = [step for at, step in enumerate(steps) if _is_hidden(steps, at)]
+    found = _verdict(steps, hidden, text) or _objection(steps, hidden, text)
+    return run._replace(exit_code=found[0], output=found[1], inferred=True) if found else run
+
+
+def failed_task(output: str) -> str:
+    """The task that a runner or a git hook says has failed, such as `lint`."""
+    found = _reports("RUNNER_FAILED", output[-_OUTPUT_ENDS:])
+    return next(filter(None, (it.groupdict().get("task") for it in found)), "")
+
+
+def _reports(table: str, text: str) -> list[re.Match[str]]:
+    text = text.lower().replace("\u2009", " ")
+    found = (match for pattern in _patterns(table) for match in pattern.finditer(text))
+    return sorted(found, key=lambda match: match.start())
+
+
+@cache
+def _patterns(table: str) -> list[re.Pattern[str]]:
+    phrases = list(getattr(outcomes, table))
+    # Phrases with named groups cannot share one expression.
+    named = [it for it in phrases if "(?P<" in it]
+    plain = "|".join(it for it in phrases if it not in named)
+    return [re.compile(rf"^ *(?:{it})", re.MULTILINE) for it in (*named, plain)]
+
+
+def _is_hidden(steps: list[Step], at: int) -> bool:
+    """A step with a fallback of its own, as in `a || b`, was expected to fail."""
+    for step, following in zip(steps[at:], steps[at + 1 :], strict=False):
+        if step.joiner == "||":
+            return following.program in ("true", ":", *with_role("print"))
+        if step.joiner in (";", "\n"):
+            return True
+    return steps[at].joiner in _PIPES
+
+
+def _shows_other_text(step: Step) -> bool:
+    if step.filters or step.stages or step.program in with_role("print", "filler"):
+        return False
+    if step.program in outcomes.RELAYS.split() or "logs" in step.operands[:3]:
+        return True
+    looks_second = not with_role("look-verb").isdisjoint(step.operands[1:2])
+    return (step.looks or looks_second) and step.program not in ("true", ":", "pwd", "ls")
+
+
+def _verdict(steps: list[Step], hidden: list[Step], text: str) -> tuple[int, str] | None:
+    """What a check, a runner or a program that gave up has said of itself."""
+    # `make > log; tail log` shows the step's own output.
+    if any(map(_shows_other_text, steps)) and not any(it.writes and it.checks for it in hidden):
+        return None
+    working = [it for it in hidden if not (it.looks or it.stages or it.filters)]
+    if not working:
+        return _behind_a_wrapper(steps, text)
+    by_runner = _reports("RUNNER_FAILED", text)
+    passed = _reports("PASSED", text)
+    found = by_runner + _reports("CHECK_FAILED", text)
+    if not found and not passed:
+        found = [it for it in _reports("GAVE_UP", text) if _is_last_word(it, working)]
+    if not found:
+        return None
+    first = min(it.start() for it in found)
+    # What an earlier step printed as it passed is no part of the error.
+    before = [it.end() for it in passed if it.end() <= first and len(working) > 1]
+    error = text[before[-1] :].partition("\n")[2] if before else text
+    return _code(by_runner), error.strip("\n")
+
+
+def _is_last_word(said: re.Match[str], working: list[Step]) -> bool:
+    """Trouble in the middle of a long output was survived."""
+    above, below = said.string[: said.start()], said.string[said.end() :]
+    if said[0].startswith(" "):
+        return False
+    if any(it.checks for it in working):  # only a check that could not start
+        opening = "\n".join(said.string[said.start() :].split("\n")[:2])
+        return above.count("\n") < _OBJECTION_LINES and says(opening, "usage", "missing", "setup")
+    is_whole = said[0].startswith("traceback") or not above.strip()
+    return below.count("\n") < (60 if is_whole else 2 * _OBJECTION_LINES)
+
+
+def _behind_a_wrapper(steps: list[Step], text: str) -> tuple[int, str] | None:
+    """A program that runs another, as in `wrap make lint`, may drop its exit code too."""
+    wraps = any(len(step.operands) > 1 and not step.looks for step in steps)
+    ending = "\n".join(text.split("\n")[-_LAST_LINES:])
+    # make goes on after an error that it was told to ignore, and says so.
+    found = _reports("RUNNER_FAILED", ending) if wraps and "(ignored)" not in ending else []
+    return (_code(found), text) if found else None
+
+
+def _code(reports: list[re.Match[str]]) -> int:
+    code = next(filter(None, (it.groupdict().get("code") for it in reports)), "1")
+    return int(code) if len(code) < 3 else 1
+
+
+def _objection(steps: list[Step], hidden: list[Step], text: str) -> tuple[int, str] | None:
+    """The shell or a step itself refused the command, by name."""
+    programs = {step.program for step in hidden}
+    programs.update(word for step in hidden if step.has_subcommands for word in step.operands[:2])
+    lines = [line for line in text.split("\n") if line.strip()]
+    shown = lines[:40]
+    for at, (line, plain) in enumerate(zip(shown, ErrorText("\n".join(shown)).lines, strict=False)):
+        speaker, _, rest = plain.partition(": ")
+        speaker, subject = speaker.rpartition("/")[2], rest.partition(": ")[0]
+        if speaker == "sh" and says(rest, "no-program"):
+            is_probe = any(it.asks_for_help and it.program == subject for it in hidden)
+            if subject in programs and not is_probe:
+                return 127, line
+        elif speaker == "sh" and hidden and rest.endswith("no matches found"):
+            if any(subject in step.words and not step.looks for step in hidden):
+                return 1, line
+        elif speaker in programs and says(rest, "usage"):
+            return 1, "\n".join(lines[at : at + _OBJECTION_LINES])
+        elif not at and hidden and speaker == "error" and _names_an_option(rest, hidden):
+            return 1, "\n".join(lines[:_OBJECTION_LINES])
+    return None
+
+
+def _names_an_option(message: str, hidden: list[Step]) -> bool:
+    option = re.search(r"['`‘](-[\w-]+)", message)
+    typed = option and any(word.startswith(option[1]) for it in hidden for word in it.words)
+    return bool(typed) and says(message, "usage")

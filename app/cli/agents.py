@@ -125,7 +125,6 @@ def mcp(_: Namespace) -> Report:
 
         claude mcp add --scope user learn-tui -- learn-tui mcp
     """
-    from ..mcp_server import build_server
+    from ..mcp_front import serve
 
-    build_server().run()
-    sys.exit(0)  # Standard output was the protocol's, and is closed by now.
+    serve()

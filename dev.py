@@ -2,6 +2,7 @@
 
 python3 dev.py run [ARGS...]    the product, without the optional embeddings
 python3 dev.py test [ARGS...]   the tests; ARGS go to pytest
+python3 dev.py test-agents      the tests against real coding agents; `--help` has its options
 python3 dev.py lint             ruff, import-linter and pyright
 """
 
@@ -43,6 +44,11 @@ def test(arguments: "list[str]") -> None:
     subprocess.run([BIN / "pytest", "-n", "auto", *arguments], cwd=ROOT, check=True)
 
 
+def test_agents(arguments: "list[str]") -> None:
+    set_up("dev,embeddings")
+    subprocess.run([BIN / "python", ROOT / "tests/real_agents/launch.py", *arguments], check=True)
+
+
 def lint(_: "list[str]") -> None:
     set_up("dev,embeddings")
     subprocess.run([BIN / "ruff", "check"], cwd=ROOT, check=True)
@@ -54,7 +60,7 @@ def lint(_: "list[str]") -> None:
 def main() -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 - this script meets any Python
         sys.exit(f"learn-tui needs Python 3.11 or newer; this is {sys.version.split()[0]}.")
-    tasks = {"run": run, "test": test, "lint": lint}
+    tasks = {"run": run, "test": test, "test-agents": test_agents, "lint": lint}
     if len(sys.argv) < 2 or sys.argv[1] not in tasks:
         sys.exit(__doc__)
     try:

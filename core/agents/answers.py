@@ -11,7 +11,16 @@ from ..cmdline.run import Run
 from ..cmdline.scrub import COMMAND_LIMIT
 from ..learnings.workspace import Workspace
 from ..text import code_span, one_line, printable
-from .protocol import AFTER, AFTER_FAILURE, BEFORE, SESSION_START, STOP, HookEvent, agent_named
+from .protocol import (
+    AFTER,
+    AFTER_FAILURE,
+    BEFORE,
+    SESSION_START,
+    STOP,
+    SUBAGENT_START,
+    HookEvent,
+    agent_named,
+)
 
 if TYPE_CHECKING:
     from ..suggest.suggest import Suggestion
@@ -25,7 +34,7 @@ _MOST_WORKED_OUT = 500
 def answer(workspace: Workspace, event: HookEvent) -> str:
     """Record what the event reports. Returns the context for the agent, or ""."""
     run = event.run
-    if event.name == SESSION_START:
+    if event.name in (SESSION_START, SUBAGENT_START):
         return _digest(workspace, run.actor)
     if event.name == STOP and (at_stop := agent_named(run.actor).at_stop):
         at_stop(workspace.cwd, run)

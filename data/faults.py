@@ -11,14 +11,22 @@ FAULTS = {
     ("command not found", "missing no-program"): {
         r"command not found": "bash: gti: command not found",
         r"not recognized as": "'gti' is not recognized as an internal or external command",
+        r"未找到命令|指令找不到|コマンドが見つかりません|명령어를 찾을 수 없|команда не найдена"
+        r"|kommando nicht gefunden|commande introuvable|orden no encontrada"
+        r"|comando (?:não encontrado|non trovato)": "bash: gti: 未找到命令",
     },
     ("no such option", "usage"): {
         _REFUSED + r"|unexpected) (?:\w+ )?(?:option|flag|switch|argument)": "unknown flag: --al",
         r"flag provided but": "flag provided but not defined: -x",
+        r"(?:不适用|未识别|无效)的?选项|未知选项|無效選項|無効なオプション|(?:부적절한|없는) 옵션"
+        r"|(?:ungültige|unbekannte) option|option (?:invalide|non reconnue)|opzione non valida"
+        r"|op(?:ción|ção) inválida|неверный ключ|нераспознанный": "ls: Ungültige Option -- y",
     },
     ("no such subcommand", "usage"): {
         r"is not a \S+ command": "git: 'psh' is not a git command.",
         r"(?:unknown|no such) (?:sub)?command": "error: no such command: `biuld`",
+        r"不是一[个個] git|깃 명령이 아닙|kein git-befehl|pas une commande|no es un comando"
+        r"|non è un comando|не является командой": "git: 'psh' ist kein Git-Befehl.",
     },
     ("no such task", "missing not-rights"): {
         r"no rule to make": "make: *** No rule to make target 'al'.",
@@ -28,9 +36,16 @@ FAULTS = {
     ("module not found", "missing not-installed"): {r"no module named": "No module named pytest"},
     ("module not found", "missing"): {r"cannot find (?:module|package)": "Cannot find module 'a'"},
     ("the glob matches nothing", "usage"): {r"no matches found": "zsh: no matches found: a[b]"},
-    ("permission denied", "missing"): {r"permission denied|eacces": "a.sh: Permission denied"},
+    ("permission denied", "missing"): {
+        r"permission denied|eacces": "a.sh: Permission denied",
+        r"权限不够|拒絕不符權限|許可がありません|허가 거부|keine berechtigung|отказано в доступе"
+        r"|permission non accordée|perm\w+ (?:denegado|negada|negato)": "a.sh: Permiso denegado",
+    },
     ("no such path", "missing no-file"): {
         r"no such file|directory not found|enoent": "cat: a: No such file or directory",
+        r"没有那个文件|沒有此一檔案|そのようなファイル|그런 파일이나|verzeichnis nicht gefunden"
+        r"|aucun fichier ou|no existe el (?:fichero|archivo)|diretório inexistente"
+        r"|directory non esistente|нет такого файла": "cat: a: 没有那个文件或目录",
     },
     ("syntax error", "usage"): {r"(?:syntax|parse) error": "jq: syntax error at end of input"},
     ("rejected by the remote", ""): {r"failed to push|\[rejected\]": "failed to push some refs"},
@@ -38,7 +53,11 @@ FAULTS = {
         r"build constraints exclude": "package a: build constraints exclude all Go files in /a",
     },
     ("no upstream branch", ""): {r"no upstream": "The current branch a has no upstream branch."},
-    ("already exists", "exists"): {r"already exists|file exists": "tag 'v1' already exists"},
+    ("already exists", "exists"): {
+        r"already exists|file exists": "tag 'v1' already exists",
+        r"已[经經]?存在|が存在します|이미 있|existiert bereits|existe déjà|(?:ya|já) existe"
+        r"|esiste già|уже существует": "致命错误：标签 'v1' 已存在",
+    },
     ("wrong arguments", "usage"): {
         r"usage:": "usage: cp source target",
         r"accepts (?:at most )?\d|too (?:many|few) arg": "accepts 1 arg(s), received 2",
@@ -65,8 +84,16 @@ FAULTS = {
         r"undefined reference": "undefined reference to `sqrt'",
         r"not set|unbound variable|keyerror": "PORT: unbound variable",
         r"no (?:\w+ \S+|\w*file) found": "error: No justfile found",
+        r"未匹配|未发现|未找到|不存在|nicht gefunden|stimmt mit keine|ne correspond à aucun"
+        r"|no concord|non corrisponde|не найден": "错误：分支 'a' 未发现。",
     },
-    ("", "wrong-kind folder"): {r"is a directory|not\s+empty": "rm: a: is a directory"},
+    ("", "wrong-kind folder"): {
+        r"is a directory|not\s+empty": "rm: a: is a directory",
+        r"是一?[个個]目[录錄]|目录非空|ディレクトリです|디렉터리입니다|ist ein verzeichnis"
+        r"|est un dossier|es un directorio|é um diretório|è una directory|это каталог": (
+            "rm: a: Ist ein Verzeichnis"
+        ),
+    },
     ("", "wrong-kind"): {
         r"\bnot\s+(?:an?\s|in \w+ format)": "gzip: stdin: not in gzip format",
         r"does not look like": "tar: This does not look like a tar archive",

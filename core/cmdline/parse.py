@@ -173,7 +173,7 @@ def _read_word(line: str, start: int) -> Word:
         elif pair in ("$(", "${", "<(", ">("):
             end = _end_of_nested(line, at + 1)
             piece = line[at:end]
-        elif char == "`" or (char == "(" and at > start and line[at - 1] in "=@*+?!"):
+        elif char == "`" or (char == "(" and _is_in_word(line[max(start, at - 6) : at], pair)):
             end = _end_of_nested(line, at)
             piece = line[at:end]
         elif char == "$":
@@ -183,6 +183,13 @@ def _read_word(line: str, start: int) -> Word:
         value.append(piece)
         at = min(end, len(line))
     return Word(start, at, line[start:at], "".join(value))
+
+
+def _is_in_word(before: str, pair: str) -> bool:
+    """Whether a bracket is part of a word, as in `a=(1)`, `@(a|b)` and `app/(shop)/page.tsx`."""
+    if before.endswith(tuple("=@*+?!")):
+        return True
+    return pair != "()" and before not in ("", "for", "time") and before not in _KEYWORDS
 
 
 def _end_of(closer: str, line: str, at: int) -> int:

@@ -4,6 +4,7 @@ import re
 from hashlib import sha256
 from typing import NamedTuple
 
+from ...data.translations import ERROR_LABELS
 from ..cmdline.programs import with_role
 from ..cmdline.roles import Step, steps_of
 from ..cmdline.word_forms import family, is_flag
@@ -26,7 +27,7 @@ _COMMAND_READ = 4000
 _OUTPUT_END = 2**16
 _LABEL_LENGTH = 160
 _QUOTINGS = ("''", '""', "``", "`'", "‘’", "/'")
-_LABELS = ("sh", "fatal", "error", "err")
+_LABELS = ("sh", "fatal", "error", "err", *ERROR_LABELS)
 _NOT_FOUND, _BAD_OPTION, _NO_PATH = "command not found", "no such option", "no such path"
 
 

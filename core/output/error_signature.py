@@ -3,6 +3,7 @@
 import re
 from itertools import groupby
 
+from ...data.translations import ASIDES, ERROR_LABELS, NAMED_THINGS
 from .error_text import ANY, PUNCTUATION, ErrorLine, ErrorText, unwrap, word_of
 from .faults import says
 
@@ -30,7 +31,7 @@ def telling_lines(error: ErrorText) -> list[int]:
     """Line numbers, the most telling first."""
     lines = _without_tag(error.lowered)
     chosen = _reporting_trouble(lines)
-    labelled = [n for n in chosen if _LABELLED.search(lines[n])]
+    labelled = [n for n in chosen if _LABELLED.search(lines[n]) or _has_label(lines[n])]
     if labelled and any(line.startswith("traceback") for line in lines):
         return labelled[-1:]
     chosen.sort(key=lambda n: n not in labelled)
@@ -42,15 +43,21 @@ def telling_lines(error: ErrorText) -> list[int]:
 def _reporting_trouble(lines: list[str]) -> list[int]:
     """Failing any such line, the first that says something, or else the first of all."""
     said = [n for n, line in enumerate(lines) if _says_something(line)]
-    troubled = [n for n in said if _TROUBLE.search(lines[n])]
+    troubled = [n for n in said if _TROUBLE.search(lines[n]) or _has_label(lines[n])]
     # An indented line is source code or a list, unless nothing else reports trouble.
     margin = [n for n in troubled if not lines[n].startswith(("  ", "\t"))]
     return margin or troubled or said[:1] or list(range(len(lines)))[:1]
 
 
+def _has_label(line: str) -> bool:
+    return line.partition(":")[0] in ERROR_LABELS
+
+
 def _says_something(line: str) -> bool:
     """False for advice, a warning, what is said after any failure, and a line without words."""
     if _ASIDE.match(line) or ": warning:" in line or says(line, "closing"):
+        return False
+    if line.partition(":")[0] in ASIDES:
         return False
     return any(word.strip(PUNCTUATION).isalpha() for word in line.split())
 
@@ -130,6 +137,8 @@ def summary(line: str, variable: set[str]) -> tuple[str, str]:
             word = chunk.strip(PUNCTUATION)  # an HTTP status
         elif shown and shown[-1].lower() in _NAMED_THINGS:
             word = word if word in LINKS else ANY
+        elif shown and shown[-1].lower().endswith(NAMED_THINGS) and chunk.isascii():
+            word = ANY
         if word != ANY:
             shown.append(chunk)
             key += [word] if word else []

@@ -16,9 +16,13 @@ PUNCTUATION = QUOTES + ".,:;!?()[]{}<>"
 _EDGE_LINES = 100
 _LINE_LENGTH = 400
 _CHUNK = r"""(?:(?<!\w)['"`‘“][^'"`’”]*['"`’”]|\S)+"""
+_LINE_NUMBER = r"(?:^|:) ?(?:\w{1,6} )?\d+(?: 行)?:"
 _WORDS_FOR_SUBSTITUTION = 5
 _MOST_NAMES = 8
 _INABILITY = ("cannot", "can't")
+_FULL_WIDTH = dict(zip(map(ord, "：。，、；！？）"), (f"{it} " for it in ":.,,;!?)"), strict=True))
+_FULL_WIDTH |= {ord("（"): " (", 0xA0: " ", 0x202F: " "}
+_OTHER_QUOTES = r"« ?([^«»]*?) ?»|»([^«»]*)«|„([^“”]*)[“”]|「([^」]*)」"
 _SINGULAR = {"have": "has", "are": "is", "were": "was", "do": "does", "these": "this"}
 
 
@@ -43,7 +47,8 @@ class ErrorText:
         lines = [line for line in terminal_text(output).split("\n") if line.strip()]
         if len(lines) > 2 * _EDGE_LINES:
             lines = lines[:_EDGE_LINES] + lines[-_EDGE_LINES:]
-        self.lines = [_as_any_shell(line[:_LINE_LENGTH].rstrip()) for line in lines]
+        lines = [_as_english_is_set(line[:_LINE_LENGTH], typed) for line in lines]
+        self.lines = [_as_any_shell(line.rstrip()) for line in lines]
         self.text = "\n".join(self.lines)
         self._chunks: dict[int, list[str]] = {}
 
@@ -65,7 +70,8 @@ class ErrorText:
     def alike(self, wanted: ErrorLine) -> Iterator[str]:
         """The lines of that kind."""
         fixed = [word.rstrip("s") for word in wanted if word != ANY]
-        spare = int(len(fixed) >= _WORDS_FOR_SUBSTITUTION)
+        length = sum(len(word) // 2 if is_unspaced(word) else 1 for word in fixed)
+        spare = int(length >= _WORDS_FOR_SUBSTITUTION and len(fixed) > 1)
         for number, line in enumerate(self.lowered):
             if sum(word not in line for word in fixed) <= spare:
                 words = [word for chunk in self.chunks(number) if (word := word_of(chunk))]
@@ -135,6 +141,10 @@ def unwrap(chunk: str) -> tuple[str, str, str]:
     inner = chunk.lstrip("([")
     opening = chunk[: len(chunk) - len(inner)]
     value = inner.rstrip(".,:;!?)]")
+    for pair in ("()", "[]", "()"):
+        # The bracket that ends `fix/(cart)` is part of the name.
+        if value.count(pair[0]) > value.count(pair[1]) and inner[len(value) :][:1] == pair[1]:
+            value += pair[1]
     if len(value) > 1 and value[0] in QUOTES and value[-1] in QUOTES:
         return opening + "'", value[1:-1], "'"
     return opening, value, inner[len(value) :].rstrip(".")
@@ -162,7 +172,7 @@ def _fits(wanted: ErrorLine, words: list[str], typed: set[str], spare: int) -> b
     for previous, word in zip(["", *wanted], wanted, strict=False):
         # What could not be done, an option, and the name of an exception are never incidental.
         telling = previous in (*_INABILITY, "not") or word.endswith(("error", "exception"))
-        telling = telling or word.startswith("-")
+        telling = telling or word.startswith("-") or is_unspaced(word)
         moved = set(states) if word == ANY else set()
         for at, left in states:
             if at < len(words) and words[at] in _INABILITY and word != words[at]:
@@ -180,13 +190,38 @@ def _singular(word: str) -> str:
     return _SINGULAR.get(word, word).removesuffix("s")
 
 
+def is_unspaced(word: str) -> bool:
+    """Whether it starts in Chinese, Japanese or Korean, where one run of letters is a phrase."""
+    return "\u3040" <= word[:1] <= "\u9fff" or "\uac00" <= word[:1] <= "\ud7a3"
+
+
+def _as_english_is_set(line: str, typed: Collection[str]) -> str:
+    """A translated line with plain quotes and punctuation, and with spaces around its names."""
+    if line.isascii():
+        return line
+    line = re.sub(_OTHER_QUOTES, lambda found: f"'{found[found.lastindex or 0]}'", line)
+    if not any(map(is_unspaced, line)):
+        return line.translate(_FULL_WIDTH).replace(" : ", ": ")
+    own = sorted((word for word in typed if not word.isascii()), key=len, reverse=True)
+    names = [*map(re.escape, own[:_MOST_NAMES]), r"""['"`‘“][^'"`’”]*['"`’”]"""]
+    pieces = re.split(f"({'|'.join(names)})", line)
+    text = ""
+    for at, piece in enumerate(pieces):
+        # Inside a name, as in `'报告：1.txt'`, nothing changes.
+        for part in [piece] if at % 2 else piece.translate(_FULL_WIDTH):
+            ends = (text[-1:], part[0])
+            touch = all(end.isalnum() or end in QUOTES for end in ends) and text
+            text += f" {part}" if touch and is_unspaced(ends[0]) != is_unspaced(ends[1]) else part
+    return re.sub(r"(?<=\S)  +", " ", text)
+
+
 def _as_any_shell(line: str) -> str:
     """Shells word their own errors differently; this gives each as `sh: NAME: what is wrong`."""
     speaker, colon, message = line.partition(":")
     shell = speaker.rpartition("/")[2].lstrip("-")
     if not colon or shell not in with_role("shell"):
         return line
-    parts = [part.strip() for part in re.sub(r"(?:^|:) ?(?:line )?\d+:", ":", message).split(": ")]
+    parts = [part.strip() for part in re.sub(_LINE_NUMBER, ":", message).split(": ")]
     parts = [part for part in parts if part]
     if shell in with_role("fault-first") and len(parts) > 1:
         parts[-2:] = parts[-1], parts[-2]

@@ -12,6 +12,10 @@ def main() -> None:
         from .hooks import shell
 
         sys.exit(shell.main())
+    if arguments[:1] == ["shell-helper"]:
+        from .hooks import warm
+
+        sys.exit(warm.main())
     if arguments[:1] == ["hook"]:
         if {"-h", "--help"}.isdisjoint(arguments) and not (sys.stdin and sys.stdin.isatty()):
             from .hooks import agent

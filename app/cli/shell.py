@@ -33,7 +33,9 @@ from .report import Line, Report
         help=", ".join(install.SHELLS),
     ),
     flag("--install", help="save the script, and load it from the shell's rc file"),
-    flag("--uninstall", help="remove both again"),
+    flag("--relay", help="with --install: see error text in any terminal, through a relay"),
+    flag("--no-relay", help="with --install: do without the relay"),
+    flag("--uninstall", help="remove it all again"),
 )
 def shell_init(arguments: Namespace) -> Report:
     """With no option it prints the script. Installing is safe to repeat, and is how a new
@@ -42,10 +44,17 @@ def shell_init(arguments: Namespace) -> Report:
     workspace, shell = Workspace(), arguments.shell
     if arguments.install and arguments.uninstall:
         raise UsageError("give either --install or --uninstall")
+    if arguments.relay and arguments.no_relay:
+        raise UsageError("give either --relay or --no-relay")
+    if (arguments.relay or arguments.no_relay) and not arguments.install:
+        raise UsageError("--relay and --no-relay go with --install")
     if not arguments.install and not arguments.uninstall:
         script = install.script(workspace, shell)
         return Report({"script": script}, verbatim=script, warnings=workspace.problems)
-    done = install.install(workspace, shell) if arguments.install else install.uninstall(shell)
+    if arguments.install:
+        done = install.install(workspace, shell, _wants_relay(arguments))
+    else:
+        done = install.uninstall(shell)
     rc_file = (paths.with_tilde(done.rc_file), "cyan")
     lines: list[Line]
     if arguments.uninstall and done.changed:
@@ -64,6 +73,22 @@ def shell_init(arguments: Namespace) -> Report:
             + (f": {key} puts it on the command line." if key else "."),
         ]
     return Report(done._asdict(), lines, workspace.problems)
+
+
+def _wants_relay(arguments: Namespace) -> bool | None:
+    """None leaves it as it is."""
+    if arguments.relay or arguments.no_relay:
+        return arguments.relay
+    if arguments.json or not (os.isatty(0) and os.isatty(1)) or install.has_relay(arguments.shell):
+        return None
+    print(
+        "Most fixes need a failed command's error text. A relay between the terminal and the\n"
+        "shell sees it, and passes everything through unchanged."
+    )
+    try:
+        return input("Use the relay? [Y/n] ").strip().lower() in ("", "y", "yes")
+    except EOFError:
+        return None
 
 
 @command(

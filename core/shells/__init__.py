@@ -23,6 +23,10 @@ class Dialect(NamedTuple):
     """The variable that holds the hook, and that an rc file may replace or make read-only."""
     system_files: tuple[str, ...] = ()
     """Globs for what it may read before the rc file."""
+    first_file: str = ""
+    """Where the relay's line goes, beside the rc file: the first of the user's files to be read."""
+    profiles: tuple[str, ...] = ()
+    """A login shell reads the first of these that exists instead, and so may other shells."""
 
 
 SHELLS = {
@@ -33,8 +37,16 @@ SHELLS = {
         sends_history=True,
         hook_list="PROMPT_COMMAND",
         system_files=("/etc/profile", "/etc/profile.d/*.sh", "/etc/bash.bashrc", "/etc/bashrc"),
+        first_file=".bashrc",
+        profiles=(".bash_profile", ".bash_login", ".profile"),
     ),
-    "zsh": Dialect(".zshrc", "'^{}'", rc_variable="ZDOTDIR", hook_list="precmd_functions"),
+    "zsh": Dialect(
+        ".zshrc",
+        "'^{}'",
+        rc_variable="ZDOTDIR",
+        hook_list="precmd_functions",
+        first_file=".zshenv",
+    ),
     "fish": Dialect(
         "fish/config.fish",
         r"\c{}",
@@ -44,5 +56,6 @@ SHELLS = {
         loading="if test -r {0}; source {0}; end",
         oldest=(3, 4),
         escapes_in_quotes=True,
+        first_file="conf.d/00-learn-tui-relay.fish",
     ),
 }

@@ -28,6 +28,7 @@ else
     __learn_tui_marker='' __learn_tui_rule='' __learn_tui_hint='' __learn_tui_fix=''
   fi
 
+@RELAY_CLIENT@
   # First at each prompt, before anything can reload the history.
   __learn_tui_first() {
     { local code=$? -; set +x; } 2>/dev/null
@@ -46,6 +47,7 @@ else
     __learn_tui_entry='' __learn_tui_cwd=$PWD __learn_tui_drawn=$EPOCHSECONDS
     if [[ -o history ]]; then __learn_tui_entry=$HISTCMD; fi
     export LEARN_TUI_SESSION=$__learn_tui_session
+    __learn_tui_mark_prompt
     return "$code"
   }
 
@@ -89,7 +91,7 @@ else
         for __learn_tui_name in "${!BASH_ALIASES[@]}"; do
           builtin printf 'alias %s=%s\0' "$__learn_tui_name" "${BASH_ALIASES[$__learn_tui_name]}"
         done
-      } | @HOOK@
+      } | __learn_tui_ask
     )
     if [[ -z $reply ]]; then
       if ((newer_than)); then __learn_tui_remind "$code"; fi

@@ -10,6 +10,7 @@ if status is-interactive
     end
     set -gx LEARN_TUI_SESSION $__learn_tui_session
 
+@RELAY_CLIENT@
     function __learn_tui_preexec --on-event fish_preexec
         set -g __learn_tui_cwd $PWD
         set -g __learn_tui_generation $status_generation
@@ -52,12 +53,9 @@ if status is-interactive
                 set -g __learn_tui_left (math $__learn_tui_left - 1)
         end
 
-        set -l hook @HOOK@
-        test -x $hook[1]; or return
-        set -l answer (printf '%s\0' 1 fish $__learn_tui_session @KEY_NAME@ $code $__learn_tui_cwd \
+        set -l answer (__learn_tui_ask 1 fish $__learn_tui_session @KEY_NAME@ $code $__learn_tui_cwd \
             (math -s0 $CMD_DURATION / 1000) "$__learn_tui_rule" "$__learn_tui_fix" $line \
-            (__learn_tui_aliases $line 3) |
-            $hook 2>/dev/null)
+            (__learn_tui_aliases $line 3))
         test -n "$answer[1]"; or return
         set -g __learn_tui_marker $answer[1]
         set -g __learn_tui_rule "$answer[2]"

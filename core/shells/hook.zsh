@@ -10,6 +10,7 @@ if [[ -o interactive ]]; then
     typeset -g __learn_tui_marker='' __learn_tui_rule='' __learn_tui_fix=''
   fi
 
+@RELAY_CLIENT@
   __learn_tui_preexec() {
     __learn_tui_command=$1 __learn_tui_cwd=$PWD __learn_tui_began=$EPOCHSECONDS
   }
@@ -36,7 +37,7 @@ if [[ -o interactive ]]; then
         builtin printf '%s\0' 1 zsh $__learn_tui_session @KEY_NAME@ $code "$__learn_tui_cwd" \
           $((EPOCHSECONDS - __learn_tui_began)) "$__learn_tui_rule" "$__learn_tui_fix" "$line"
         builtin printf 'alias %s=%s\0' "${(@kv)aliases}"
-      } | @HOOK@
+      } | __learn_tui_ask
     )}")
     [[ -n $answer[1] ]] || return 0
     __learn_tui_marker=$answer[1] __learn_tui_rule=$answer[2] __learn_tui_left=@PATIENCE@
@@ -52,6 +53,10 @@ if [[ -o interactive ]]; then
   autoload -Uz add-zsh-hook
   add-zsh-hook preexec __learn_tui_preexec
   add-zsh-hook precmd __learn_tui_precmd
+  if [[ -n $__learn_tui_desk ]]; then
+    add-zsh-hook preexec __learn_tui_mark_command
+    add-zsh-hook precmd __learn_tui_mark_prompt
+  fi
   zle -N learn-tui-fix __learn_tui_insert
   if [[ -n @KEY@ ]]; then
     bindkey -M emacs @KEY@ learn-tui-fix

@@ -1,10 +1,11 @@
-"""A shell's hook script, and the one line of its rc file that loads it."""
+"""A shell's hook script, its relay's script, and the lines of its start-up files that load them."""
 
 import os
 import re
 import shlex
 import shutil
 import subprocess
+import sys
 from collections.abc import Iterator
 from glob import glob
 from importlib.resources import files
@@ -14,13 +15,20 @@ from typing import NamedTuple
 from .. import paths
 from ..capture.pairing import PATIENCE_RUNS
 from ..capture.spool import python_command
-from ..errors import LearnError, explain
 from ..files import write_atomic
 from ..learnings.workspace import Workspace
 from . import SHELLS as _TABLE
+from . import rc_files
+from .rc_files import TAG, contents
+from .readers import READERS
 
 SHELLS = tuple(_TABLE)
-_TAG = "# learn-tui"
+_ENTRY = "from learn_tui.app.main import main; main()"
+# Without `site`, which would double the relay's start, the package is found by its folder.
+_RELAY_ENTRY = (
+    "import sys; top = sys.modules['learn_tui'] = type(sys)('learn_tui'); "
+    "top.__path__ = sys.argv[1:2]; from learn_tui.core.relay.start import main; main()"
+)
 
 
 class Installation(NamedTuple):
@@ -28,6 +36,7 @@ class Installation(NamedTuple):
     script: str
     rc_file: str
     changed: bool
+    relay: bool = False
 
 
 def login_shell() -> str:
@@ -45,19 +54,33 @@ def key_name(workspace: Workspace) -> str:
 def script(workspace: Workspace, shell: str) -> str:
     known, name = _TABLE[shell], key_name(workspace)
     key = known.control_key if name.startswith("Ctrl") else known.alt_key
-    hook = [*python_command("from learn_tui.app.main import main; main()"), "shell-hook"]
     values = {
-        "HOOK": " ".join(_quote(shell, word) for word in hook),
+        "HOOK": _words(shell, *python_command(_ENTRY), "shell-hook"),
         "KEY": key.format(name[-1].lower()) if name else "''",
         "KEY_NAME": _quote(shell, name),
         "PATIENCE": str(PATIENCE_RUNS),
     }
-    template = (files("learn_tui.core.shells") / f"hook.{shell}").read_text(encoding="utf-8")
+    values["RELAY_CLIENT"] = _filled("relay", f"client.{shell}", values)
+    return _filled("shells", f"hook.{shell}", values)
+
+
+def relay_script(shell: str) -> str:
+    package = os.path.dirname(os.path.dirname(os.path.abspath(paths.__file__)))
+    values = {
+        "RELAY": _words(shell, sys.executable, "-ISc", _RELAY_ENTRY, package),
+        "READERS": _quote(shell, " ".join(reader.variable for reader in READERS)),
+        "HELPER": _words(shell, *python_command(_ENTRY), "shell-helper"),
+    }
+    return _filled("relay", f"start.{shell}", values)
+
+
+def _filled(package: str, name: str, values: dict[str, str]) -> str:
+    template = (files(f"learn_tui.core.{package}") / name).read_text(encoding="utf-8")
     return re.sub(r"@([A-Z_]+)@", lambda found: values[found[1]], template)
 
 
-def script_path(shell: str) -> str:
-    return os.path.join(paths.user_data(), "learn-tui", f"hook.{shell}")
+def script_path(shell: str, kind: str = "hook") -> str:
+    return os.path.join(paths.user_data(), "learn-tui", f"{kind}.{shell}")
 
 
 def rc_path(shell: str) -> str:
@@ -66,47 +89,89 @@ def rc_path(shell: str) -> str:
     return os.path.join(folder, known.rc_file)
 
 
-def rc_line(shell: str) -> str:
+def rc_line(shell: str, kind: str = "hook") -> str:
     """It names the home folder by variable, since rc files travel between machines."""
-    path = paths.with_tilde(script_path(shell))
+    path = paths.with_tilde(script_path(shell, kind))
     path = "~/" + _quote(shell, path[2:]) if path.startswith("~/") else _quote(shell, path)
-    return f"{_TABLE[shell].loading.format(path)}  {_TAG}"
+    return f"{_TABLE[shell].loading.format(path)}  {TAG}"
+
+
+def relay_files(shell: str) -> list[str]:
+    """Where the relay's line goes. The shell is started again from there, so nothing runs twice."""
+    known, folder = _TABLE[shell], os.path.dirname(rc_path(shell))
+    found = [os.path.join(folder, known.first_file)]
+    # A ~/.zshenv that sets ZDOTDIR is read in place of the one in that folder.
+    at_home = os.path.join(paths.home(), known.first_file)
+    if known.rc_variable and known.rc_variable.encode() in contents(at_home):
+        found.append(at_home)
+    return [*dict.fromkeys(found), *[it for it in _profiles(shell) if os.path.isfile(it)][:1]]
+
+
+def _profiles(shell: str) -> list[str]:
+    return [os.path.join(paths.home(), name) for name in _TABLE[shell].profiles]
 
 
 def is_installed(shell: str) -> bool:
-    return any(map(_is_ours, _rc_lines(shell)))
+    return rc_files.has_line(rc_path(shell), "hook")
 
 
-def install(workspace: Workspace, shell: str) -> Installation:
-    """Save the script and have the rc file load it. Repeating this only refreshes the script."""
-    text, path = script(workspace, shell), script_path(shell)
-    if changed := _contents(path) != os.fsencode(text):
-        write_atomic(path, os.fsencode(text))
-    lines, wanted = _rc_lines(shell), os.fsencode(rc_line(shell))
-    if not any(line.strip() == wanted for line in lines):
-        kept = b"".join(line for line in lines if not _is_ours(line))
-        # A blank line ends a last line that is unfinished, or continued by a backslash.
-        gap = b"" if not kept or kept.endswith(b"\n") else b"\n"
-        if (kept + gap).endswith(b"\\\n"):
-            gap += b"\n"
-        _write_rc(shell, kept + gap + wanted + b"\n", f"add this line yourself: {rc_line(shell)}")
-        changed = True
-    return Installation(shell, path, rc_path(shell), changed)
+def has_relay(shell: str) -> bool:
+    """Whether new terminals start the relay. `relay.is_running` tells of this one."""
+    saved = os.path.exists(script_path(shell, "relay"))
+    return saved and any(rc_files.has_line(path, "relay") for path in relay_files(shell))
+
+
+def install(workspace: Workspace, shell: str, relay: bool | None = None) -> Installation:
+    """Save the scripts and have the shell load them. Repeating this only refreshes them.
+
+    Where `relay` is not given, it stays as it is.
+    """
+    relay = has_relay(shell) if relay is None else relay
+    changed = _save(script_path(shell), script(workspace, shell))
+    changed |= rc_files.add_line(rc_path(shell), rc_line(shell), "hook")
+    changed |= _add_relay(shell) if relay else _remove_relay(shell)
+    return Installation(shell, script_path(shell), rc_path(shell), changed, relay)
 
 
 def uninstall(shell: str) -> Installation:
-    lines, path = _rc_lines(shell), script_path(shell)
-    kept = [line for line in lines if not _is_ours(line)]
-    if changed := os.path.exists(path):
+    changed = _remove_relay(shell) | _delete(script_path(shell))
+    changed |= rc_files.remove_line(rc_path(shell), "hook")
+    return Installation(shell, script_path(shell), rc_path(shell), changed)
+
+
+def _add_relay(shell: str) -> bool:
+    changed = _save(script_path(shell, "relay"), relay_script(shell))
+    for path in relay_files(shell):
+        line = rc_line(shell, "relay")
+        if path in _profiles(shell):  # `sh` reads ~/.profile too, at a desktop login for one
+            line = line.replace("if ", f'if [ -n "${{{shell.upper()}_VERSION-}}" ] && ', 1)
+        changed |= rc_files.add_line(path, line, "relay", first=True)
+    return changed
+
+
+def _remove_relay(shell: str) -> bool:
+    changed = _delete(script_path(shell, "relay"))
+    for path in filter(os.path.isfile, (*relay_files(shell), *_profiles(shell))):
+        changed |= rc_files.remove_line(path, "relay")
+    return changed
+
+
+def _save(path: str, text: str) -> bool:
+    if changed := contents(path) != os.fsencode(text):
+        write_atomic(path, os.fsencode(text))
+    return changed
+
+
+def _delete(path: str) -> bool:
+    if existed := os.path.exists(path):
         os.unlink(path)
-    if kept != lines:
-        _write_rc(shell, b"".join(kept), f"remove the line that ends in `{_TAG}` yourself")
-    return Installation(shell, path, rc_path(shell), changed or kept != lines)
+    return existed
 
 
 def is_current(workspace: Workspace, shell: str) -> bool:
-    """Whether the saved script is the one that this release and these settings would write."""
-    return _contents(script_path(shell)) == os.fsencode(script(workspace, shell))
+    """Whether the saved scripts are those that this release and these settings would write."""
+    relay = contents(script_path(shell, "relay")) in (b"", os.fsencode(relay_script(shell)))
+    return relay and contents(script_path(shell)) == os.fsencode(script(workspace, shell))
 
 
 def obstacles(shell: str) -> list[str]:
@@ -141,41 +206,18 @@ def _read_only(shell: str) -> Iterator[str]:
     pattern = re.compile(rf"([^#]*(;|&&|\|\||then ))?\s*{locking} +{variable}\b".encode())
     system = [path for it in _TABLE[shell].system_files for path in glob(it)]
     for path in (*system, rc_path(shell)):
-        lines = _contents(path).splitlines() if os.access(path, os.R_OK) else []
-        for number, line in enumerate(takewhile(lambda line: not _is_ours(line), lines), 1):
+        lines = contents(path).splitlines() if os.access(path, os.R_OK) else []
+        earlier = takewhile(lambda line: not rc_files.is_ours(line, "hook"), lines)
+        for number, line in enumerate(earlier, 1):
             if pattern.match(line):
                 yield (
                     f"{paths.with_tilde(path)}:{number} makes {variable} read-only "
-                    f"before the line that ends in `{_TAG}` is read"
+                    f"before the line that ends in `{TAG}` is read"
                 )
 
 
-def _is_ours(line: bytes) -> bool:
-    text = line.strip()
-    return text.startswith(b"if ") and text.endswith(_TAG.encode()) and b"/hook." in text
-
-
-def _rc_lines(shell: str) -> list[bytes]:
-    """As bytes, so that every other line is written back just as it was."""
-    return _contents(rc_path(shell)).splitlines(keepends=True)
-
-
-def _contents(path: str) -> bytes:
-    try:
-        with open(path, "rb") as file:
-            return file.read()
-    except FileNotFoundError:
-        return b""
-
-
-def _write_rc(shell: str, contents: bytes, otherwise: str) -> None:
-    path = os.path.realpath(rc_path(shell))  # often a link into a dotfiles repository
-    if os.path.exists(path) and not os.stat(path).st_mode & 0o200:
-        raise LearnError(f"{path} is read-only; {otherwise}")
-    try:
-        write_atomic(path, contents, private=False)
-    except OSError as error:
-        raise LearnError(f"{explain(error)}; {otherwise}") from error
+def _words(shell: str, *words: str) -> str:
+    return " ".join(_quote(shell, word) for word in words)
 
 
 def _quote(shell: str, text: str) -> str:

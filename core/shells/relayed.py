@@ -1,0 +1,27 @@
+"""The engine's side of the relay: reading what it kept, and getting ready to answer."""
+
+import re
+
+from ..text import terminal_text
+
+# zsh ends an unfinished line with a sign, fills the row with blanks, and returns to its start.
+_ZSH_FILLER = re.compile(r"(?:(?:\x1b\[[0-9;]*m)*[%#](?:\x1b\[[0-9;]*m|\x1b\(B|\x0f)*)?\Z")
+# A program that sends the cursor home or clears the screen is drawing, as `top` does.
+_DRAWING = re.compile(r"(?s).*\x1b\[(?:[0-9;]*H|2J)[^\n]*")
+
+
+def error_text(output: bytes) -> str:
+    """A command's bytes, as the lines that the terminal was left showing."""
+    text = output.decode(errors="replace").replace("\0", "")
+    before, filler, after = text.rpartition("\r \r")
+    if filler and before.endswith(" ") and "\n" not in after:
+        before = before.rstrip(" ")
+        text = before[:-80] + _ZSH_FILLER.sub("", before[-80:])
+    if drawn := _DRAWING.match(text):
+        text = text[drawn.end() :]
+    return "\n".join(line.rstrip() for line in terminal_text(text).split("\n")).strip("\n")
+
+
+def rehearse() -> None:
+    """Load what an answer needs, touching none of the user's files."""
+    from ..suggest import live_hint  # noqa: F401

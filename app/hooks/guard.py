@@ -10,10 +10,10 @@ from typing import NoReturn
 
 from ...core import hook_log
 from ...core.capture import spool
+from ...core.deadline import DEADLINE_VARIABLE, deadline
 from ...core.learnings.index import Index
 from ...core.learnings.workspace import Workspace
 
-DEADLINE_VARIABLE = "LEARN_TUI_HOOK_DEADLINE"
 _LOCK_WAIT_SECONDS = 0.05
 _GRACE_SECONDS = 0.25
 
@@ -28,7 +28,7 @@ def run_guarded(hook: str, job: Callable[[], None], seconds: float = 1.0) -> NoR
 
     Have `job` spool its Run before it looks for a hint: the deadline then costs only the hint.
     """
-    seconds = _deadline(seconds)
+    seconds = deadline(os.environ.get(DEADLINE_VARIABLE), seconds)
 
     def give_up(*_: object) -> None:
         _thread.start_new_thread(_after, (_GRACE_SECONDS, os._exit, 0))  # the log may hang too
@@ -45,14 +45,6 @@ def run_guarded(hook: str, job: Callable[[], None], seconds: float = 1.0) -> NoR
             sys.stdout.flush()
     finally:
         _finish(hook)
-
-
-def _deadline(usual: float) -> float:
-    try:
-        chosen = float(os.environ.get(DEADLINE_VARIABLE, usual))
-    except ValueError:
-        return usual
-    return chosen if 0 < chosen <= 3600 else usual
 
 
 def _after(seconds: float, action: Callable[..., object], *arguments: object) -> None:

@@ -9,22 +9,14 @@ import _thread
 import os
 import select
 
-DEADLINE_VARIABLE = "LEARN_TUI_HOOK_DEADLINE"
+from ..deadline import DEADLINE_VARIABLE, deadline
+
 FRAME_VERSION = b"1"
 """It starts a line with the sizes of the question and the output, which the helper then reads."""
 _QUESTION_LIMIT = 4 * 2**20
 # The helper keeps the hook's deadline by itself. This is for one that is stuck, or still starting.
 _SPARE_SECONDS = 2.0
 _KILL = 9
-
-
-def deadline(chosen: str | bytes | None, usual: float = 1.0) -> float:
-    """The seconds that a hook may take, given the variable's value."""
-    try:
-        seconds = float(chosen or usual)
-    except ValueError:
-        return usual
-    return seconds if 0 < seconds <= 3600 else usual
 
 
 def write_all(descriptor: int, data: bytes) -> None:

@@ -1,4 +1,4 @@
-"""Reading a failed command's output from its tmux pane. Lean.
+"""Reading a failed command's output from a terminal's text, and asking tmux for it. Lean.
 
 No prompt mark survives every theme, so the command's own echo marks where its output starts.
 Where that is not found there is no output: a blind tail could be another command's.
@@ -24,11 +24,12 @@ def ask_for_screen(pane: str) -> int:
     )
 
 
-def output_on_screen(command: str, answer: int) -> str:
+def output_on_screen(command: str, answer: int, session: int = 0) -> str:
+    """`session` is the pane's own, where a proxy has given this process another."""
     facts, _, screen = answer_of(answer).partition("\n")
     leader, _, width = facts.partition(" ")
     # A terminal that was opened from inside tmux inherits the variable, but is not that pane.
-    if leader != str(os.getsid(0)):
+    if leader != str(session or os.getsid(0)):
         return ""
     return output_after(command, screen, int(width))
 
@@ -68,7 +69,7 @@ def _before(typed: str, lines: list[str], at: int, width: int) -> str | None:
         while "  " in line:
             endings.append(line := line.rpartition("  ")[0].rstrip())
     for text in filter(None, map(_squeezed, endings)):
-        # zsh and fish break a long line themselves, which tmux cannot undo.
+        # zsh and fish break a long line themselves, which no terminal can undo.
         above = at
         while above and len(text) < len(wanted) and wanted.endswith(text):
             above -= 1

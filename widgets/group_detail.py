@@ -91,6 +91,8 @@ def _fix_lines(fix: KnownFix, *, accepted: bool) -> Iterator[Content]:
     state = badge(kind)
     if rule and rule.state in (OFF, WORN_OUT):
         state = Content.styled("rejected" if rule.state == OFF else "worn out", "$text-error")
+    elif fix.harm and not accepted:
+        state = Content.styled("not for agents" if fix.is_known else "held back", "$text-error")
     elif rule and accepted:
         state = Content.styled("accepted", "$text-primary")
     facts = [state]
@@ -100,6 +102,8 @@ def _fix_lines(fix: KnownFix, *, accepted: bool) -> Iterator[Content]:
             facts.append(_muted(f"failed {rule.failures}×"))
     if is_destructive(fix.example.correction):
         facts.append(Content.styled("destructive", "$text-warning"))
+    if fix.harm:
+        facts.append(Content.styled(fix.harm, "$text-warning"))
     title = "Rule" if rule else "Suggestion" if kind == AUTO_SUGGESTED else "Correction"
     yield Content(" · ").join([Content.styled(title, "bold"), *facts])
     wrong, right = (shorten(one_line(side[: 2 * _LONGEST_FIX]), _LONGEST_FIX) for side in fix.sides)

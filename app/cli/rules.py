@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ...core.errors import UsageError
 from ...core.learnings.workspace import Workspace
 from ...core.suggest import rule_list
-from ...core.suggest.rule_list import OFF, WORN_OUT, ListedRule
+from ...core.suggest.rule_list import HELD_BACK, OFF, WORN_OUT, ListedRule
 from ...core.text import counted
 from ...core.worker import after_change
 from .commands import arg, command, flag, positive_number
@@ -21,6 +21,7 @@ _NONE_YET = "No rules yet. Fix a failed command in a hooked shell, or use `learn
     flag("--project", help="only rules that were taught in this project"),
     arg("--off", metavar="ID", help="stop a rule from giving advice"),
     arg("--on", metavar="ID", help="switch a rule back on"),
+    arg("--accept", metavar="ID", help="let a rule that is marked as harmful reach your agents"),
     arg("--write", metavar="FILE", complete="file", help="keep the digest in FILE; - prints it"),
     flag("--all", help="with --write: draw on every project, not only this one"),
     arg("--lines", type=positive_number, default=20, metavar="N", help="with --write: at most; 20"),
@@ -38,8 +39,10 @@ def rules(options: Namespace) -> Report:
         from .digest import write_digest
 
         return write_digest(workspace, options)
-    if options.off is not None and options.on is not None:
-        raise UsageError("give either --off or --on")
+    if [options.off, options.on, options.accept].count(None) < 2:
+        raise UsageError("give either --off or --on or --accept")
+    if options.accept is not None:
+        return _accept(workspace, options.accept)
     if options.off is not None or options.on is not None:
         return _switch(workspace, options.off or options.on or "", on=options.on is not None)
     found = read_learnings(
@@ -57,11 +60,21 @@ def _switch(workspace: Workspace, prefix: str, *, on: bool) -> Report:
     return Report(rule.as_json(), lines, after_change(workspace).problems)
 
 
+def _accept(workspace: Workspace, prefix: str) -> Report:
+    rule_id = read_learnings(workspace, lambda: rule_list.get_rule(workspace, prefix)).id
+    rule_list.accept(workspace, rule_id)
+    rule = rule_list.get_rule(workspace, rule_id)
+    return Report(rule.as_json(), ["Accepted:", *_lines(rule)], after_change(workspace).problems)
+
+
 def _lines(rule: ListedRule) -> Iterator[Line]:
     marks = {
         "off": rule.state == OFF,
         "worn out": rule.state == WORN_OUT,
         "destructive": rule.destructive,
+        rule.harm: bool(rule.harm),
+        "held back": rule.state == HELD_BACK,
+        "not for agents": bool(rule.harm) and rule.state != HELD_BACK and not rule.accepted,
     }
     flags = [(f"  [{name}]", "yellow") for name, holds in marks.items() if holds]
     yield [(rule.id[:8], "cyan"), "  ", (rule.text, "bold"), *flags]

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..capture import capture
 from ..clock import iso
+from ..cmdline.harm import harm_in
 from ..cmdline.run import Run
 from ..cmdline.scrub import checked_text, scrubbed
 from ..errors import NotFoundError, UsageError
@@ -22,7 +23,7 @@ from ..learnings.learning import (
 from ..learnings.workspace import Workspace
 from ..mistakes import advice
 from ..mistakes.cause_index import Scope
-from ..mistakes.groups import find_groups, group_named
+from ..mistakes.groups import find_groups, group_named, harm_of
 from ..output.causes import DIAGNOSTIC, MISTAKE, causes_of
 from ..rules.alignment import is_prose
 from ..suggest.live_hint import live_hint
@@ -57,7 +58,7 @@ def as_shown(learning: Learning) -> dict[str, Any]:
     in_words = learning.category not in ("", TOOL_PREFERENCE)
     in_words = in_words or is_prose(learning.correction, learning.command)
     withheld = bool(learning.correction) and in_words and not is_own
-    withheld = withheld or _is_guessed_from_error(learning)
+    withheld = withheld or _is_guessed_from_error(learning) or bool(harm_of(learning))
     causes = causes_of(learning.command, learning.error_output, learning.exit_code)
     command = "" if withheld and learning.category else learning.command
     return {
@@ -100,6 +101,9 @@ def record_correction(
         raise UsageError("a correction is the command that worked; use propose_advice for words")
     if correction == failed:
         raise UsageError("the correction is the command that failed")
+    if harm := harm_in(failed, correction):
+        why = f"that is no fix, since it {harm}"
+        return {"recorded": False, "why": why, "learning": learning and as_shown(learning)}
     if not learning:
         store = workspace.unasked_store
         learning = capture.record_preference(

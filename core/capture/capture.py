@@ -26,7 +26,7 @@ from ..text import valid_unicode
 def reason_not_to_capture(workspace: Workspace, run: Run) -> str:
     if run.exit_code == 0:
         return "exit code 0 is no failure"
-    return reason_to_ignore(workspace.settings.learnings, run.command)
+    return reason_to_ignore(workspace.settings.learnings, run.command, run.exit_code)
 
 
 def capture(workspace: Workspace, run: Run, store: Store | None = None) -> Learning | None:

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from ..cmdline.failure import is_failure
+from ..cmdline.harm import harm_in
 from ..cmdline.programs import with_role
 from ..cmdline.roles import Step, steps_of
 from ..cmdline.run import Run
@@ -39,6 +40,7 @@ class _Waiting(NamedTuple):
     output: str
     cwd: str
     time: float
+    """When it ended."""
     runs: int = 0
     actions: tuple[str, ...] = ()
     """The commands since that passed and did more than look."""
@@ -72,7 +74,7 @@ class Pairer:
             name: rows for name, rows in self._sessions.items() if rows[-1].time >= time
         }
 
-    def feed(self, run: Run) -> list[PairedFix]:
+    def feed(self, run: Run, duration: float = 0.0) -> list[PairedFix]:
         """The fixes that `run` completes. A failure with no `run_key` awaits none."""
         waiting = self._sessions.pop(run.session, [])
         awaited = bool(run.run_key) and is_failure(run)
@@ -92,13 +94,13 @@ class Pairer:
                 still.append(_after_failure(failure, run))
             elif (correction := _Attempt(failure, run, steps).correction()) is None:
                 still.append(_after_other_work(failure, run, steps))
+            elif correction and harm_in(failure.command, correction):
+                still.append(failure)  # the real fix may yet come
             elif correction:
                 fixes.append(PairedFix(failure.run_key, correction))
         if awaited and steps:
-            output = output_ends(run.output)
-            still.append(
-                _Waiting(run.run_key, run.command, run.exit_code, output, run.cwd, run.time)
-            )
+            output, ended = output_ends(run.output), run.time and run.time + duration
+            still.append(_Waiting(run.run_key, run.command, run.exit_code, output, run.cwd, ended))
         if still:
             self._sessions[run.session] = still
             if len(self._sessions) > _MOST_SESSIONS:

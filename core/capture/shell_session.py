@@ -37,7 +37,8 @@ def on_failure(
     """
     from ..cmdline.failure import is_failure
 
-    if not is_failure(run) or reason_to_ignore(workspace.settings.learnings, run.command):
+    settings = workspace.settings.learnings
+    if not is_failure(run) or reason_to_ignore(settings, run.command, run.exit_code):
         return None
     workspace.require_redaction()  # a hint is redacted too
     kept = None

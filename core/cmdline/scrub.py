@@ -7,8 +7,9 @@ from typing import BinaryIO
 
 from ..errors import UsageError
 from ..redaction.redact import Redactor
-from ..settings import Learnings
+from ..settings import Ignore, Learnings
 from ..text import terminal_text, valid_unicode, without_escapes
+from .failure import NEVER_RAN
 from .parse import main_command
 from .run import Run
 
@@ -20,7 +21,7 @@ _STREAM_END = 2**20
 _LEFT_OUT = "\n[… the middle of the output was left out …]\n"
 
 
-def reason_to_ignore(settings: Learnings, command: str) -> str:
+def reason_to_ignore(settings: Learnings, command: str, exit_code: int = 1) -> str:
     """Why the settings keep `command` from being captured, or ""."""
     if not settings.enabled:
         return "capture is switched off in the settings"
@@ -28,6 +29,9 @@ def reason_to_ignore(settings: Learnings, command: str) -> str:
     if main := main_command(command):
         forms.append(command[main.words[0].start : main.end])
     for glob in settings.ignore.commands:
+        # The built-in patterns are for tests that fail, and these never started.
+        if exit_code in NEVER_RAN and glob in Ignore().commands:
+            continue
         start = glob.partition("*")[0].partition("?")[0].partition("[")[0]
         # The cheap test first: a glob costs a compilation.
         if any(form.startswith(start) and fnmatchcase(form, glob) for form in forms):

@@ -23,7 +23,8 @@ class Disk:
     """Paths are absolute. What cannot be read counts as empty."""
 
     def __init__(self, seconds: float) -> None:
-        self._seconds_left = seconds
+        # A huge folder must not use up the time for the small looks that check a fix.
+        self._seconds_left = {True: seconds, False: seconds}
         self._seen: dict[tuple[object, str], Any] = {}
 
     def kind(self, path: str) -> str:
@@ -41,7 +42,7 @@ class Disk:
 
     def _look(self, read: Callable[[str], _Seen], path: str, nothing: _Seen) -> _Seen:
         """In a thread, since a call into a dead network mount cannot be interrupted."""
-        key = read, path
+        key, is_listing = (read, path), isinstance(nothing, list)
         if key not in self._seen:
             done = _thread.allocate_lock()
 
@@ -53,11 +54,11 @@ class Disk:
                 done.release()
 
             started = time.monotonic()
-            if self._seconds_left > 0:
+            if self._seconds_left[is_listing] > 0:
                 done.acquire()
                 _thread.start_new_thread(work, ())
-                done.acquire(timeout=self._seconds_left)
-            self._seconds_left -= time.monotonic() - started
+                done.acquire(timeout=self._seconds_left[is_listing])
+            self._seconds_left[is_listing] -= time.monotonic() - started
             if key not in self._seen:
                 raise LookTooSlowError(path)
         return self._seen[key]

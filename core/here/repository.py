@@ -44,8 +44,17 @@ class Repository:
 
     @cached_property
     def remotes(self) -> list[str]:
-        config = self._disk.text(os.path.join(self._common, "config"))
-        return list(dict.fromkeys(re.findall(r'(?im)^[ \t]*\[remote[ \t]+"(.+?)"\]', config)))
+        return list(dict.fromkeys(re.findall(r'(?im)^[ \t]*\[remote[ \t]+"(.+?)"\]', self._config)))
+
+    @property
+    def upstream_remote(self) -> str:
+        """The remote that the current branch tracks, or ""."""
+        section = self._config.partition(f'[branch "{self.branch}"]')[2].partition("\n[")[0]
+        return "".join(re.findall(r"(?im)^\s*remote\s*=\s*(\S+)", section)[-1:])
+
+    @property
+    def _config(self) -> str:
+        return self._disk.text(os.path.join(self._common, "config"))
 
     def _refs(self, prefix: str) -> list[str]:
         packed = self._disk.text(os.path.join(self._common, "packed-refs")).split("\n")

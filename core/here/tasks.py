@@ -30,8 +30,7 @@ def npm_scripts(disk: Disk, folder: str) -> list[str]:
 
 def make_targets(disk: Disk, folder: str) -> list[str]:
     """Those that are spelled out: no pattern, and none that a variable names."""
-    path = next(filter(disk.kind, (os.path.join(folder, name) for name in MAKEFILES)), "")
-    text = _with_included(disk, path, r"(?m)^[-s]?include[ \t]+(.+)")
+    text = _with_included(disk, _makefile(disk, folder), r"(?m)^[-s]?include[ \t]+(.+)")
     heads = re.findall(r"(?m)^([^\s:=#][^:=#\n]*)::?(?![:=])", text)
     names = (name for head in heads for name in head.split())
     return list(dict.fromkeys(name for name in names if re.fullmatch(r"\w[\w./+-]*", name)))
@@ -41,6 +40,36 @@ def just_recipes(disk: Disk, folder: str) -> list[str]:
     text = _with_included(disk, nearest(disk, folder, JUSTFILES), r"(?m)^import\??[ \t]+(.+)")
     found = re.findall(r"(?m)^(?:alias[ \t]+([\w-]+)|@?([\w-]+)(?![\w-])[^:\n]*:(?!=))", text)
     return list(dict.fromkeys(alias or recipe for alias, recipe in found))
+
+
+def why_unknown(disk: Disk, folder: str, sort: str, name: str) -> str:
+    """Why there is surely no such task, or "". `sort` is as in `data/needs.py`."""
+    if sort == "target":
+        # make builds `a` from `a.c` unasked, and a pattern or a variable may name anything.
+        path = _makefile(disk, folder)
+        if not path:
+            is_implicit = name and any(disk.kind(f"{folder}/{name}.{it}") for it in ("c", "cpp"))
+            return "" if is_implicit else "there is no makefile"
+        is_open = re.search(
+            r"(?m)^(?:[^\s#][^:=\n]*)?[%$]|^[-s]?include|^\.DEFAULT:", disk.text(path)
+        )
+        is_known = not name or is_open or name in make_targets(disk, folder)
+    elif sort == "recipe":
+        if not (path := nearest(disk, folder, JUSTFILES)):
+            return "there is no justfile"
+        is_open = re.search(r"(?m)^(?:mod\b|set fallback)", disk.text(path))
+        is_known = not name or is_open or name in just_recipes(disk, folder)
+    elif sort == "script":
+        if not nearest(disk, folder, ("package.json",)):
+            return "there is no package.json"
+        is_known = name == "start" or name in npm_scripts(disk, folder)
+    else:
+        is_known = "." in name or nearest(disk, folder, ("package.json",))
+    return "" if is_known else f"there is no {sort} {name}"
+
+
+def _makefile(disk: Disk, folder: str) -> str:
+    return next(filter(disk.kind, (os.path.join(folder, name) for name in MAKEFILES)), "")
 
 
 def _with_included(disk: Disk, path: str, directive: str) -> str:

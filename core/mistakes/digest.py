@@ -82,7 +82,7 @@ def _command_lines(
     typos = []
     for group in groups:
         fix = fix_of(workspace, group, scope) if group.corrected else None
-        fix = fix if fix and fix.is_known else None
+        fix = fix if fix and fix.is_for_agents else None
         note = advice.get(group.id, Advice()).accepted
         if not (group.sessions > 1 or note or (fix and _came_back(workspace, scope, group, fix))):
             continue
@@ -114,6 +114,7 @@ def _remedy(group: Group, fix: KnownFix | None, right: str, note: str) -> str:
     advice = f": {note}" if note else ""
     if fix and right:
         warning = " (destructive)" if is_destructive(fix.example.correction) else ""
+        warning += f" ({fix.harm}; the user has accepted that)" if fix.harm else ""
         return f" → {code_span(right)}{warning}{advice}"
     failed = f" failed in {counted(group.sessions, 'session')}"
     return advice or (failed if fix else f"{failed}; no fix yet")

@@ -60,7 +60,9 @@ def former_ids(cause: Cause, command: str, exit_code: int | None) -> set[str]:
     """
     head = re.sub(r" \(exit -?\d+\)$", "", cause.label.partition(": ")[0])
     keys = {cause.label, head, f"{cause.language} {cause.label}"}
-    keys.add(f"{head} exit {1 if exit_code is None else exit_code}")
+    # An interpreter stood for all its scripts.
+    unscripted = " … ".join(re.sub(r"^(\S+(?: -\S+)*) .*", r"\1", it) for it in head.split(" … "))
+    keys.update(f"{it} exit {1 if exit_code is None else exit_code}" for it in (head, unscripted))
     program, _, verbs = head.partition(" ")
     typed = set(command.split()).difference(head.split())
     words = cause.message.split()

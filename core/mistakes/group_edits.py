@@ -5,19 +5,18 @@ from typing import NamedTuple
 
 from ..errors import UsageError
 from ..learnings import library
-from ..learnings.decisions import Decision
 from ..learnings.learning import AUTO_SUGGESTED, USER_CORRECTED, Learning
 from ..learnings.library import FileChange
 from ..learnings.workspace import Workspace
 from ..suggest import rule_list
-from ..suggest.rule_list import OFF, ON
+from ..suggest.rule_list import OFF, WORN_OUT
+from ..suggest.rulebook import ACCEPTED, Rulebook
 from .advice import Undo
 from .cause_index import Scope
 from .groups import Group, KnownFix, carried_over, examples
 
 # Each is a file to rewrite, and the rule that they teach answers for the older ones too.
 MOST_CORRECTED = 200
-_ACCEPTED = "rule-accepted"
 
 
 class Done(NamedTuple):
@@ -55,19 +54,19 @@ def accept_fix(workspace: Workspace, group: Group, scope: Scope, fix: KnownFix) 
         if it.correction_type in ("", AUTO_SUGGESTED)
     ]
     done = _correct(workspace, list(carried_over(fix.example, fix.example.correction, open_ones)))
-    if not (rule := fix.rule):
+    if not (fix.rule or fix.harm):
         return done
-    store, was_accepted = workspace.global_store, is_accepted(workspace, fix)
-    if rule.state != ON:
-        rule_list.switch_on(workspace, rule.id)
-    library.decide(workspace, store, Decision(_ACCEPTED, rule.id, {}))
+    was_accepted = Rulebook(workspace).is_accepted(fix.subject)
+    if was_silent := fix.rule and fix.rule.state in (OFF, WORN_OUT):
+        rule_list.switch_on(workspace, fix.subject)
+    rule_list.accept(workspace, fix.subject)
 
     def undo() -> None:
         done.undo()
         if not was_accepted:
-            library.withdraw(workspace, store, _ACCEPTED, rule.id)
-        if rule.state != ON:
-            rule_list.switch_off(workspace, rule.id)
+            library.withdraw(workspace, workspace.global_store, ACCEPTED, fix.subject)
+        if was_silent:
+            rule_list.switch_off(workspace, fix.subject)
 
     return Done(done.corrected, undo)
 
@@ -85,12 +84,9 @@ def reject_fix(workspace: Workspace, group: Group, scope: Scope, fix: KnownFix) 
 
 
 def is_accepted(workspace: Workspace, fix: KnownFix) -> bool:
-    """Whether a person vouches for it, by writing it or by accepting its rule."""
-    if fix.example.correction_type == USER_CORRECTED:
-        return True
-    private = workspace.index.numbers([workspace.global_store])
-    query = f"SELECT 1 FROM decisions WHERE kind = ? AND subject = ? AND store IN ({private})"
-    return bool(fix.rule and workspace.index.db.execute(query, (_ACCEPTED, fix.rule.id)).fetchone())
+    """Whether a person vouches for it, by accepting it or, if it does no harm, by writing it."""
+    is_written = fix.example.correction_type == USER_CORRECTED
+    return (is_written and not fix.harm) or Rulebook(workspace).is_accepted(fix.subject)
 
 
 def _correct(workspace: Workspace, wanted: list[tuple[Learning, str]]) -> Done:

@@ -1,22 +1,26 @@
 """Failures grouped by cause, and what is known about each group."""
 
 import json
+import re
 import time
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ..clock import DAY, iso
+from ..cmdline.harm import harm_in
 from ..errors import NotFoundError, UsageError
+from ..here.packages import missing_import
 from ..learnings import catalog
 from ..learnings.indexing import Progress
 from ..learnings.learning import USER_CORRECTED, Learning
+from ..learnings.rule_index import correction_id
 from ..learnings.workspace import Workspace
 from ..output.causes import MISTAKE
 from ..rules.alignment import is_prose
 from ..rules.apply import Failure, apply_rule
 from ..rules.generalise import learn_rule
 from ..suggest.rule_list import ON, ListedRule, rule_taught_by
-from ..suggest.rulebook import SWITCHED_OFF
+from ..suggest.rulebook import SWITCHED_OFF, Rulebook
 from ..text import valid_unicode
 from . import cause_index
 from .cause_index import EVERYTHING, Scope
@@ -83,6 +87,18 @@ class KnownFix(NamedTuple):
     rule: ListedRule | None
     shape: str
     """As in `Cause`."""
+    accepted: bool = False
+    """A person has accepted it, which writing it is not."""
+
+    @property
+    def subject(self) -> str:
+        """What a decision on it is filed under."""
+        it = self.example
+        return self.rule.id if self.rule else correction_id(it.command, it.correction)
+
+    @property
+    def harm(self) -> str:
+        return harm_of(self.example)
 
     @property
     def text(self) -> str:
@@ -97,8 +113,18 @@ class KnownFix(NamedTuple):
 
     @property
     def is_known(self) -> bool:
-        """False for a guess, and for a rule that was rejected or has worn out."""
-        return self.example.has_lasting_correction and (not self.rule or self.rule.state == ON)
+        """False for a guess, and for a rule that was rejected, has worn out or is held back."""
+        is_vouched = self.accepted or self.example.correction_type == USER_CORRECTED
+        in_force = self.rule.state == ON if self.rule else is_vouched or not self.harm
+        return self.example.has_lasting_correction and in_force
+
+    @property
+    def is_for_agents(self) -> bool:
+        """Neither harm that nobody accepted, nor a rule that installs whatever an import names."""
+        guesses = re.search(r" (?:install|i|add) (?:-\S+ )*<", self.sides[1])
+        if guesses and missing_import(self.example.error_output):
+            return False
+        return self.is_known and (self.accepted or not self.harm)
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -108,6 +134,13 @@ class KnownFix(NamedTuple):
             "learning_id": self.example.id,
             "rule": self.rule and self.rule.as_json(),
         }
+
+
+def harm_of(learning: Learning) -> str:
+    """What is wrong with its correction, if that is a command."""
+    failed, fix = learning.command, learning.correction
+    harm = harm_in(failed, fix) if fix else ""
+    return "" if harm and is_prose(fix, failed) else harm
 
 
 def find_groups(
@@ -207,15 +240,23 @@ def fix_of(workspace: Workspace, group: Group, scope: Scope = EVERYTHING) -> Kno
     fixes = [
         KnownFix(it, rule_taught_by(workspace, it.id), shapes[row]) for row, it in held.items()
     ]
+    book = Rulebook(workspace)
+    fixes = [fix._replace(accepted=book.is_accepted(fix.subject)) for fix in fixes]
     if len(known := [fix for fix in fixes if fix.is_known]) < 2:
         return next(iter(known or fixes), None)
     members = examples(workspace, group, scope, _MEMBERS_TRIED)
     usual = sessions_by(workspace, group, scope, "shape")
 
-    def worth(fix: KnownFix) -> tuple[bool, int, int, int]:
+    def worth(fix: KnownFix) -> tuple[bool, bool, int, int, int]:
         fitted = sum(1 for _ in carried_over(fix.example, fix.example.correction, members))
         by_person = fix.example.correction_type == USER_CORRECTED
-        return by_person, fitted, usual.get(fix.shape, 0), -len(fix.text)
+        return (
+            fix.accepted or not fix.harm,
+            by_person,
+            fitted,
+            usual.get(fix.shape, 0),
+            -len(fix.text),
+        )
 
     return max(known, key=worth)
 

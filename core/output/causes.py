@@ -145,12 +145,18 @@ def _unexplained(steps: list[Step], exit_code: int, *, is_check: bool) -> Cause:
     if exit_code == 127 and len(acting) == 1 and acting[0].words:
         return _not_found(acting[0].words[0], "")
     # Nothing says which command of a chain failed.
-    heads = " … ".join(dict.fromkeys(" ".join([_head(it), *_options(it)]) for it in acting[:4]))
+    heads = " … ".join(dict.fromkeys(map(_work_of, acting[:4])))
     if len(acting) == 1 and (acting[0].looks or acting[0].stages):
         heads = shape_of(acting[0])
     shape = " … ".join(map(shape_of, acting[:4]))
     detail = f"exit {exit_code}"
     return _cause(MISTAKE, f"{heads} {detail}", f"{heads} ({detail})", detail=detail, shape=shape)
+
+
+def _work_of(step: Step) -> str:
+    """Two scripts that fail have nothing in common but their interpreter."""
+    runs_script = family(step.program) in with_role("interpreter") and step.words[1:2] != ("-m",)
+    return " ".join([_head(step), *_options(step), *(step.operands[:1] if runs_script else ())])
 
 
 def _not_found(program: str, line: str) -> Cause:

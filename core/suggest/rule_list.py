@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from ..cmdline.destructive import is_destructive
+from ..cmdline.harm import harm_in
 from ..cmdline.run import Run
 from ..errors import NotFoundError, UsageError
 from ..learnings import library
@@ -11,9 +12,11 @@ from ..learnings.origin import run_key
 from ..learnings.workspace import Workspace
 from ..rules.describe import describe, describe_error
 from ..text import counted
-from .rulebook import ADVICE_FAILED, SWITCHED_OFF, Rulebook
+from .rulebook import ACCEPTED, ADVICE_FAILED, SWITCHED_OFF, Rulebook
 
 ON, OFF, WORN_OUT = "on", "off", "worn-out"
+HELD_BACK = "held-back"
+"""It does harm, and no person wrote or accepted it."""
 
 
 class ListedRule(NamedTuple):
@@ -33,6 +36,9 @@ class ListedRule(NamedTuple):
     """Its latest example, with that learning's command and correction."""
     command: str
     correction: str
+    harm: str = ""
+    """As `harm_in` words it."""
+    accepted: bool = False
 
     def as_json(self) -> dict[str, Any]:
         return self._asdict()
@@ -79,6 +85,11 @@ def switch_on(workspace: Workspace, rule_id: str) -> None:
             library.withdraw(workspace, store, kind, subject)
 
 
+def accept(workspace: Workspace, rule_id: str) -> None:
+    """Vouch for a rule, so that it is offered, to agents too, even if it does harm."""
+    library.decide(workspace, workspace.global_store, Decision(ACCEPTED, rule_id, {}))
+
+
 def advice_failed(workspace: Workspace, rule_id: str, run: Run) -> None:
     """`run` followed the rule's advice, and failed. Reporting one run twice counts once."""
     decision = Decision(ADVICE_FAILED, f"{rule_id} {run_key(run)}", {})
@@ -99,11 +110,15 @@ def _listed(workspace: Workspace, book: Rulebook, rule_id: str) -> ListedRule:
     query = "SELECT id, command, correction FROM details WHERE row = ?"
     learning_id, command, correction = workspace.index.db.execute(query, (row,)).fetchone()
     in_force = book.strength(rule_id, rule["examples"]) > 0
+    harm, accepted = harm_in(command, correction), book.is_accepted(rule_id)
+    state = ON if in_force else OFF if book.is_off(rule_id) else WORN_OUT
+    if state == ON and harm and not (accepted or book.is_written(rule_id, learning_id)):
+        state = HELD_BACK
     return ListedRule(
         id=rule_id,
         text=describe(rule),
         error=describe_error(rule),
-        state=ON if in_force else OFF if book.is_off(rule_id) else WORN_OUT,
+        state=state,
         examples=rule["examples"],
         failures=book.failures(rule_id),
         typo=rule["typo"],
@@ -112,4 +127,6 @@ def _listed(workspace: Workspace, book: Rulebook, rule_id: str) -> ListedRule:
         learning_id=learning_id,
         command=command,
         correction=correction,
+        harm=harm,
+        accepted=accepted,
     )

@@ -6,6 +6,7 @@ from functools import reduce
 from typing import NamedTuple
 
 from ..cmdline.word_forms import family, spelling
+from ..learnings.learning import USER_CORRECTED
 from ..learnings.rule_index import clues, correction_id, line_key
 from ..learnings.workspace import Workspace
 from ..output.error_text import ErrorLine
@@ -17,10 +18,13 @@ from ..rules.rule import Rule
 # Kinds of decision. The subject is a rule's id; for a failure, a space and the run's key follow.
 SWITCHED_OFF = "rule-off"
 ADVICE_FAILED = "rule-failed"
+ACCEPTED = "rule-accepted"
 _MOST_TRIED = 16
 _MOST_EXPLAINED = 20
 _MOST_WORDS = 4000
 _REPEATED = 2
+# A rule with so many times the support of another outranks it, wherever either was taught.
+_DWARFING = 3
 
 
 class Found(NamedTuple):
@@ -42,7 +46,7 @@ class Rulebook:
         self._visible = f"store IN ({workspace.index.numbers(workspace.stores)})"
 
     def answer(self, failure: Failure) -> Found | None:
-        """The fix from the rule that fits best: this project's first, then the most particular."""
+        """The fix from the rule that fits best: this project's first, then the best supported."""
         return next((found for found in self.answers(failure) if not found.dropped), None)
 
     def answers(self, failure: Failure, *, explain: bool = False) -> Iterator[Found]:
@@ -55,12 +59,16 @@ class Rulebook:
             except DoesNotApply:
                 continue
             if (strength := self.strength(rule_id, rule["examples"])) > 0:
-                # A rule that saw the error outranks one that goes by the command alone.
-                rank = (answer.fit[0], is_local, answer.fit, strength, taught_at)
-                is_guess = not answer.fit[0] and not rule["self_evident"]
+                by_error, same_words, particular, familiar, lines = answer.fit
+                # Support outranks particularity, but not a tie to this very value.
+                tied = (same_words, bool(rule["pins"]), familiar)
+                rank = (by_error, is_local, tied, strength, particular, lines, taught_at)
+                is_guess = not by_error and not rule["self_evident"]
                 found = Found(answer.fix, rule_id, self._learning_id(row), rule)
                 ranked.append((rank, is_guess, found))
-        ranked.sort(key=lambda each: each[0], reverse=True)
+        most = max((rank[3] for rank, _, _ in ranked), default=0)
+        # A rule that saw the error outranks one that goes by the command alone.
+        ranked.sort(key=lambda it: (it[0][0], it[0][3] * _DWARFING > most, it[0]), reverse=True)
         disagree = len({found.fix for _, _, found in ranked}) > 1
         for _, is_guess, found in ranked:
             unsure = disagree and (is_guess or ranked[0][1])
@@ -137,6 +145,27 @@ class Rulebook:
         query = f"SELECT 1 FROM decisions WHERE kind = ? AND subject = ? AND {self._visible}"
         return bool(self._db.execute(query, (SWITCHED_OFF, rule_id)).fetchone())
 
+    def is_accepted(self, rule_id: str) -> bool:
+        """Only the user's own store counts: a project's came with the clone."""
+        private = self._workspace.index.numbers([self._workspace.global_store])
+        query = f"SELECT 1 FROM decisions WHERE kind = ? AND subject = ? AND store IN ({private})"
+        return bool(self._db.execute(query, (ACCEPTED, rule_id)).fetchone())
+
+    def is_written(self, rule_id: str, learning_id: str) -> bool:
+        """Whether a person wrote an example of the rule; with no rule, that one correction."""
+        table, column = ("rule_examples", "rule") if rule_id else ("details", "id")
+        found = self._db.execute(
+            f"SELECT 1 FROM {table} CROSS JOIN learnings USING (row) WHERE {column} = ? "
+            f"AND correction_type = ? AND learnings.{self._visible}",
+            (rule_id or learning_id, USER_CORRECTED),
+        )
+        return bool(found.fetchone())
+
+    def example(self, learning_id: str) -> tuple[str, str] | None:
+        """A learning's correction and its project."""
+        query = "SELECT correction, project FROM details JOIN learnings USING (row) WHERE id = ?"
+        return self._db.execute(query, (learning_id,)).fetchone()
+
     def failures(self, rule_id: str) -> int:
         return self._db.execute(
             "SELECT count(*) FROM decisions WHERE kind = ? AND subject > ? AND subject < ? "
@@ -193,7 +222,7 @@ class Rulebook:
             f"AND (pin = '' OR pin IN said) AND {fits if failure.error.lines else 'blind'} "
             "ORDER BY line_key = :key DESC, "
             "(first IN said) + (second IN said) + (word != '') DESC, "
-            f"project = :project DESC, taught_at DESC LIMIT {_MOST_TRIED}",
+            f"examples >= 3 DESC, project = :project DESC, taught_at DESC LIMIT {_MOST_TRIED}",
             {
                 "said": json.dumps(list(said)),
                 "programs": json.dumps(list(programs)),

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from ....core import paths
 from ....core.clock import ago, iso
 from ....core.learnings.learning import AUTO_SUGGESTED, Learning, Unreadable
+from ....core.mistakes.groups import harm_of
 from ....core.text import one_line, shorten
 from ..report import Line, Span
 
@@ -14,7 +15,11 @@ _LONGEST_LISTED = 1000
 def correction_spans(learning: Learning) -> list[Span]:
     """`auto-suggested: bun install foo`"""
     style = "yellow" if learning.correction_type == AUTO_SUGGESTED else "green"
-    return [(f"{learning.correction_type}: ", style), _flat(learning.correction)]
+    return [(f"{learning.correction_type}: ", style), _flat(learning.correction), *_mark(learning)]
+
+
+def _mark(learning: Learning) -> list[Span]:
+    return [(f"  [{harm}]", "yellow")] if (harm := harm_of(learning)) else []
 
 
 def listing(learnings: Iterable[Learning]) -> Iterator[Line]:
@@ -47,7 +52,7 @@ def details(learning: Learning) -> Iterator[Line]:
     if learning.error_output.strip():
         yield learning.error_output.rstrip()
     if learning.correction:
-        yield from ("", [correction_spans(learning)[0], learning.correction])
+        yield from ("", [correction_spans(learning)[0], learning.correction, *_mark(learning)])
 
 
 def skipped(unreadable: list[Unreadable], most: int = 5) -> list[str]:

@@ -1,0 +1,80 @@
+"""A fix that is being held against the present state, and what it may lean on. Lean."""
+
+import re
+import shlex
+from collections.abc import Iterable
+
+from ..cmdline.parse import Command, Word, split_commands
+from ..cmdline.word_forms import is_typo, mentions
+from ..rules.apply import Failure
+
+
+class MisfitError(Exception):
+    """Why the fix cannot work, or would do the wrong thing, here."""
+
+
+class Claim:
+    def __init__(
+        self, failure: Failure, fix: str, example: str = "", *, foreign: bool = False
+    ) -> None:
+        """`example` is the correction that taught it; `foreign`, that it is another project's."""
+        self.failure, self.foreign = failure, foreign
+        self.commands = split_commands(fix)
+        self._fix = fix
+        self._typed = {word.value for it in failure.commands for word in it.prefix + it.words}
+        self._taught = {
+            word.value for it in split_commands(example) for word in it.prefix + it.words
+        }
+        self._splices: dict[Word, str] = {}
+
+    def is_kept(self, command: Command) -> bool:
+        """Whether the failed line has this very command."""
+        return any(values(command) == values(it) for it in self.failure.commands)
+
+    def is_renamed(self, command: Command) -> bool:
+        """Whether it only mends a program's name, which is right whatever then comes of it."""
+        return any(
+            it.program != command.program and values(it)[1:] == values(command)[1:]
+            for it in self.failure.commands
+        ) and all(it.program != command.program for it in self.failure.commands)
+
+    def was_typed(self, value: str) -> bool:
+        return value in self._typed
+
+    def is_in_error(self, value: str) -> bool:
+        return mentions(self.failure.error.text, value)
+
+    def is_repeated(self, value: str) -> bool:
+        """Whether it comes from the example alone, and nothing in this failure speaks for it."""
+        if value not in self._taught or self.is_in_error(value):
+            return False
+        return not (
+            mentions(self.failure.line, value) or any(is_typo(it, value) for it in self._typed)
+        )
+
+    def was_taught(self, value: str) -> bool:
+        return value in self._taught
+
+    def put(self, word: Word, value: str) -> None:
+        self._splices[word] = shlex.quote(value)
+
+    @property
+    def fix(self) -> str:
+        """With the values that were `put` in."""
+        text = self._fix
+        for word, value in sorted(self._splices.items(), reverse=True):
+            text = text[: word.start] + value + text[word.end :]
+        return text
+
+
+def values(command: Command) -> list[str]:
+    return [word.value for word in command.words]
+
+
+def refuse_near_name(name: str, existing: Iterable[str], sort: str) -> None:
+    """What would be created yields to what is there. `v1` and `v2` are two things, not a slip."""
+    letters, series = set(name.lower()), re.sub(r"\d", "", name)
+    for other in existing:
+        is_close = abs(len(other) - len(name)) < 3 and len(letters ^ set(other.lower())) < 4
+        if is_close and re.sub(r"\d", "", other) != series and is_typo(name.lower(), other.lower()):
+            raise MisfitError(f"it would create {name}, and the {sort} {other} exists")

@@ -1,0 +1,268 @@
+"""Walking through a fix, command by command, to see that what it needs is here. Lean."""
+
+import os
+import re
+from itertools import pairwise
+
+from ...data.needs import FILE_ENDINGS, MAKERS, SHELL_WORDS, TASK_RUNNERS
+from .. import paths
+from ..cmdline.failure import NEVER_RAN
+from ..cmdline.parse import Command, Word
+from ..cmdline.programs import with_role
+from ..cmdline.word_forms import extension, family, is_flag, is_path
+from . import git_fit, tasks
+from .claim import Claim, MisfitError, refuse_near_name, values
+from .packages import PYTHON, has_module, is_active, missing_import
+from .view import Here, folder_entered
+
+_MOST_COMMANDS = 12
+_MOST_WORDS = 60
+_ACTIVATE = r"(.+)/bin/(activate(?:\.\w+)?)"
+_INERT = {"export", "unset", "set", "chmod", "chown", "kill", "pkill", "true", "echo", "sleep"}
+
+
+def check_fit(claim: Claim, here: Here) -> None:
+    """Puts this place's own values into the claim, or raises MisfitError."""
+    walk = _Walk(claim, here)
+    for command in claim.commands[:_MOST_COMMANDS]:
+        if not walk.take(command._replace(words=command.words[:_MOST_WORDS])):
+            break
+
+
+class _Walk:
+    def __init__(self, claim: Claim, here: Here) -> None:
+        self.claim, self.here, self.failed_in = claim, here.start, here.folder
+        self.is_sure = True
+        """No command so far can have made a file or a program."""
+        self.knows_git = True
+        self.has_chmod = False
+
+    def take(self, command: Command) -> bool:
+        """False once nothing more can be told."""
+        if not self.claim.is_kept(command) or command.prefix:
+            _check_repeated_values(self.claim, self.here, command)
+        if not command.words:
+            return True
+        if command.program in with_role("change-folder"):
+            return self._enter(command)
+        if command.words[0].value in ("source", ".") and command.words[1:]:
+            self._source(command)
+            return True
+        if self.is_sure:
+            self._check_program(command)
+        self._check_arguments(command)
+        is_git = command.program == "git"
+        is_inert = git_fit.verb_of(command) in ("add", "stash", "config") if is_git else False
+        self.is_sure = self.is_sure and (is_inert or command.program in _INERT)
+        self.knows_git = self.knows_git and not git_fit.moves_head(command)
+        self.has_chmod = self.has_chmod or command.program == "chmod"
+        return "PATH=" not in " ".join(values(command))
+
+    def _enter(self, command: Command) -> bool:
+        word = folder_entered(command)
+        folder = word and self.here.expanded(word)
+        if folder and self.here.is_folder(folder):
+            self.here = self.here.at(folder)
+            return True
+        if folder and self.is_sure and not self.here.environment.get("CDPATH"):
+            raise MisfitError(f"there is no folder {folder}")
+        return False
+
+    def _source(self, command: Command) -> None:
+        here, word = self.here, command.words[1]
+        path = here.expanded(word)
+        venv = re.fullmatch(_ACTIVATE, path or "")
+        if not venv or not self.is_sure:
+            if path and self.is_sure and not here.exists(path) and not here.program(path):
+                raise MisfitError(f"there is no file {path}")
+            self.is_sure = False
+            return
+        folder = venv[1]
+        if not here.exists(venv[0]):
+            if len(here.venvs) != 1:
+                raise MisfitError(f"there is no file {path}")
+            folder = here.venvs[0]
+            self.claim.put(word, f"{folder}/bin/{venv[2]}")
+        if not self.claim.is_kept(command):
+            self._check_venv(folder)
+        search_path = f"{here.path(folder)}/bin:{here.environment.get('PATH', '')}"
+        self.here = Here(here.folder, {**here.environment, "PATH": search_path}, here.disk)
+
+    def _check_venv(self, venv: str) -> None:
+        installs = any({"install", "sync"} & set(values(it)) for it in self.claim.commands)
+        if is_active(self.here, venv) and not installs:
+            raise MisfitError(f"the venv {venv} is active already")
+        missing = missing_import(self.claim.failure.error.text)
+        is_asked = missing and missing.language == PYTHON and not installs
+        if missing and is_asked and not has_module(self.here, venv, missing.name):
+            raise MisfitError(f"the venv {venv} lacks {missing.top} too")
+
+    def _check_program(self, command: Command) -> None:
+        here, claim = self.here, self.claim
+        for word in command.prefix:
+            is_new = word.value in with_role("elevate") and not claim.was_typed(word.value)
+            if is_new and not here.program(word.value):
+                raise MisfitError(f"{word.value} is not installed")
+        name = here.expanded(command.words[0])
+        if not name or any(word.value.startswith("PATH=") for word in command.prefix):
+            return
+        if "/" in name:
+            self._check_script(command, name)
+        elif self._is_in_doubt(name) and not here.program(name):
+            is_for_root = command.prefix and here.program(f"/usr/sbin/{name}")
+            if not is_for_root:
+                raise MisfitError(f"{name} is not installed")
+
+    def _is_in_doubt(self, name: str) -> bool:
+        """One that the failed line started may be an alias or a function, which no file shows."""
+        failure = self.claim.failure
+        if name in SHELL_WORDS.split():
+            return False
+        if all(values(it)[:1] != [name] for it in failure.commands):
+            return True
+        is_blamed = len(failure.commands) == 1 or self.claim.is_in_error(name)
+        return failure.exit_code == NEVER_RAN[1] and is_blamed
+
+    def _check_script(self, command: Command, path: str) -> None:
+        if not self.here.exists(path):
+            raise MisfitError(f"there is no file {path}")
+        is_new = not self.claim.was_typed(command.words[0].value)
+        if is_new and not (self.here.is_executable(path) or self.has_chmod):
+            raise MisfitError(f"{path} is not executable")
+        venv = re.fullmatch(r"(.+)/bin/python[\d.]*", path)
+        if is_new and venv and self.here.exists(f"{venv[1]}/pyvenv.cfg"):
+            self._check_venv(venv[1])
+
+    def _check_arguments(self, command: Command) -> None:
+        claim, here = self.claim, self.here
+        if word := folder_entered(command):
+            if not self.is_sure or (folder := here.expanded(word)) is None:
+                return
+            if not here.is_folder(folder) and not claim.was_typed(word.value):
+                raise MisfitError(f"there is no folder {folder}")
+            here = here.at(folder)
+        has_moved = here.folder != self.failed_in
+        if command.program != "git":
+            git_fit.fit_alias(claim, here, command)
+        elif self.knows_git:
+            git_fit.fit_git(claim, here, command, has_moved=has_moved, is_sure=self.is_sure)
+        if self.is_sure and (
+            has_moved or not (claim.is_kept(command) or claim.is_renamed(command))
+        ):
+            _check_task(here, command)
+            _check_files(claim, here, command, has_moved=has_moved)
+            _check_purpose(claim, here, command)
+
+
+def _check_repeated_values(claim: Claim, here: Here, command: Command) -> None:
+    """A process, an id, a message or an address belongs to the day that it was typed."""
+    words = [word.value for word in command.prefix + command.words]
+    for previous, value in zip(["", *words], words, strict=False):
+        name, is_set, setting = value.partition("=")
+        is_variable = bool(is_set) and name.isidentifier() and name.isupper()
+        is_new = is_variable and not claim.was_typed(value)
+        if is_new and here.environment.get(name) == setting and len(claim.commands) <= 2:
+            raise MisfitError(f"{name} has that value already")
+        if not claim.is_repeated(value):
+            continue
+        is_address = "://" in value or value.startswith("git@")
+        if (
+            (command.program == "kill" and value.isdigit() and not previous.startswith("-s"))
+            or re.fullmatch(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,64}", value)
+            or ("commit" in words and re.fullmatch("-a?m|--message", previous))
+            or (claim.foreign and is_address and (is_variable or command.program == "git"))
+        ):
+            raise MisfitError(f"it repeats {value} from its example, and nothing here calls for it")
+
+
+def _check_task(here: Here, command: Command) -> None:
+    if command.program not in TASK_RUNNERS:
+        return
+    sort, verbs, moving = TASK_RUNNERS[command.program]
+    words = values(command)[1:]
+    for at, word in enumerate(words[:-1]):
+        if word in moving.split():
+            if not here.is_folder(words[at + 1]):
+                raise MisfitError(f"there is no folder {words[at + 1]}")
+            here, words = here.at(words[at + 1]), words[:at] + words[at + 2 :]
+            break
+    words = words[: words.index("--")] if "--" in words else words
+    if any(is_flag(word) and not re.fullmatch(r"-[sj]\d*|--silent", word) for word in words):
+        return  # it may name another file or a workspace
+    names = [word for word in words if not is_flag(word) and "=" not in word and not word.isdigit()]
+    if verbs and names[:1] not in (["test"], ["start"]):
+        if not names[1:] or names[0] not in verbs.split():
+            return
+        del names[0]
+    if reason := tasks.why_unknown(here.disk, here.folder, sort, "".join(names[:1])):
+        raise MisfitError(reason)
+
+
+def _check_files(claim: Claim, here: Here, command: Command, *, has_moved: bool) -> None:
+    """Those that the fix brings in, and reads."""
+    words, program = command.words, family(command.program)
+    if program in with_role("interpreter") and words[1:2] and words[1].value in ("-c", "-e", "-m"):
+        return
+    outputs = _outputs(command)
+    for previous, word in pairwise(words):
+        is_script = program in with_role("interpreter") and previous is words[0]
+        is_new = not claim.was_typed(word.value) and word.value not in claim.failure.line
+        if word in outputs or previous.value in ("-o", "--output") or is_flag(word.value):
+            continue
+        path = here.expanded(word)
+        if not path or not (is_new or (is_script and has_moved) or program == "chmod"):
+            continue
+        is_file = extension(path)[1:] in FILE_ENDINGS.split() or path.startswith(("./", "../"))
+        is_file = is_file or (is_path(path) and program in with_role("file-tool", "interpreter"))
+        if is_file and not re.search(r"[\s:=]", path) and not here.exists(path):
+            raise MisfitError(f"there is no file {path}")
+
+
+def _outputs(command: Command) -> list[Word]:
+    operands = [word for word in command.words[1:] if not is_flag(word.value)]
+    makes = [slice(*span) for names, span in MAKERS if command.program in names.split()]
+    if makes:
+        return operands[makes[0]]
+    verbs = {word.value for word in operands[:2]}
+    return operands if verbs & {"mv", "init", "new", "create", "clone", "worktree", "venv"} else []
+
+
+def _check_purpose(claim: Claim, here: Here, command: Command) -> None:
+    """What the fix adds has something to do here."""
+    program = command.program
+    names = [here.expanded(word) for word in command.words[1:] if not is_flag(word.value)]
+    added = "".join(it for it in values(command) if is_flag(it) and not claim.was_typed(it))
+    if None in names or not (names := list(filter(None, names))):
+        return
+    if program in ("mkdir", "touch"):
+        for name in names:
+            _check_creation(claim, here, name)
+    elif program == "chmod" and names[0].endswith("+x") and all(map(here.is_executable, names[1:])):
+        if not claim.failure.error.lines or claim.failure.exit_code == NEVER_RAN[0]:
+            raise MisfitError(f"{' '.join(names[1:])} is executable already")
+    elif program in ("rm", "cp") and re.fullmatch(r"-\w*[rR]\w*", added):
+        if not any(map(here.is_folder, names if program == "rm" else names[:-1])):
+            raise MisfitError(f"there is no folder {names[0]}")
+    elif program == "npx" and not claim.was_typed("npx") and not claim.was_taught(names[0]):
+        places = (f"{it}/node_modules/.bin/{names[0]}" for it in paths.upwards(here.folder))
+        if not any(map(here.exists, places)):
+            raise MisfitError(f"{names[0]} is not in node_modules, so npx would fetch it by name")
+
+
+def _check_creation(claim: Claim, here: Here, name: str) -> None:
+    if here.exists(name):
+        if len(claim.commands) == 1 or not claim.was_typed("mkdir"):
+            raise MisfitError(f"{name} exists already")
+        return
+    path = here.path(name)
+    missing = [it for it in paths.upwards(path) if not here.exists(it)][-1]
+    folder, part = os.path.split(missing)
+    if not here.is_folder(folder):
+        raise MisfitError(f"{folder} is no folder")
+    # The last part is what the failed command itself set out to make.
+    if missing != path or not any(
+        it.program in ("mkdir", "touch") and name in values(it) for it in claim.failure.commands
+    ):
+        is_file = missing == path and bool(extension(part))
+        existing = here.names(folder) if is_file else here.folders(folder)
+        refuse_near_name(part, existing, "file" if is_file else "folder")

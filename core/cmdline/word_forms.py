@@ -51,6 +51,16 @@ def shape(word: str) -> str:
     return extension(word) or ("path" if "/" in word else "name")
 
 
+def pattern_kind(word: str) -> str:
+    """Why a shell would expand it. A `star` may well be meant for files here; a `literal`, such as
+    `web[all]`, `app/(shop)` or `host:*.log`, hardly ever is."""
+    if re.search(r"[:=].*[*?]", word) and not is_flag(word):
+        return "literal"
+    if "*" in word or "?" in word or re.search(r"\[(?:\w-\w|[!^])", word):
+        return "star"
+    return "literal" if re.search(r"[\[(]", word.replace("[REDACTED]", "")) else ""
+
+
 def sort_of(word_shape: str) -> str:
     return "file" if word_shape.startswith(".") else word_shape
 

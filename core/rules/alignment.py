@@ -209,6 +209,7 @@ def _akin(first: str, second: str) -> bool:
 def _compared(word: Word) -> str:
     """Quoting makes a difference only to a word that the shell would otherwise expand."""
     expands = shape(word.value) in ("glob", "url") and any(sign in word.value for sign in "*?[")
+    expands = expands or ("(" in word.value and " " not in word.value)
     if word.raw != word.value and (expands or "$" in word.value):
         return f"{word.value} "
     return word.value

@@ -1,36 +1,23 @@
 """Applying a rule to a failure. On the hook path, so lean."""
 
-import re
-import shlex
-from contextlib import suppress
+from functools import cached_property
 from typing import NamedTuple
 
-from ..cmdline.parse import Command, Word, split_commands
-from ..cmdline.word_forms import (
-    Reshaping,
-    arguments,
-    extension,
-    family,
-    is_flag,
-    is_path,
-    is_respelling,
-    mentions,
-    reshape,
-    shape,
-    spelling,
-)
-from ..output.error_text import ANY, ErrorLine, ErrorText
-from .binding import OTHER_PROGRAM, Binding, DoesNotApply, bind_or_refuse, further_bindings
-from .rule import Edit, Rule, Source, Template, is_habit, templates_of
+from ..cmdline.parse import Command, split_commands
+from ..cmdline.programs import with_role
+from ..cmdline.word_forms import arguments, extension, family, is_flag, mentions, spelling
+from ..output.error_text import ANY, ErrorText
+from .binding import OTHER_PROGRAM, DoesNotApply, bind_or_refuse, blames_operand
+from .recognise import matching_lines
+from .recognise import same_error as same_error
+from .rule import Rule, is_habit, quotes_a_pattern
+from .sites import Site, sites
+from .writer import DONE_ALREADY, FixWriter, Splice, spliced
 
 _MOST_COMMANDS = 40
 # Splitting a longer line could hold up the prompt.
 _LONGEST_LINE = 32_000
-_ADVISING_LINES = 8
-_DONE_ALREADY = "the command has what the fix would add"
-_CANNOT_RESHAPE = "a word of the command cannot be changed as its example's was"
-# Where text starts and ends in the line, and what takes its place.
-_Splice = tuple[int, int, str]
+_WHICH_ONE = "it fits several commands of the line, and nothing says which failed"
 
 
 class Failure:
@@ -42,6 +29,15 @@ class Failure:
         self.commands = split_commands(line)[:_MOST_COMMANDS] if len(line) <= _LONGEST_LINE else []
         typed = [word.value for each in self.commands for word in arguments(each)[:200]]
         self.error = ErrorText(output, typed)
+
+    @cached_property
+    def sites(self) -> list[Site]:
+        return [site for each in enumerate(self.commands) for site in sites(*each)]
+
+    @property
+    def programs(self) -> set[str]:
+        """The families of the line's programs, those behind `xargs` or `uv run` included."""
+        return {family(site.command.program) for site in self.sites}
 
 
 class Answer(NamedTuple):
@@ -61,7 +57,7 @@ def apply_rule(rule: Rule, failure: Failure, *, presume: bool = False) -> Answer
 def apply_or_refuse(rule: Rule, failure: Failure, *, presume: bool = False) -> Answer:
     """As `apply_rule`, but raises DoesNotApply with the reason."""
     by_error = bool(rule["error"] and failure.error.lines)
-    lines = _matching_lines(rule, failure.error) if by_error else []
+    lines = matching_lines(rule, failure.error) if by_error else []
     if not (by_error or presume or _enough_without_error(rule, failure)):
         raise DoesNotApply("with no error text to compare, the command does not show the mistake")
     evidence = "\n".join([failure.line, failure.error.text])
@@ -71,16 +67,8 @@ def apply_or_refuse(rule: Rule, failure: Failure, *, presume: bool = False) -> A
     if "[REDACTED" in fix:
         raise DoesNotApply("the fix would hold a redacted secret")
     if fix in ("", failure.line):
-        raise DoesNotApply(_DONE_ALREADY)
+        raise DoesNotApply(DONE_ALREADY)
     return Answer(fix, (by_error, *_closeness(rule, failure.error, "".join(lines[:1])), len(lines)))
-
-
-def _matching_lines(rule: Rule, error: ErrorText) -> list[str]:
-    if lines := same_error(rule["error"], error, rule["gist"]):
-        return lines
-    if _is_advised(rule, error):
-        return error.lines[:_ADVISING_LINES]
-    raise DoesNotApply("it was learned from another error")
 
 
 def _closeness(rule: Rule, error: ErrorText, main: str) -> tuple[bool, int, int]:
@@ -94,30 +82,6 @@ def _closeness(rule: Rule, error: ErrorText, main: str) -> tuple[bool, int, int]
     return same_words, particular, familiar
 
 
-def same_error(error: list[ErrorLine], text: ErrorText, gist: list[str]) -> list[str] | None:
-    """The lines of `text` that show it to be that kind of error, or None if it is another."""
-    main = next(text.alike(error[0]), None)
-    if main is None:
-        return None
-    others = [next(text.alike(line), None) for line in error[1:]]
-    if others.count(None) > len(error) // 3:
-        said = text.text.lower()
-        if not gist or sum(word in said for word in gist) < len(gist) / 2:
-            return None
-    return [main, *filter(None, others)]
-
-
-def _is_advised(rule: Rule, error: ErrorText) -> bool:
-    """Whether an error in other words asks for the one option that the rule adds."""
-    added = templates_of(rule)
-    if len(added) != 1 or not isinstance(option := added[0], str) or not is_flag(option):
-        return False
-    if len(error.lines) > _ADVISING_LINES or any("usage:" in line for line in error.lowered):
-        return False
-    advice = (line for line in error.lines if re.search(r"(?i)\b(?:use|try|pass)\b", line))
-    return any(mentions(line, option) for line in advice)
-
-
 def _enough_without_error(rule: Rule, failure: Failure) -> bool:
     if failure.exit_code is not None and failure.exit_code not in rule["exit_codes"]:
         # Terraphim records 1 where it does not know, so a plain slip is taken with any code.
@@ -128,6 +92,10 @@ def _enough_without_error(rule: Rule, failure: Failure) -> bool:
 def _fix(rule: Rule, failure: Failure, error: str | None) -> str:
     if (own := rule.get("own_fix")) and own[0] == failure.line:
         return own[1]
+    if route := rule.get("route"):
+        from .redirection import rerouted
+
+        return rerouted(route, failure.line, failure.commands, failure.error.text)
     if not rule["verbatim"]:
         return _rewritten(rule, failure, error)
     if spelling(failure.line) != spelling(rule["verbatim"][0]):
@@ -136,213 +104,81 @@ def _fix(rule: Rule, failure: Failure, error: str | None) -> str:
 
 
 def _rewritten(rule: Rule, failure: Failure, error: str | None) -> str:
-    fixes, blamed, reason = [], [], OTHER_PROGRAM
-    for position, command in enumerate(failure.commands):
-        if command.words and rule["program"] in ("", family(command.program)):
+    mends = _mends(rule, failure, error)
+    if quotes_a_pattern(rule) and error and failure.commands[1:]:
+        # The shell stops at the first pattern that matches nothing, and names no other.
+        mends = _mends(rule, failure, None) | mends
+    mended = _at_fault(rule, failure, list(mends)) if len(mends) > 1 else mends
+    return spliced(failure.line, [splice for position in mended for splice in mends[position]])
+
+
+def _mends(rule: Rule, failure: Failure, error: str | None) -> dict[int, list[Splice]]:
+    """The change to each command that the rule fits, under the command's position."""
+    mends: dict[int, list[Splice]] = {}
+    reason = OTHER_PROGRAM
+    for site in failure.sites:
+        is_own = rule["program"] in ("", family(site.command.program)) or rule.get("any_program")
+        if is_own and site.position not in mends:
             try:
-                binding = bind_or_refuse(rule, command, error)
-                fixes.append(_Writer(rule, failure, binding, error).rewrite(position))
+                binding = bind_or_refuse(rule, site.command, error)
+                mends[site.position] = FixWriter(rule, failure, binding, error).splices(site)
             except DoesNotApply as refusal:
                 reason = str(refusal)
-                continue
-            if _is_blamed(rule, command, failure.error):
-                blamed.append(fixes[-1])
-    if not (fixes := blamed or fixes):
+    if not mends:
         raise DoesNotApply(reason)
-    if len(fixes) > 1 and not rule["self_evident"]:
-        raise DoesNotApply("it fits several commands of the line, and nothing says which failed")
-    return fixes[0]
+    return mends
+
+
+def _at_fault(rule: Rule, failure: Failure, fitting: list[int]) -> list[int]:
+    """Which of several commands that the rule fits have the mistake."""
+    commands, error = failure.commands, failure.error
+    blamed = [at for at in fitting if _is_blamed(rule, commands[at], error)]
+    if rule["before"] or rule["after"]:
+        return [_to_prepare_for(rule, failure, blamed or fitting)]
+    if rule["self_evident"] or quotes_a_pattern(rule):
+        return fitting
+    if not rule["edits"]:
+        acting = [at for at in fitting if not _only_looks(commands[at])] or fitting
+        # Of `mkdir /opt/a && mkdir b && mkdir /opt/c`, the middle one needs no `sudo`.
+        outside = [at for at in acting if _has_absolute_path(commands[at])]
+        return sorted({*blamed, *outside}) if set(blamed) & set(outside) else blamed or acting
+    operands = {at: {word.value for word in commands[at].words[1:]} for at in blamed}
+    own_words = {
+        at: operands[at].difference(*(operands[n] for n in blamed if n != at)) for at in blamed
+    }
+    each_named = all(blames_operand(error.text, own_words[at]) for at in blamed)
+    if len(blamed) == 1 or (blamed and each_named):
+        return blamed
+    raise DoesNotApply(_WHICH_ONE)
+
+
+def _to_prepare_for(rule: Rule, failure: Failure, fitting: list[int]) -> int:
+    """The one that the error names; else the first, since a step prepares for the rest too."""
+    commands = failure.commands
+    own = [at for at in fitting if family(commands[at].program) == rule["program"]] or fitting
+    said = "\n".join(line for line in failure.error.lowered if not line.startswith("hint"))
+    named = [at for at in own if any(mentions(said, it.value) for it in commands[at].words[1:2])]
+    taught = [at for at in own if _has_taught_subcommands(rule, commands[at])]
+    if named or taught[:1] in ([], own[:1]):
+        return ([at for at in named if at in taught] or named or own)[0]
+    raise DoesNotApply(_WHICH_ONE)
+
+
+def _only_looks(command: Command) -> bool:
+    return any(word.value in with_role("look-verb") for word in command.words[1:2])
+
+
+def _has_absolute_path(command: Command) -> bool:
+    return any(word.value.startswith("/") for word in command.words[1:])
+
+
+def _has_taught_subcommands(rule: Rule, command: Command) -> bool:
+    taught = {need["text"] for need in rule["needs"] if need["kind"] == "subcommand"}
+    return taught.issubset(word.value for word in command.words[1:])
 
 
 def _is_blamed(rule: Rule, command: Command, error: ErrorText) -> bool:
     """Whether it has the example's own subcommand, and a word that the error repeats."""
-    words = [word.value for word in command.words[1:]]
-    taught = {need["text"] for need in rule["needs"] if need["kind"] == "subcommand"}
-    repeated = (mentions(error.text, word) for word in words if not is_flag(word))
-    return taught.issubset(words) and any(repeated)
-
-
-class _Writer:
-    def __init__(self, rule: Rule, failure: Failure, binding: Binding, error: str | None) -> None:
-        self._rule, self._failure, self._binding = rule, failure, binding
-        self._has_error = error is not None
-        self._further: list[_Writer] = []
-
-    def rewrite(self, position: int) -> str:
-        rule, command = self._rule, self._failure.commands[position]
-        if self._has_error and rule["echo"]:
-            echo = " ".join(map(self._word, rule["echo"]))
-            if not mentions(_unquoted(self._failure.error.text), _unquoted(echo)):
-                raise DoesNotApply("its example's error spelled the fix out, and this one does not")
-        if self._has_error:
-            further = further_bindings(rule, command, self._binding, self._failure.error)
-            self._further = [_Writer(rule, self._failure, each, "") for each in further]
-        before, after = self._steps_around(position)
-        edits = self._edits(command)
-        for other in self._further:
-            with suppress(DoesNotApply):
-                edits += [edit for edit in other._edits(command) if edit not in edits]
-        changes = [before, *self._wrappers(command), *edits, after]
-        pieces, at = [], 0
-        for start, end, text in sorted(changes, key=lambda change: change[:2]):
-            pieces += [self._failure.line[at:start], text]
-            at = max(at, end)
-        return "".join([*pieces, self._failure.line[at:]]).strip()
-
-    def _steps_around(self, position: int) -> list[_Splice]:
-        commands = self._failure.commands
-        first = last = position
-        while first and commands[first - 1].joiner in ("|", "|&"):
-            first -= 1
-        while last + 1 < len(commands) and commands[last].joiner in ("|", "|&"):
-            last += 1
-        before, after = ("".join(map(self._each, self._rule[side])) for side in ("before", "after"))
-        start, end = commands[first].start, commands[last].end
-        if before:
-            keywords = [word for word in commands[first].prefix if word.raw in ("if", "!", "while")]
-            if keywords or (first and commands[first - 1].joiner == "||"):
-                raise DoesNotApply("a step ahead of the command would change what the line means")
-            if spelling(self._failure.line[:start]).endswith(spelling(before)):
-                raise DoesNotApply(_DONE_ALREADY)
-            for word in commands[first].prefix:
-                if word.raw in ("do", "then", "else", "{"):
-                    start = word.end + 1
-        return [(start, start, before), (end, end, after)]
-
-    def _each(self, template: Template) -> str:
-        """A word of an added step, once for each operand that has the mistake."""
-        words = [self._word(template)]
-        for other in self._further:
-            with suppress(DoesNotApply):
-                words.append(other._word(template))
-        return " ".join(dict.fromkeys(words))
-
-    def _wrappers(self, command: Command) -> list[_Splice]:
-        words = [self._word(word) for word in self._rule["wrappers"]]
-        if words and words[0] in [word.raw for word in command.prefix]:
-            raise DoesNotApply(_DONE_ALREADY)
-        start = command.words[0].start
-        return [(start, start, "".join(f"{word} " for word in words))]
-
-    def _edits(self, command: Command) -> list[_Splice]:
-        edits, splices = self._rule["edits"], []
-        replaced = [self._binding[edit["need"]] for edit in edits if edit["how"] == "replace"]
-        untouched = {word.value for word in command.words}
-        untouched -= {word.value for words in replaced for word in words}
-        for edit in edits:
-            words = [self._word(word) for word in edit["words"]]
-            flags = [word for word in words if is_flag(word)]
-            if edit["how"] != "replace" and flags and untouched.issuperset(flags):
-                raise DoesNotApply(_DONE_ALREADY)
-            bound, text = self._binding[edit["need"]] or command.words[:1], " ".join(words)
-            if self._rule["typo"] and len(edits) == 1 and not is_respelling(bound[0].value, text):
-                raise DoesNotApply("it mends a misspelling, and these words are too far apart")
-            splices.append(_splice(edit, command, bound, text, has_option=bool(flags)))
-        return splices
-
-    def _word(self, template: Template) -> str:
-        if isinstance(template, str):
-            return template
-        texts, quotes = [], set()
-        for at, part in enumerate(template):
-            text, quote = (part, "'") if isinstance(part, str) else self._take(part)
-            if not isinstance(part, str):
-                _check_not_done(text, template[:at][-1:], template[at + 1 : at + 2])
-            if quote == "'" and shlex.quote(text) == text:
-                quote = ""
-            texts.append((text, quote))
-            quotes.add(quote)
-        plain = all(quote or shlex.quote(text) == text for text, quote in texts)
-        if plain and len(quotes - {""}) == 1:
-            return _quoted("".join(text for text, _ in texts), max(quotes))
-        return "".join(_quoted(text, quote) for text, quote in texts)
-
-    def _take(self, source: Source) -> tuple[str, str]:
-        """A part's text, and the quote to put around it."""
-        index, steps = source["index"], source["steps"]
-        if source["origin"] == "error":
-            if not (text := reshape(self._from_error(index), steps)):
-                raise DoesNotApply("the error does not give the value that the fix needs")
-            if is_flag(text) and not self._rule["typo"]:
-                raise DoesNotApply("a name from the error would turn into an option")
-            return text, "'"
-        words = self._binding[index]
-        text, quote = _from_phrase(words, steps) if words[1:] else _from_word(words[0], steps)
-        if not (text := reshape(text, steps)):
-            raise DoesNotApply(_CANNOT_RESHAPE)
-        return text, quote
-
-    def _from_error(self, index: int) -> str:
-        hole = self._rule["holes"][index]
-        if self._has_error:
-            values = map(self._failure.error.value, hole["contexts"])
-        else:
-            known = self._rule["respellings"]
-            values = (known.get(word.value, "") for words in self._binding for word in words)
-        value = next(filter(None, values), hole.get("usual", ""))
-        alike = hole["is_path"] or not is_path(value)
-        return value if alike and value.isprintable() and "REDACTED" not in value else ""
-
-
-def _splice(
-    edit: Edit, command: Command, bound: list[Word], text: str, *, has_option: bool
-) -> _Splice:
-    start, end = bound[0].start, bound[-1].end
-    if edit["how"] == "end":
-        # What follows `--` is for another program, or is not read as an option.
-        values = [word.value for word in command.words]
-        stop = values.index("--", 1) if has_option and "--" in values[1:] else len(values)
-        end = command.words[stop - 1].end
-    if edit["how"] == "before":
-        return start, start, f"{text} "
-    if edit["how"] != "replace":
-        return end, end, f" {text}"
-    if text:
-        return start, end, text
-    earlier = [word.end for word in command.words if word.end <= start]
-    return (earlier[-1], end, "") if earlier else (start, end + 1, "")
-
-
-def _from_phrase(words: list[Word], steps: list[Reshaping]) -> tuple[str, str]:
-    literal = steps == [["quote", "'"]]
-    if not literal and all(word.raw == word.value and "`" not in word.raw for word in words):
-        return " ".join(word.raw for word in words), "" if steps else '"'
-    return " ".join(word.value for word in words), "'"
-
-
-def _from_word(word: Word, steps: list[Reshaping]) -> tuple[str, str]:
-    if steps and steps[-1][0] == "quote":
-        if word.raw != word.value:
-            raise DoesNotApply(_CANNOT_RESHAPE)
-        return word.raw, steps[-1][1]
-    if steps and ("$(" in word.raw or "`" in word.raw):
-        raise DoesNotApply(_CANNOT_RESHAPE)
-    if word.raw == word.value:
-        return word.raw, ""
-    if word.raw == f'"{word.value}"':
-        return word.value, '"'
-    if word.raw == f"'{word.value}'" or not any(sign in word.raw for sign in "$~*`"):
-        return word.value, "'"
-    if steps:
-        raise DoesNotApply(_CANNOT_RESHAPE)
-    return word.raw, ""
-
-
-def _check_not_done(text: str, left: list[str | Source], right: list[str | Source]) -> None:
-    """Refuse to add what a word already has: `serve.py` does not become `serve.py.py`."""
-    for start in left:
-        if isinstance(start, str) and text.startswith("--" if start == "-" else start):
-            raise DoesNotApply(_DONE_ALREADY)
-    for end in right:
-        if isinstance(end, str):
-            second_extension = extension(text) and shape(f"a{end}") == end
-            if text.endswith(end) or (second_extension and not left and end.count(".") == 1):
-                raise DoesNotApply(_DONE_ALREADY)
-
-
-def _quoted(text: str, quote: str) -> str:
-    return shlex.quote(text) if quote == "'" else f"{quote}{text}{quote}"
-
-
-def _unquoted(text: str) -> str:
-    return text.replace("'", "").replace('"', "")
+    operands = (word.value for word in command.words[1:] if not is_flag(word.value))
+    repeated = any(mentions(error.text, word) for word in operands)
+    return repeated and _has_taught_subcommands(rule, command)

@@ -12,6 +12,7 @@ from ..cmdline.word_forms import (
     is_flag,
     is_named,
     mentions,
+    pattern_kind,
     shape,
     sort_of,
 )
@@ -62,11 +63,11 @@ def bind_or_refuse(rule: Rule, command: Command, error: str | None) -> Binding:
 
 def _bind_fixed_words(rule: Rule, binding: Binding, free: list[Word], error: str | None) -> None:
     """Each word that is found moves from `free` into `binding`."""
-    head = binding[0][0]
+    head, never_ran = binding[0][0], rule["needs"][0].get("named")
     for index, need in enumerate(rule["needs"][1:], 1):
         if need["kind"] not in FIXED:
             continue
-        word, may_differ = _fixed_word(need, free, head), need.get("loose") and error
+        word, may_differ = _fixed_word(need, free, head), need.get("loose") and (error or never_ran)
         if not word and may_differ:
             word = _other_subcommand(free, error or "")
         elif not word and rule["typo"] and is_named(need["text"], error or ""):
@@ -100,24 +101,49 @@ def _blames_own_file(error: str, free: list[Word]) -> bool:
 
 
 def further_bindings(
-    rule: Rule, command: Command, binding: Binding, error: ErrorText
+    rule: Rule, command: Command, binding: Binding, error: ErrorText | None
 ) -> list[Binding]:
     """`binding` for each other operand that has the same mistake."""
-    index = next((n for n, need in enumerate(rule["needs"]) if need.get("each")), 0)
-    free = [word for word in command.words if [word] not in binding and not is_flag(word.value)]
-    if not index or not free:
+    needs = enumerate(rule["needs"])
+    index = next((n for n, need in needs if need.get("each") or "pattern" in need), 0)
+    need, free = rule["needs"][index], [word for word in command.words if [word] not in binding]
+    if "pattern" in need:
+        # The shell names only the first pattern that matches nothing.
+        alike = [
+            word for word in _patterns(need, free) if _is_like(word, binding[index][0], command)
+        ]
+    elif index and error:
+        said = "\n".join(error.alike(rule["error"][0]))
+        operands = [word for word in free if not is_flag(word.value)]
+        blamed = [word for word in operands if blames_operand(said, {word.value})]
+        alike = [word for word in blamed if _variable_word(need, [word], None)]
+    else:
         return []
-    need, said = rule["needs"][index], "\n".join(error.alike(rule["error"][0]))
-    blamed = [word for word in free if blames_operand(said, {word.value})]
-    alike = [word for word in blamed if _variable_word(need, [word], None)]
     return [[*binding[:index], [word], *binding[index + 1 :]] for word in alike]
+
+
+def _patterns(need: Need, free: list[Word]) -> list[Word]:
+    """The unquoted words that, like the example's, were not meant for the shell to expand."""
+    kinds = {word: pattern_kind(word.raw) for word in free if word.raw == word.value}
+    return [word for word, kind in kinds.items() if kind in ("literal", need.get("pattern"))]
+
+
+def _is_like(word: Word, blamed: Word, command: Command) -> bool:
+    """A star may be meant for the shell, unless it belongs to an option as the blamed one does."""
+    ahead = {b: a.value for a, b in pairwise(command.words)}
+    of_options = (is_flag(it.value) or is_flag(ahead.get(it, "")) for it in (word, blamed))
+    return pattern_kind(word.raw) != "star" or all(of_options)
 
 
 def possible_words(need: Need, free: list[Word], error: str | None) -> list[Word]:
     """The words among which a need's `place` counts."""
     words = [word for word in free if is_flag(word.value) == (need["kind"] == "flag")]
-    if option := need["text"]:
-        following = {b for a, b in pairwise(free) if _is_option(a.value, option)}
+    if "pattern" in need:
+        # What holds for `-name` holds for `-iname` and `-path`.
+        following = [b for a, b in pairwise(free) if is_flag(a.value)]
+        words = _patterns(need, following if need["text"] else words)
+    elif option := need["text"]:
+        following = [b for a, b in pairwise(free) if _is_option(a.value, option)]
         words = [word for word in words if word in following]
     if need.get("named") and error is not None:
         return _named_words(words, error)
@@ -151,7 +177,9 @@ def suits(file: str, program: str) -> bool:
 
 def _is_program(need: Need, program: str, error: str | None) -> bool:
     if need["kind"] == "word":
-        return need.get("loose", False) or program == need["text"]
+        # Of `a && b`, only the one that the shell names was not found.
+        is_meant = not (error and need.get("named")) or mentions(error or "", program)
+        return is_meant and (need.get("loose", False) or program == need["text"])
     if need["text"] not in ("", extension(program)):
         return False
     by_path = need.get("shape") == "path"
@@ -194,7 +222,12 @@ def _variable_word(need: Need, free: list[Word], error: str | None) -> list[Word
     if need["kind"] == "flag":
         return [] if need.get(SEVERAL_LETTERS) and len(words[place].value) < 3 else [words[place]]
     taught, live = sort_of(need.get("shape", "")), sort_of(shape(words[place].value))
-    if need.get(SAME_SORT) and taught != live and {taught, live} != {"name", "path"}:
+    if (
+        need.get(SAME_SORT)
+        and "pattern" not in need
+        and taught != live
+        and {taught, live} != {"name", "path"}
+    ):
         return []
     return [words[place]]
 

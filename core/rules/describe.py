@@ -20,7 +20,7 @@ _STEP_NAMES = {
 
 def describe(rule: Rule) -> str:
     """`git push → git push --set-upstream origin <branch>`"""
-    wrong, right = rule["verbatim"] or _Sketch(rule).sides()
+    wrong, right = rule["verbatim"] or _rerouting(rule) or _Sketch(rule).sides()
     return f"{shorten(one_line(wrong), 160)} → {shorten(one_line(right), 240)}"
 
 
@@ -28,6 +28,13 @@ def describe_error(rule: Rule) -> str:
     """The error that the rule holds for, with … where it varies. This is another program's text."""
     text = shorten(one_line(rule["wording"]), 120)
     return f"{text} (about {one_line(', '.join(rule['pins']))})" if rule["pins"] else text
+
+
+def _rerouting(rule: Rule) -> tuple[str, str] | None:
+    if not (route := rule.get("route")):
+        return None
+    forms = {"tee": "… | {} <file>", "shell": "{} '… > <file>'", "sign": "… {} <file>"}
+    return "… > <file>", forms[route["how"]].format(route["start"]) + route["end"]
 
 
 class _Sketch:

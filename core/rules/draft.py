@@ -29,15 +29,17 @@ class RuleDraft:
         """How many of `words` are not the files of redirections."""
         self.changes = changes(mended.failed.words, mended.fixed.words)
         self.need(0, {"kind": "word", "text": self.values[0], "loose": True})
-        self.head = self._subcommands()
+        program = self.values[0]
+        self.is_script = bool(extension(program)) or program.startswith(("./", "../"))
+        # A script that never started did not see its arguments.
+        self.head = 0 if self.is_script and not self.ran else self._subcommands()
         for at in range(1, self.head + 1):
             self.need(at, {"kind": "subcommand", "text": self.values[at]})
         rest = range(self.head + 1, len(self.words))
         self.operands = [at for at in rest if not is_flag(self.values[at])]
-        program = self.values[0]
-        self.is_script = bool(extension(program)) or program.startswith(("./", "../"))
         variables = [0, *self.operands] if self.is_script else self.operands
         self.origins = WordOrigins(self.words, variables, self.error, telling, self.variable)
+        self.origins.programs.add(mended.fixed.words[0].value)
 
     def needs(self) -> list[tuple[int, Need]]:
         return [(need.get("at", 0), need) for need in self.rule["needs"]]

@@ -174,6 +174,8 @@ def _in_place_of(example: RuleDraft, at: int, word: Word, *, alone: bool) -> Tem
     """Where `word` came from, by the first account that fits. `alone` if no other came with it."""
     if at == 0 and not example.is_script:
         is_name = word is example.mended.fixed.words[0] or SUBCOMMAND.fullmatch(word.value)
+        # Past `git push`, the `cart` that took the place of an alias is a value like any other.
+        is_name = is_name and (not example.ran or word in example.mended.fixed.words[:2])
         return word.raw if is_name else example.origins.new_word(word)
     template = (
         _as_path(example, at, word.value)

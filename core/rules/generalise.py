@@ -1,7 +1,9 @@
 """Learning a rule from one failure and its fix."""
 
+from itertools import islice
+
 from ..cmdline.parse import program_of
-from ..cmdline.word_forms import distance, essence, family
+from ..cmdline.word_forms import distance, essence, family, spelling
 from ..output.error_signature import signature, telling_lines, wording
 from ..redaction.redact import REDACTED
 from . import edits
@@ -9,10 +11,14 @@ from .alignment import is_prose, mended_command
 from .apply import Failure, apply_rule
 from .draft import RuleDraft
 from .reach import set_reach
+from .recognise import fault_cured
+from .redirection import learn_route
 from .rule import Rule, templates_of
+from .simpler import simpler_examples
 
 _LONGEST_VERBATIM = 4000
 _MOST_CHANGES = 8
+_MOST_SIMPLER = 3
 _MOST_WORDS = 4000
 # Stands in for a redacted value, and behaves as it did: as one plain word.
 _SECRET = "0redacted0"
@@ -27,22 +33,57 @@ def learn_rule(command: str, output: str, exit_code: int, fix: str) -> Rule | No
         return None
     command, output, fix = (text.replace(REDACTED, _SECRET) for text in (command, output, fix))
     failure = Failure(command, output, exit_code)
-    telling = telling_lines(failure.error)
-    mended = mended_command(failure.line, fix, failure.error)
+    rule = _from_simpler(failure, output, fix) or _rerouting(failure, fix)
+    rule = rule or _as_it_stands(failure, output, fix)
+    if rule is None or _SECRET in repr([templates_of(rule), rule["needs"], rule["verbatim"]]):
+        return None
+    rule["exit_codes"] = [exit_code]
+    return rule
+
+
+def _from_simpler(failure: Failure, output: str, fix: str) -> Rule | None:
+    for line, its_fix in islice(simpler_examples(failure, fix), _MOST_SIMPLER):
+        rule = _as_it_stands(Failure(line, output, failure.exit_code), output, its_fix)
+        answer = rule and apply_rule(rule, failure, presume=True)
+        if answer and answer.fix.replace('"', "'").split() == fix.replace('"', "'").split():
+            return rule
+    return None
+
+
+def _rerouting(failure: Failure, fix: str) -> Rule | None:
+    if not (route := learn_route(failure.line, fix)) or _SECRET in repr(route):
+        return None
+    rule, telling = _blank_rule(""), telling_lines(failure.error)
+    files = {word.value for each in failure.commands for word in each.redirections}
+    rule["route"], rule["error"] = route, signature(failure.error, telling, files)
+    rule["wording"] = wording(failure.error, telling, files)
+    answer = apply_rule(rule, failure, presume=True)
+    said = [_without_sudo(text) for text in (fix, answer.fix if answer else "")]
+    return rule if said[0] == said[1] else None
+
+
+def _without_sudo(line: str) -> list[str]:
+    """Whether `echo` keeps its `sudo`, and how `tee` is told to append, makes no difference."""
+    words = spelling(line).replace("--append", "-a").replace(">", " > ").split()
+    return [word for word in words if word != "sudo"]
+
+
+def _as_it_stands(failure: Failure, output: str, fix: str) -> Rule | None:
+    command, telling = failure.line, telling_lines(failure.error)
+    mended = mended_command(command, fix, failure.error)
     blank = _blank_rule(mended.failed.program) if mended else None
     example = RuleDraft(blank, mended, failure, telling) if mended and blank else None
     if example and (respelt := _only_respelt(example, command)):
-        rule = learn_rule(command, output, exit_code, respelt)
+        rule = learn_rule(command, output, failure.exit_code or 0, respelt)
         if rule and _SECRET not in command + fix and len(command + fix) < _LONGEST_VERBATIM:
             rule["own_fix"] = [command, fix]
         return rule
     rule = _general(example, fix) if example else None
+    if (fault := fault_cured(failure.error, fix)) and rule:
+        rule["fault"] = fault
     answer = rule and apply_rule(rule, failure, presume=True)
     if not answer or not f" && {essence(answer.fix)}".endswith(f" && {essence(fix)}"):
-        rule = _verbatim(failure, fix, telling)
-    if rule is None or _SECRET in repr([templates_of(rule), rule["needs"], rule["verbatim"]]):
-        return None
-    rule["exit_codes"] = [exit_code]
+        return _verbatim(failure, fix, telling)
     return rule
 
 
@@ -75,7 +116,7 @@ def _general(example: RuleDraft, fix: str) -> Rule | None:
         rule["before"] = [*edits.steps(example, before, fix), joiner]
     if after:
         rule["after"] = [fix[fixed.end : after[0].start], *edits.steps(example, after, fix)]
-    rule["holes"] = example.origins.holes
+    rule["holes"] = example.origins.finished_holes()
     set_reach(example)
     return rule if rule["edits"] or templates_of(rule) else None
 
@@ -111,6 +152,8 @@ def _verbatim(failure: Failure, fix: str, telling: list[int]) -> Rule | None:
         return None
     rule = _blank_rule(program_of(failure.line))
     rule["verbatim"] = [failure.line, fix]
+    if fault := fault_cured(failure.error, fix):
+        rule["fault"] = fault
     rule["error"] = signature(failure.error, telling, set())
     rule["wording"] = wording(failure.error, telling, set())
     return rule

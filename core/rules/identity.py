@@ -32,7 +32,10 @@ def _hashed(rule: Rule, program: str, is_loose: bool, main_line: list[list[str]]
     needs = [[need["kind"], need["text"]] for need in rule["needs"]]
     if is_loose:
         needs[0] = []  # `python` or `python3`: the family stands for both
-    change = [rule[part] for part in ("edits", "wrappers", "before", "after", "verbatim")]
+    change: list[object] = [
+        rule[part] for part in ("edits", "wrappers", "before", "after", "verbatim")
+    ]
+    change += [rule["route"]] if "route" in rule else []
     content = json.dumps([program, needs, change, main_line], sort_keys=True)
     return sha256(content.encode()).hexdigest()[:12]
 
@@ -44,6 +47,8 @@ def sharpened(rule: Rule, other: Rule) -> Rule:
     merged["exit_codes"] = sorted({*rule["exit_codes"], *other["exit_codes"]})
     merged["error"] = [line for line in rule["error"] if line in other["error"]]
     merged["pins"] = [pin for pin in rule["pins"] if pin in other["pins"]]
+    if not other.get("any_program") or merged["pins"] != rule["pins"]:
+        merged.pop("any_program", None)
     merged["about_other"] = rule["about_other"] and other["about_other"]
     merged["echo"] = rule["echo"] if other["echo"] else []
     merged["seen"] = list(dict.fromkeys(rule["seen"] + other["seen"]))[:_MOST_KEPT]
@@ -54,6 +59,8 @@ def sharpened(rule: Rule, other: Rule) -> Rule:
         for condition in ("strict", "named"):
             if need.get(condition) and not second.get(condition):
                 need[condition] = False
+        if "pattern" in need and second.get("pattern") == "star":
+            need["pattern"] = "star"
     merged["holes"] = [hole.copy() for hole in rule["holes"]]
     for hole, second in zip(merged["holes"], other["holes"], strict=False):
         unseen = [context for context in second["contexts"] if context not in hole["contexts"]]

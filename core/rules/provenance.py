@@ -44,6 +44,8 @@ class WordOrigins:
         self._need_for = need_for
         said = " ".join(error.lowered[number] for number in telling[:4])
         self._about_files = not said or bool(ABOUT_FILES.search(said))
+        self.programs = {words[0].value}
+        """A line of the error that starts with one of these is a command that it advises."""
         self.holes: list[Hole] = []
         self.values: list[str] = []
         """What each hole held in this example."""
@@ -104,6 +106,14 @@ class WordOrigins:
             self.holes[source["index"]].pop("usual", None)
         return source
 
+    def finished_holes(self) -> list[Hole]:
+        """The holes, none of which leans on what another held: the remote on the branch."""
+        held = {value.lower() for value in self.values}
+        for context in (context for hole in self.holes for context in hole["contexts"]):
+            for side in ("left", "right"):
+                context[side] = [ANY if word in held else word for word in context[side]]
+        return self.holes
+
     def _parts(self, text: str) -> list[str | Source]:
         if not any(map(str.isalnum, text)) or len(text) > _LONGEST_WORD:
             return []
@@ -153,7 +163,7 @@ class WordOrigins:
         in_pieces = []
         for number in self._lines_with(clue):
             chunks = self._error.chunks(number)
-            is_command = chunks[0] == self._words[0].value
+            is_command = chunks[0] in self.programs
             for at, chunk in enumerate(chunks):
                 opening, value, _ = unwrap(chunk)
                 stands_out = opening or not value.isalpha() or at == len(chunks) - 1

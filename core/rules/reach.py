@@ -5,13 +5,14 @@ from itertools import pairwise
 
 from ..cmdline.failure import NEVER_RAN
 from ..cmdline.parse import Word
-from ..cmdline.word_forms import Reshaping, extension, is_flag, mentions
+from ..cmdline.word_forms import Reshaping, extension, is_flag, mentions, pattern_kind
 from ..output.error_signature import gist, quoted_values, signature, wording
 from ..output.error_text import PUNCTUATION
-from ..output.faults import says
+from ..output.faults import fault_in, says
 from .binding import FIXED, blames_operand, possible_words, suits
 from .draft import RuleDraft
 from .provenance import ABOUT_FILES
+from .recognise import NO_PROGRAM
 from .rule import (
     FOR_FILE_TYPE,
     SAME_SORT,
@@ -19,6 +20,7 @@ from .rule import (
     Need,
     Rule,
     Template,
+    quotes_a_pattern,
     sources,
     templates_of,
 )
@@ -35,9 +37,15 @@ def set_reach(example: RuleDraft) -> None:
     rule["error"] = signature(example.error, example.telling, variable)
     rule["gist"] = gist(example.error, example.telling) if rule["error"][1:] else []
     rule["about_other"] = _blames_other_file(example)
+    _mark_pattern(example)
     _place_variables(example)
-    if example.head == 1 and _holds_for_other_subcommands(example):
-        rule["needs"][1]["loose"] = True
+    if _holds_for_other_subcommands(example):
+        for need in rule["needs"][1 : 1 + example.head]:
+            need["loose"] = True
+    if example.exit_code in NEVER_RAN and (example.is_named(0) or not example.said):
+        rule["needs"][0]["named"] = True
+        if rule["needs"][0]["kind"] == "word" and says(example.said, "no-program"):
+            rule["fault"] = NO_PROGRAM
     _tie_to_file_type(example)
     if _is_about_redirection(example):
         rule["program"] = ""
@@ -50,6 +58,33 @@ def set_reach(example: RuleDraft) -> None:
     seen += quoted_values(example.error, example.telling[:1])
     rule["seen"] = sorted({value for value in seen if 0 < len(value) < 80})[:8]
     rule["takes_more"] = _has_further_operands(example)
+    if _holds_for_other_programs(example):
+        rule["any_program"] = True
+
+
+def _mark_pattern(example: RuleDraft) -> None:
+    """Note a fix that does nothing but keep the shell from expanding one word."""
+    rule = example.rule
+    if len(templates_of(rule)) == 1 and [step[0] for step in _reshapings(rule)] == ["quote"]:
+        need = rule["needs"][rule["edits"][0]["need"]]
+        if need["kind"] not in (*FIXED, "phrase") and (
+            kind := pattern_kind(example.values[need.get("at", 0)])
+        ):
+            need["pattern"] = kind
+
+
+def _holds_for_other_programs(example: RuleDraft) -> bool:
+    """The shell refuses `a[b]` whatever the program. And a step cures what its error tells of,
+    if that is particular: a value that the step sets, or a whole sentence of the program's own."""
+    rule = example.rule
+    if any(need.get("pattern") == "literal" for need in rule["needs"]):
+        return example.said.startswith("sh: ")
+    if rule["edits"] or rule["wrappers"] or sources(templates_of(rule)) or not example.ran:
+        return False
+    sets_value = any(f"export {pin}=" in _constants(example) for pin in rule["pins"])
+    steps = {step.program for step in example.mended.before}
+    is_sentence = any(len(set(line)) > 7 for line in rule["error"][:1])
+    return sets_value or (is_sentence and not fault_in(example.said) and "cd" not in steps)
 
 
 def _has_further_operands(example: RuleDraft) -> bool:
@@ -138,8 +173,10 @@ def _holds_for_other_subcommands(example: RuleDraft) -> bool:
     rule = example.rule
     edits_arguments = any(edit["need"] or edit["how"] != "before" for edit in rule["edits"])
     has_variables = any(need["kind"] not in FIXED for need in rule["needs"])
-    if not (edits_arguments or has_variables):
+    if not (edits_arguments or has_variables) or quotes_a_pattern(rule):
         return True
+    if example.head > 1:
+        return False
     # Programs that sign their errors, as `cp: …`, seldom have subcommands: the word is an operand.
     signs = example.said.startswith(f"{example.mended.failed.program}: ")
     # A fix that brings no word of its own brings none that only this subcommand knows.

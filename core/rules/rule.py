@@ -39,6 +39,8 @@ class Need(TypedDict):
     """How many operands follow a phrase."""
     shape: NotRequired[str]
     """The example's `word_forms.shape`; for letters, its whole cluster."""
+    pattern: NotRequired[str]
+    """The example's `word_forms.pattern_kind`, where the fix quotes it."""
     each: NotRequired[bool]
     """The fix goes for every operand of which the error says the same."""
     strict: NotRequired[bool]
@@ -70,21 +72,35 @@ class Hole(TypedDict):
     """Taken when the error does not give the value."""
 
 
+class Route(TypedDict):
+    """How a redirection's file gets written: through `tee`, by another shell, or with `>|`."""
+
+    how: Literal["tee", "shell", "sign"]
+    start: str
+    """`sudo tee`, `sudo sh -c` or the sign."""
+    end: str
+
+
 class Rule(TypedDict):
     program: str
     """Its `word_forms.family`; empty where any program will do."""
+    any_program: NotRequired[bool]
+    """The error alone tells the mistake, so it holds for other programs too."""
     needs: list[Need]
     edits: list[Edit]
     wrappers: list[Template]
     """Put in front of the program: `sudo`, `CI=1`."""
     before: list[Template]
     after: list[Template]
+    route: NotRequired[Route]
     verbatim: list[str]
     """A whole line and its fix, where the change could not be generalised."""
     own_fix: NotRequired[list[str]]
     """The example's line and its fix, where that changed more than the rule does."""
     error: list[ErrorLine]
     """The telling lines, the main one first; empty when taught with no error text."""
+    fault: NotRequired[str]
+    """Our name for the error, where we know other wordings of it."""
     wording: str
     """The main line, for people."""
     about_other: bool
@@ -114,6 +130,10 @@ class Rule(TypedDict):
 def is_habit(rule: Rule) -> bool:
     """Three examples show that a command usually fails this way, error text or none."""
     return rule["examples"] >= 3 and bool(rule["edits"])
+
+
+def quotes_a_pattern(rule: Rule) -> bool:
+    return any("pattern" in need for need in rule["needs"])
 
 
 def sources(templates: list[Template]) -> list[Source]:

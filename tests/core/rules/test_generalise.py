@@ -25,8 +25,6 @@ for path in sorted(set(CASES.glob("fixes-*.jsonl")) - {CASES / "fixes-unseen.jso
 # What the engine says where that is not the recorded fix, so that any change to it shows.
 KNOWN_MISSES = {
     # The error is worded otherwise.
-    "cp b.md site/docs/": None,
-    "mv b.md docs/old/": None,
     "mv b.md c.md notes/": None,
     "git stash pip --index": None,
     "git merge --no-ff fix/a": None,

@@ -89,6 +89,22 @@ class Here:
         return {name for folder in self.search_path for name in self.disk.names(folder)}
 
     @property
+    def shell(self) -> str:
+        """The name of the hooked shell, or ""."""
+        return self.environment.get("LEARN_TUI_SESSION", "").partition("-")[0]
+
+    @cached_property
+    def shell_names(self) -> frozenset[str]:
+        """Its aliases, functions and builtins. A shell tells them when a command was not found."""
+        told = self.environment.get("shell names", "").split()
+        return frozenset(name for name in told if not name.startswith("_"))
+
+    @property
+    def history(self) -> str:
+        """Its latest commands, which it tells with its names. They are unredacted: keep none."""
+        return self.environment.get("shell history", "")
+
+    @property
     def active_venv(self) -> str:
         """Its folder, or ""."""
         folder = self.environment.get("VIRTUAL_ENV")

@@ -4,12 +4,13 @@ import re
 import shlex
 from typing import NamedTuple
 
+from ...data.advice import OFFERS
 from ..cmdline.parse import Command, split_commands
 from ..cmdline.word_forms import distance, is_flag, is_named, is_near
 from ..output.error_text import ErrorText, unwrap
 from .apply import Failure
+from .foreign_words import may_advise, may_respell
 
-_CUES = ("you mean", "similar", "the best match", "closest match")
 _REFERENCES = {"help", "--help", "-h", "-?"}
 
 
@@ -22,7 +23,11 @@ def own_advice(failure: Failure) -> OwnAdvice | None:
     line, offers = failure.line, set[OwnAdvice]()
     for command in failure.commands:
         if 0 < len(command.words) <= 100:
-            found = _whole_commands(command, failure.error) or _respellings(command, failure.error)
+            found = (
+                _said_twice(command, failure.error)
+                or _whole_commands(command, failure.error)
+                or _respellings(command, failure.error)
+            )
             for start, end, text in found:
                 # Of a program that was not found, it is the shell that speaks.
                 speaker = command.program if end > command.words[0].end else "the shell"
@@ -32,6 +37,16 @@ def own_advice(failure: Failure) -> OwnAdvice | None:
     advice = offers.pop()
     sound = advice.fix.isprintable() and "REDACTED" not in advice.fix and advice.fix != line
     return advice if sound else None
+
+
+def _said_twice(command: Command, error: ErrorText) -> set[tuple[int, int, str]]:
+    """`git git status`: the program refuses its own name, and what it offers for that is noise."""
+    first, *rest = command.words
+    if len(rest) < 2 or rest[0].value != first.value:
+        return set()
+    name = re.escape(first.value)
+    refused = rf"""['"`‘“«„/]{name}['"`’”»“]|\b{name}\W+{name}\b|(?:command|operation):? {name}\b"""
+    return {(first.start, rest[0].end, first.raw)} if re.search(refused, error.text) else set()
 
 
 def _whole_commands(command: Command, error: ErrorText) -> set[tuple[int, int, str]]:
@@ -46,6 +61,8 @@ def _whole_commands(command: Command, error: ErrorText) -> set[tuple[int, int, s
         if _does_what_was_asked(words, typed, operands):
             if len(parsed) > 1 or parsed[0].redirections or re.search(r"[<\[$`]|\.\.\.", text):
                 return set()  # a pattern to fill in, which is one more choice
+            if not may_advise([command.program, *typed[1:]], [command.program, *words]):
+                return set()
             advised = _with_typed_options(command, words, operands)
             found.add((command.words[0].start, command.words[-1].end, advised))
     return found
@@ -84,7 +101,7 @@ def _command_texts(program: str, error: ErrorText) -> list[str]:
         indented = re.match(rf"(?:\w+:|{re.escape(program)} \w+!?)?(?:\s\s|\t)\s*(?:\$ )?", line)
         if indented and line.startswith(start, indented.end()):
             texts.append(line[indented.end() :])
-        elif re.search(r"\b(?:run|use|try|mean)\b", error.lowered[number]):
+        elif re.search(r"\b(?:run|use|try|mean|similar)\b", error.lowered[number]):
             values = (unwrap(chunk)[1] for chunk in error.chunks(number))
             texts += (value for value in values if value.startswith(start))
     return texts[:20]
@@ -95,8 +112,7 @@ def _respellings(command: Command, error: ErrorText) -> set[tuple[int, int, str]
     offered: set[str] = set()
     complaint = ""
     for number, line in enumerate(error.lowered):
-        if cue := next((cue for cue in _CUES if cue in line), ""):
-            end = line.index(cue) + len(cue)
+        if end := offer_begins(line):
             complaint = complaint or "\n".join([*error.lines[:number], error.lines[number][:end]])
             offered |= _offered(error, number, end)
     offered -= {word.value for word in command.words}
@@ -105,23 +121,47 @@ def _respellings(command: Command, error: ErrorText) -> set[tuple[int, int, str]
     right = offered.pop()
     suspects = command.words if "not found" in complaint else command.words[1:]
     named = [word for word in suspects if is_named(word.value, complaint)]
+    # git, of `-amend`, gives only the right form.
+    named += (word for word in suspects if f"-{word.value}" == right)
     wrong = min(named, key=lambda word: distance(word.value, right), default=None)
-    if not wrong or distance(wrong.value, right) > max(len(right) // 3, 1) or " " in right:
+    if not wrong or not _could_be_meant(wrong.value, right):
         return set()
+    if wrong.value == f"{right}.":
+        return {(wrong.start, wrong.end, f"{shlex.quote(right)} .")}
     if is_flag(wrong.value) and not is_flag(right):
         right = wrong.value[: len(wrong.value) - len(wrong.value.lstrip("-"))] + right
     if is_flag(right) and not is_flag(wrong.value):
         return set()
+    words = [word.value for word in command.words]
+    if not may_respell(words, command.words.index(wrong), right):
+        return set()
     return {(wrong.start, wrong.end, shlex.quote(right))}
+
+
+def _could_be_meant(typed: str, offered: str) -> bool:
+    # gcc offers `-std=c11` for `-std=c19`, and the bare start `-Wa,` for `-Wal`.
+    numbers = [re.findall(r"\d+", word) for word in (typed, offered)]
+    if (all(numbers) and numbers[0] != numbers[1]) or re.search(r" |[,=]$", offered):
+        return False
+    slips = distance(typed, offered)
+    # git offers `rebase` for `erase`.
+    alike = typed.lstrip("-")[:1] == offered.lstrip("-")[:1] or sorted(typed) == sorted(offered)
+    return slips <= 1 or (alike and slips <= len(offered) // 3)
+
+
+def offer_begins(lowered: str) -> int:
+    """Where in this line the words that are offered begin, or 0."""
+    found = re.search("|".join(OFFERS), lowered)
+    return found.end() if found else 0
 
 
 def _offered(error: ErrorText, number: int, cue_end: int) -> set[str]:
     rest = error.lines[number][cue_end:]
-    if quoted := re.findall(r"""['"`‘“]([^'"`’”]+)['"`’”]""", rest):
+    if quoted := re.findall(r"""['"`‘“„«]([^'"`’”“»]+)['"`’”“»]""", rest):
         return set(quoted)
     listed = set()
     for below in range(number + 1, len(error.lines)):
         if not error.lines[below][0].isspace():
             break
         listed.add(unwrap(error.chunks(below)[0])[1])
-    return listed or {word.strip("?.,:)") for word in rest.split()} - {"", "or"}
+    return listed or {word.strip("?.,:)：？") for word in rest.split()} - {"", "or"}

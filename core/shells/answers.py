@@ -41,6 +41,8 @@ class Request(NamedTuple):
     """The rule behind the last hint, if this command is that hint."""
     aliases: Mapping[str, str] = {}
     """What the shell's aliases stand for. An earlier release's script sends none."""
+    told: Mapping[str, str] = {}
+    """`shell names` and `shell history`, after a command that was not found. See `Here`."""
 
 
 def parse_request(fields: list[str]) -> Request | None:
@@ -62,7 +64,9 @@ def parse_request(fields: list[str]) -> Request | None:
     # The last field is empty, or was cut short.
     given = (valid_unicode(field) for field in fields[10:-1] if field.startswith(_ALIAS))
     aliases = dict(field.removeprefix(_ALIAS).partition("=")[::2] for field in given)
-    return Request(shell, key, run, duration, rule if command == fix.strip() else "", aliases)
+    told = dict(field.partition("=")[::2] for field in fields[10:-1] if field.startswith("shell "))
+    followed = rule if command == fix.strip() else ""
+    return Request(shell, key, run, duration, followed, aliases, told)
 
 
 def wants_error_text(workspace: Workspace, run: Run) -> bool:
@@ -80,6 +84,7 @@ def answer(
 ) -> None:
     """Record the command, and `say` the answer in pieces. The caller then wakes the worker."""
     run = request.run._replace(output=error_text)
+    environment = {**environment, **request.told}
     shorthand = Shorthand(run.command, request.aliases, run.cwd, environment)
     if not reason_to_ignore(workspace.settings.learnings, run.command):
         run = run._replace(command=shorthand.line)

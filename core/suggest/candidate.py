@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 RULE = "rule"
 OWN_ADVICE = "own-advice"
+NEAR_NAME = "near-name"
 LAST_TIME = "last-time"
 THESAURUS = "thesaurus"
 

@@ -149,6 +149,13 @@ def _earlier_fixes(inquiry: Inquiry) -> Iterator[FixCandidate]:
     return _from_index(inquiry.workspace, lambda book: book.earlier_fixes(inquiry.failure))
 
 
+def _near_names(inquiry: Inquiry) -> Iterator[FixCandidate]:
+    if inquiry.here:
+        from .near.source import near_name
+
+        yield from near_name(inquiry, inquiry.here.start)
+
+
 def _synonyms(inquiry: Inquiry) -> Iterator[FixCandidate]:
     if suggestion := _from_thesaurus(inquiry.run.command, inquiry.workspace.thesaurus()):
         yield FixCandidate(suggestion)
@@ -184,5 +191,11 @@ def _shared_prose_for_agent(inquiry: Inquiry, candidate: FixCandidate) -> str:
     return ""
 
 
-SOURCES: tuple[CandidateSource, ...] = (_learned_rules, _own_advice, _earlier_fixes, _synonyms)
+SOURCES: tuple[CandidateSource, ...] = (
+    _learned_rules,
+    _own_advice,
+    _earlier_fixes,
+    _near_names,
+    _synonyms,
+)
 GATES: tuple[Gate, ...] = (_shared_prose_for_agent,)

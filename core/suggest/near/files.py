@@ -1,0 +1,133 @@
+"""A path that is not there, mended part by part. Lean."""
+
+import os
+import shlex
+from collections.abc import Iterator
+from itertools import pairwise
+
+from ....data.names import ENDINGS, PATH_TAKERS, TWIN_ENDINGS
+from ...cmdline.parse import Word
+from ...cmdline.slips import COMMON, LIKELY, clear_winner, near_names
+from ...cmdline.word_forms import arguments, extension, family, is_flag
+from ...here.disk import FOLDER, PROGRAM
+from .suspect import Respelling, Suspect
+
+# What a path must lead to. `_NEW` is one that the command would write, so only its folder counts.
+_ANY, _FILE, _NEW = "any", "file", "new"
+_MOST_PATHS = 8
+_MOST_RIVALS = 20
+_TAKERS = {name: rest for names, *rest in PATH_TAKERS for name in names.split()}
+
+
+def paths_meant(suspect: Suspect) -> Iterator[Respelling]:
+    for word, kind in list(_blamed_paths(suspect))[:_MOST_PATHS]:
+        typed = suspect.here.expanded(word)
+        if not typed or "://" in typed or suspect.here.exists(typed):
+            continue
+        mended = _mended(suspect, typed, kind)
+        # After `mv a.txt aa.txt`, the same line again must not become `mv aa.txt aa.txt`.
+        if mended and mended != typed and mended not in suspect.words:
+            why = f"{mended} is the nearest path to {word.value}"
+            yield Respelling(word.start, word.end, _as_typed(word, typed, mended), why)
+
+
+def _blamed_paths(suspect: Suspect) -> Iterator[tuple[Word, str]]:
+    command = suspect.command
+    program = command.words[0]
+    if "/" in program.value and suspect.blames(program.value):
+        yield program, PROGRAM
+    known = _known_paths(suspect)
+    for word in arguments(command)[1:100]:
+        name = suspect.here.expanded(word) or word.value
+        if word not in command.words:
+            redirection = next(it for it in command.redirections if it.end == word.end)
+            known[word] = _NEW if ">" in redirection.raw else _FILE
+        if word in known:
+            if suspect.blames(name) or suspect.blames(os.path.dirname(name) or name, "missing"):
+                yield word, known[word]
+        elif not suspect.is_blind and not is_flag(word.value):
+            fault = "missing" if "/" in name or extension(name) else "no-file"
+            if suspect.blames(name, fault):
+                yield word, _ANY
+
+
+def _known_paths(suspect: Suspect) -> dict[Word, str]:
+    """The operands that are paths whatever the error says, each with what it must be."""
+    operands, program = suspect.operands, family(suspect.words[0])
+    if program == "git":
+        is_adding = suspect.words[1:2] in (["add"], ["blame"])
+        return dict.fromkeys(operands[1:], _ANY) if is_adding else {}
+    kind, which = _TAKERS.get(program if program in _TAKERS else suspect.words[0], ("", ""))
+    # The value of `-o`, `-m` or `-e` is no file to read.
+    pairs = pairwise(suspect.command.words)
+    valued = [word for option, word in pairs if option.value in ("-o", "-m", "-c", "-e")]
+    existing = {
+        "first": operands[:1],
+        "all": operands,
+        "after-first": operands[1:],
+        "before-last": operands[:-1],
+    }.get(which, [])
+    written = {"before-last": operands[-1:], "none": operands}.get(which, [])
+    known = dict.fromkeys(existing, kind) | dict.fromkeys(written, _NEW)
+    return {word: kind for word, kind in known.items() if word not in valued}
+
+
+def _mended(suspect: Suspect, typed: str, kind: str) -> str:
+    parts, done = typed.split("/"), ""
+    last = max(at for at, part in enumerate(parts) if part or not at)
+    is_new = kind == _NEW and not typed.endswith("/")
+    for at, part in enumerate(parts[: last + 1]):
+        if is_new and at == last:
+            # Never onto a file that is there: the command would write over it.
+            return "" if suspect.here.exists(done + part) else done + part
+        if part and not suspect.here.exists(done + part):
+            rest = "" if is_new else "/".join(parts[at + 1 :])
+            wanted = kind if at == last and not typed.endswith("/") else FOLDER
+            if not (part := _part_meant(suspect, done, part, wanted, rest)):
+                return ""
+        done += part + ("/" if at < len(parts) - 1 else "")
+    return "" if is_flag(done) else done
+
+
+def _part_meant(suspect: Suspect, folder: str, part: str, kind: str, rest: str) -> str:
+    here = suspect.here
+    names = here.names(folder or ".")
+    costs = {name: cost for name, cost in near_names(part, names).items() if _same_sort(part, name)}
+    stem, _, ending = part.rpartition(".")
+    if ending in TWIN_ENDINGS:
+        costs[f"{stem}.{TWIN_ENDINGS[ending]}"] = LIKELY
+    if rest:
+        # The rest of the path, found under it, vouches for a looser slip: `env/bin/activate`.
+        loose = near_names(part, names, lenience=2)
+        few = loose if len(loose) <= _MOST_RIVALS else {}
+        costs = {it: few[it] for it in few if here.exists(f"{folder}{it}/{rest}")} or costs
+    elif kind in (_FILE, PROGRAM) and not ending.isdigit() and not stem:
+        start = f"{part}."
+        whole = (name for name in names if name.startswith(start))
+        costs |= {name: COMMON for name in whole if name[len(start) :] in ENDINGS.split()}
+    if len(costs) > _MOST_RIVALS:
+        return ""
+    fitting = {name: cost for name, cost in costs.items() if _is(suspect, folder + name, kind)}
+    return clear_winner(fitting, suspect.used)
+
+
+def _same_sort(typed: str, name: str) -> bool:
+    ending = extension(typed).lower()
+    return ending[1:] not in ENDINGS.split() or extension(name).lower() in (ending, "")
+
+
+def _is(suspect: Suspect, path: str, wanted: str) -> bool:
+    found = suspect.here.disk.kind(suspect.here.path(path))
+    if wanted == _FILE:
+        return found not in ("", FOLDER)
+    return bool(found) and wanted in (_ANY, found)
+
+
+def _as_typed(word: Word, expanded: str, mended: str) -> str:
+    """With the `~` or `$NAME` that the path began with."""
+    head, _, tail = word.value.partition("/")
+    start = expanded.removesuffix(tail)
+    if head[:1] in ("~", "$") and expanded != word.value and mended.startswith(start):
+        head = head if head == "~" or word.raw == word.value else f'"{head}"'
+        return f"{head}/{shlex.quote(mended[len(start) :])}"
+    return shlex.quote(mended)

@@ -1,0 +1,85 @@
+"""A branch, remote, script or target that this project does not have. Lean."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from ....data.names import SUBCOMMANDS_OF, TAKES_REFS, TAKES_REMOTE, TWIN_BRANCHES
+from ...cmdline.parse import Word
+from ...cmdline.slips import LIKELY
+from ...cmdline.word_forms import is_flag
+from ...here.repository import Repository
+from .suspect import Respelling, Suspect, respelt
+
+# After these comes a new name or free text. With the last ones, a push deletes.
+_GIT_VALUES = ("-b", "-B", "-c", "-C", "-m", "-n", "-S", "-G", "--orphan", "--grep", "--author")
+_ELSEWHERE = r"-[CfwF]|--(?:prefix|workspace|filter|dir|cwd|file|justfile)"
+
+
+def refs_meant(suspect: Suspect) -> Iterator[Respelling]:
+    git = suspect.here.git if suspect.command.program == "git" else None
+    if not git or not git.lists_refs:
+        return
+    words = suspect.command.words
+    end = suspect.words.index("--") if "--" in suspect.words else len(words)
+    pairs = pairwise(words[:end])
+    operands = [it for before, it in pairs if before.value not in _GIT_VALUES]
+    verb, *named = [it for it in operands if not is_flag(it.value)][:6] or words[:1]
+    if verb.value in TAKES_REMOTE.split() and named and "-d" not in suspect.words:
+        remote, *named = named
+        meant = suspect.blames(remote.value) and suspect.meant(remote.value, git.remotes)
+        if meant and not suspect.here.exists(remote.value):
+            yield respelt(remote, meant, "remote")
+    elif verb.value not in TAKES_REFS.split():
+        return
+    for word in named:
+        yield from _ref_meant(suspect, git, verb.value, word)
+
+
+def _ref_meant(suspect: Suspect, git: Repository, verb: str, word: Word) -> Iterator[Respelling]:
+    if not suspect.blames(word.value) or suspect.here.exists(word.value):
+        return
+    theirs = [name.partition("/")[2] for name in git.remote_branches]
+    names = {*git.branches, *git.tags, *git.remote_branches, "HEAD"}
+    if verb in ("pull", "fetch"):
+        names = {*theirs, *git.tags}
+    elif verb in ("checkout", "switch"):
+        names.update(theirs)
+    # Each end of `main..topic~2` is a name of its own.
+    pieces = re.split(r"(\.{2,3}|[~^]\d*)", word.value)
+    for at, typed in list(enumerate(pieces))[::2]:
+        remote, slash, branch = typed.rpartition("/")
+        twin = remote + slash + TWIN_BRANCHES.get(branch, branch)
+        if typed not in names:
+            pieces[at] = twin if twin in names else suspect.meant(typed, names) or typed
+    if (mended := "".join(pieces)) != word.value and not is_flag(mended):
+        yield respelt(word, mended, "branch or tag")
+
+
+def tasks_meant(suspect: Suspect) -> Iterator[Respelling]:
+    program, operands, here = suspect.command.program, suspect.operands, suspect.here
+    own = suspect.words[: suspect.words.index("--")] if "--" in suspect.words else suspect.words
+    if not operands or any(re.match(_ELSEWHERE, word) for word in own):
+        return
+    lead, dearest = "", None
+    if program == "make":
+        # A pattern or a variable may name further targets, which only make's error rules out.
+        names, dearest = here.make_targets, LIKELY if suspect.is_blind else None
+        operands = [word for word in operands if not here.exists(word.value)]
+    elif program == "just":
+        names, operands = here.just_recipes, operands[:1]
+    elif program not in ("npm", "pnpm", "yarn", "bun"):
+        return
+    elif operands[0].value in ("run", "run-script"):
+        names, operands = here.npm_scripts, operands[1:2]
+    elif operands[0].value not in SUBCOMMANDS_OF.get(program, "").split():
+        names, operands = here.npm_scripts, operands[:1]
+        lead = "run " if program == "npm" else ""
+    else:
+        return
+    for word in operands[:8]:
+        blamed = suspect.blames(word.value, "missing", "usage") or suspect.is_quoted(word.value)
+        name = suspect.meant(word.value, names, dearest) if blamed else ""
+        if name and not is_flag(name):
+            found = respelt(word, name, "script or target")
+            yield found._replace(text=lead + found.text)

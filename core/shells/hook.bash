@@ -91,6 +91,13 @@ else
         for __learn_tui_name in "${!BASH_ALIASES[@]}"; do
           builtin printf 'alias %s=%s\0' "$__learn_tui_name" "${BASH_ALIASES[$__learn_tui_name]}"
         done
+        if ((code == 127)); then
+          builtin printf 'shell names='
+          builtin compgen -a -b -A function
+          builtin printf '\0shell history='
+          HISTTIMEFORMAT='' builtin history 200
+          builtin printf '\0'
+        fi
       } | __learn_tui_ask
     )
     if [[ -z $reply ]]; then

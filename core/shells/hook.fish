@@ -53,9 +53,14 @@ if status is-interactive
                 set -g __learn_tui_left (math $__learn_tui_left - 1)
         end
 
+        set -l told
+        if test $code = 127
+            set told "shell names=$(functions --names; builtin --names; abbr --list)" \
+                "shell history=$(builtin history --max 200)"
+        end
         set -l answer (__learn_tui_ask 1 fish $__learn_tui_session @KEY_NAME@ $code $__learn_tui_cwd \
             (math -s0 $CMD_DURATION / 1000) "$__learn_tui_rule" "$__learn_tui_fix" $line \
-            (__learn_tui_aliases $line 3))
+            (__learn_tui_aliases $line 3) $told)
         test -n "$answer[1]"; or return
         set -g __learn_tui_marker $answer[1]
         set -g __learn_tui_rule "$answer[2]"

@@ -37,6 +37,12 @@ if [[ -o interactive ]]; then
         builtin printf '%s\0' 1 zsh $__learn_tui_session @KEY_NAME@ $code "$__learn_tui_cwd" \
           $((EPOCHSECONDS - __learn_tui_began)) "$__learn_tui_rule" "$__learn_tui_fix" "$line"
         builtin printf 'alias %s=%s\0' "${(@kv)aliases}"
+        if ((code == 127)); then
+          builtin printf 'shell names=%s\0shell history=' \
+            "${(k)aliases} ${(k)builtins} ${(j: :)${(@k)functions}:#_*}"
+          builtin fc -ln -200
+          builtin printf '\0'
+        fi
       } | __learn_tui_ask
     )}")
     [[ -n $answer[1] ]] || return 0

@@ -45,7 +45,7 @@ def _blamed_paths(suspect: Suspect) -> Iterator[tuple[Word, str]]:
         if word in known:
             if suspect.blames(name) or suspect.blames(os.path.dirname(name) or name, "missing"):
                 yield word, known[word]
-        elif not suspect.is_blind and not is_flag(word.value):
+        elif not suspect.is_blind and not is_flag(word.value) and command.program != "git":
             fault = "missing" if "/" in name or extension(name) else "no-file"
             if suspect.blames(name, fault):
                 yield word, _ANY
@@ -55,8 +55,9 @@ def _known_paths(suspect: Suspect) -> dict[Word, str]:
     """The operands that are paths whatever the error says, each with what it must be."""
     operands, program = suspect.operands, family(suspect.words[0])
     if program == "git":
-        is_adding = suspect.words[1:2] in (["add"], ["blame"])
-        return dict.fromkeys(operands[1:], _ANY) if is_adding else {}
+        # Not `checkout`, which would throw away the changes to the file that was guessed.
+        is_safe = "".join(suspect.words[1:2]) in ("add", "blame", "diff", "log", "show")
+        return dict.fromkeys(operands[1:], _ANY) if is_safe else {}
     kind, which = _TAKERS.get(program if program in _TAKERS else suspect.words[0], ("", ""))
     # The value of `-o`, `-m` or `-e` is no file to read.
     pairs = pairwise(suspect.command.words)

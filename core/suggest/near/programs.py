@@ -100,7 +100,8 @@ def _mistyped(suspect: Suspect) -> Respelling | None:
     own = {name for folder in _own_folders(suspect)[:-1] for name in here.names(folder)}
     scripts = set(here.names()) if extension(word.value) else set()
     names = here.programs | here.shell_names | _BUILTINS | own | scripts
-    costs = near_names(word.value, names | {"python", "pip"})
+    costs = near_names(word.value, names)
+    costs |= near_names(word.value, names & _EVERYDAY | {"python", "pip"}, lenience=1)
     costs = {name: cost for name, cost in costs.items() if _is_likely(suspect, name, cost, own)}
     # What follows can vouch for a program that the word alone would not: `got status`.
     verb = "".join(suspect.words[1:2])
@@ -122,7 +123,7 @@ def _is_likely(suspect: Suspect, name: str, cost: int, own: set[str]) -> bool:
     if len(typed) < 3:  # `sl` is `ls`, but nothing says that `gt` is `git`
         return cost <= LIKELY and name in _EVERYDAY
     # A name with a letter put in front or behind is how programs are named: `gmake`, `pipx`.
-    if name in (typed[1:], typed[:-1]) and cost > LIKELY and name not in _EVERYDAY:
+    if cost > LIKELY and (name == typed[1:] or (name == typed[:-1] and name not in _EVERYDAY)):
         return False
     if name in _EVERYDAY or name in own or name in suspect.here.shell_names:
         return True

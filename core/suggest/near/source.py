@@ -95,7 +95,8 @@ def _destroys(suspect: Suspect, mends: list[Respelling]) -> bool:
     fixed = _spliced(suspect.failure.line[: suspect.command.end], mends)
     fixed = fixed[suspect.command.words[0].start :]
     return any(
-        is_destructive(fixed[command.words[0].start : command.end]) or command.program == "rmdir"
+        is_destructive(fixed[command.words[0].start : command.end])
+        or command.program in ("rmdir", "unlink")
         for command in split_commands(fixed)
         if command.words
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import reduce
 from typing import NamedTuple
 
-from ..cmdline.word_forms import family, spelling
+from ..cmdline.word_forms import spelling
 from ..learnings.learning import USER_CORRECTED
 from ..learnings.rule_index import clues, correction_id, line_key
 from ..learnings.workspace import Workspace
@@ -197,7 +197,7 @@ class Rulebook:
 
     def _of_programs(self, failure: Failure) -> list[str]:
         """The newest rules for the programs of the line, whatever their errors."""
-        programs = [family(command.program) for command in failure.commands if command.words]
+        programs = sorted(failure.programs)
         rows = self._db.execute(
             "SELECT rule FROM rules WHERE program IN (SELECT value FROM json_each(?)) "
             f"AND {self._visible} GROUP BY rule ORDER BY max(taught_at) DESC LIMIT ?",
@@ -210,7 +210,7 @@ class Rulebook:
 
     def _candidates(self, failure: Failure) -> list[str]:
         key = line_key(failure.line)
-        programs = {"", *(family(command.program) for command in failure.commands)}
+        programs = {"", *failure.programs}
         words = {word.value for command in failure.commands for word in command.words[1:200]}
         said = dict.fromkeys(clues(f"{failure.error.text} {failure.line[:_MOST_WORDS]}"))
         fits = "(first IN said OR second IN said OR (first = '' AND blind))"

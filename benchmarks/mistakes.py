@@ -74,7 +74,9 @@ def events(number: int) -> dict[str, tuple[dict, str]]:
     return {
         "session start": (event("SessionStart", session), "## Recurring"),
         "a success": (event("PostToolUse", session, "ls", **passed), ""),
-        "before a known mistake": (event("PreToolUse", session, "git brnach --list"), fix),
+        "guard: a success": (event("PostToolUse", session, "ls", **passed), ""),
+        "guard: lets through": (event("PreToolUse", session, "ls"), ""),
+        "guard: refuses": (event("PreToolUse", session, "git brnach --list"), fix),
         "a failure": (event("PostToolUseFailure", session, "git brnach --list", error=error), fix),
         "its fix": (event("PostToolUse", session, fix, **passed), ""),
     }
@@ -91,7 +93,8 @@ def speed(learnings: int, rules: int) -> float:
     times: dict[str, list[float]] = defaultdict(list)
     for number in range(-2, ROUNDS):  # The first two teach.
         for name, (sent, expected) in events(number).items():
-            took, said = timed(PROGRAM, "hook", "--format", "claude", sent=sent)
+            guard = ["--guard"] if name.startswith("guard") else []
+            took, said = timed(PROGRAM, "hook", "--format", "claude", *guard, sent=sent)
             if number >= 0 and expected not in said:
                 raise SystemExit(f"{name}: the hook said {said!r}")
             times[name] += [took] * (number >= 0)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from ...core import paths
 from ...core.agents import installing
-from ...core.agents.installing import AGENTS, SettingsEdit
+from ...core.agents.installing import AGENTS, GUARD_OPTION, SettingsEdit
 from ...core.agents.protocol import FORMATS
 from ...core.learnings.workspace import Workspace
 from ...core.redaction.redact import Redactor
@@ -25,12 +25,13 @@ _DIFF_STYLES = {"+": "green", "-": "red"}
     "install-hook",
     _AGENT,
     _PROJECT,
+    flag(GUARD_OPTION, help="also refuse, once, a command that keeps failing and has a proven fix"),
     _DRY_RUN,
     flag("--replace-terraphim", "--yes", help="take out Terraphim's capture hook without asking"),
 )
 def install_hook(options: Namespace) -> Report:
     """The agent gets this project's digest when a session starts, and the known fix when a command
-    fails. The hook only advises: it never blocks, approves or rewrites a command.
+    fails. The hook never approves or rewrites a command, and only with --guard does it refuse one.
 
     Everything else in the agent's settings is kept, and running this again changes nothing.
     """
@@ -38,7 +39,11 @@ def install_hook(options: Namespace) -> Report:
 
     def planned(replace: bool) -> SettingsEdit:
         return installing.plan_install(
-            workspace, options.agent, project=options.project, replace_terraphim=replace
+            workspace,
+            options.agent,
+            project=options.project,
+            replace_terraphim=replace,
+            guard=options.guard,
         )
 
     plan, warnings = planned(options.replace_terraphim), []
@@ -50,6 +55,10 @@ def install_hook(options: Namespace) -> Report:
                 "Terraphim's hook is there too, so failures would be stored twice; "
                 "--replace-terraphim takes it out"
             )
+    if not options.guard and installing.has_guard(
+        workspace, options.agent, project=options.project
+    ):
+        warnings.append(f"the guard is off after this; {GUARD_OPTION} keeps it")
     if options.project and not shutil.which("learn-tui"):
         warnings.append("learn-tui is not on the PATH, where a project's hook looks for it")
     agent = AGENTS[options.agent]
@@ -108,6 +117,7 @@ def _report(
     "hook",
     arg("--format", default=FORMATS[0], metavar="AGENT", help=", ".join(FORMATS)),
     arg("--copy", default="", metavar="NAME", help="of hooks with different names, one answers"),
+    flag(GUARD_OPTION, help="refuse a command that keeps failing"),
 )
 def hook(options: Namespace) -> Report:
     """It reads one JSON payload on standard input, prints context for the agent or nothing, and
@@ -115,7 +125,8 @@ def hook(options: Namespace) -> Report:
     """
     from ..hooks.agent import main
 
-    main(["--format", options.format, "--copy", options.copy])
+    guard = [GUARD_OPTION] if options.guard else []
+    main(["--format", options.format, "--copy", options.copy, *guard])
 
 
 @command("mcp")

@@ -39,9 +39,11 @@ def _respond(agent: str, words: list[str]) -> None:
     if agent not in FORMATS:
         raise UsageError(f"--format takes {', '.join(FORMATS)}")
     event = parse_event(agent, sent)
-    if event.name == BEFORE and "--guard" not in words:
+    guards = "--guard" in words
+    if event.name == BEFORE and not guards:
         return  # context would reach the model only after the command had run
     if not is_first(_option(words, "--copy") or _unnamed_copy(), event, sent):
         return
-    if context := answer(hook_workspace(event.run.cwd), event):
-        sys.stdout.write(json.dumps(agent_named(agent).reply(event, context)) + "\n")
+    if said := answer(hook_workspace(event.run.cwd), event, guards=guards):
+        reply = agent_named(agent).refuse if event.name == BEFORE else agent_named(agent).reply
+        sys.stdout.write(json.dumps(reply(event, said)) + "\n")

@@ -31,8 +31,11 @@ _LONGEST_FIX = 4000
 _MOST_WORKED_OUT = 500
 
 
-def answer(workspace: Workspace, event: HookEvent) -> str:
-    """Record what the event reports. Returns the context for the agent, or ""."""
+def answer(workspace: Workspace, event: HookEvent, *, guards: bool = False) -> str:
+    """Record what the event reports, and return what to tell the agent, or "".
+
+    Before a command that is the reason to refuse it, and is given only by a hook that `guards`.
+    """
     run = event.run
     if event.name in (SESSION_START, SUBAGENT_START):
         return _digest(workspace, run.actor)
@@ -41,15 +44,22 @@ def answer(workspace: Workspace, event: HookEvent) -> str:
     if not run.command or len(run.command) > COMMAND_LIMIT:
         return ""
     if event.name == BEFORE:
-        return _before(workspace, run)
+        return _refusal(workspace, run) if guards else ""
     if event.name not in (AFTER, AFTER_FAILURE):
         return ""
     run = as_it_ended(run)
+    if run.exit_code == 0 and _objects_unseen(run) and _fix_for_its_error(workspace, run):
+        run = run._replace(exit_code=1, inferred=True)
     if run.exit_code > 0:
         return _after_failure(workspace, event._replace(run=run))
     if run.exit_code == 0 and shell_session.is_awaiting(run.session):
         spool.submit(workspace, run, event.duration)
-    return _by_output_alone(workspace, run) if event.is_unrecorded else ""
+    if run.exit_code == 0 and guards:
+        from ..capture.passes import note_pass
+
+        note_pass(workspace, run)
+    known = _fix_for_its_error(workspace, run) if event.is_unrecorded else None
+    return _told(workspace, run, known, "This error has been seen before.") if known else ""
 
 
 def _digest(workspace: Workspace, agent: str) -> str:
@@ -70,11 +80,19 @@ def _digest(workspace: Workspace, agent: str) -> str:
     )
 
 
-def _before(workspace: Workspace, run: Run) -> str:
-    from ..suggest.suggest import suggest_before_running
+def _refusal(workspace: Workspace, run: Run) -> str:
+    from .prevention import is_first_try, refusal_of
 
-    known = suggest_before_running(workspace, run.command)
-    return _told(workspace, run, known, "This command has failed repeatedly in this project.")
+    if not (found := refusal_of(workspace, run, os.environ)):
+        return ""
+    if not _may_be_told(found.fix, found.expected) or not is_first_try(run.session, found):
+        return ""
+    opening = (
+        "This command was not run, since it has failed the same way in "
+        f"{found.sessions} sessions of this project."
+    )
+    told = _told(workspace, found.expected, found.fix, opening)
+    return f"{told} Sent again unchanged, the command will run."
 
 
 def _after_failure(workspace: Workspace, event: HookEvent) -> str:
@@ -87,26 +105,47 @@ def _after_failure(workspace: Workspace, event: HookEvent) -> str:
     return _told(workspace, run, found, "This failure has been seen before.")
 
 
-def _by_output_alone(workspace: Workspace, run: Run) -> str:
-    """With no exit code yet, only an error that a rule knows shows that the command failed."""
+def _objects_unseen(run: Run) -> bool:
+    """Whether a program whose exit code the line hides has spoken under its own name."""
+    speakers = {line.partition(": ")[0] for line in run.output[:500].split("\n") if ": " in line}
+    if speakers.isdisjoint(run.command.split()):
+        return False
+    hiding = ("|", "|&", ";", "\n", *(["||"] if "|| true" in run.command else []))
+    commands = split_commands(run.command)[:-1]
+    return any(it.program in speakers and it.joiner in hiding for it in commands)
+
+
+def _fix_for_its_error(workspace: Workspace, run: Run) -> "Suggestion | None":
+    """With no exit code to go by, only an error that a rule knows shows that a command failed."""
     from ..rules.apply import Failure
+    from ..suggest.candidate import FixCandidate, Inquiry
     from ..suggest.rulebook import Rulebook
-    from ..suggest.suggest import from_learning
+    from ..suggest.suggest import suggest
 
     failure = Failure(run.command.strip(), run.output, None)
     found = Rulebook(workspace).answer(failure) if failure.error.lines else None
-    is_sure = found and found.rule and found.rule["error"]
-    suggestion = from_learning(found) if found and is_sure else None
-    return _told(workspace, run, suggestion, "This error has been seen before.")
+    if not (found and found.rule and found.rule["error"]):
+        return None
+
+    def another(_: Inquiry, candidate: FixCandidate) -> str:
+        return "" if candidate.suggestion.rule_id == found.rule_id else "it may not have failed"
+
+    return suggest(workspace, run._replace(exit_code=0), [another], os.environ)
+
+
+def _may_be_told(suggestion: "Suggestion", run: Run) -> bool:
+    from ..suggest.suggest import OWN_ADVICE
+
+    # The agent has read its error already, and words from one must not gain our authority.
+    if suggestion.source == OWN_ADVICE or len(suggestion.text) > _LONGEST_FIX:
+        return False
+    return not (suggestion.is_command and _quotes_a_phrase(suggestion.text, run))
 
 
 def _told(workspace: Workspace, run: Run, suggestion: "Suggestion | None", opening: str) -> str:
-    from ..suggest.suggest import LAST_TIME, OWN_ADVICE, THESAURUS
+    from ..suggest.suggest import LAST_TIME, THESAURUS
 
-    # The agent has read its error already, and words from one must not gain our authority.
-    if not suggestion or suggestion.source == OWN_ADVICE or len(suggestion.text) > _LONGEST_FIX:
-        return ""
-    if suggestion.is_command and _quotes_a_phrase(suggestion.text, run):
+    if not suggestion or not _may_be_told(suggestion, run):
         return ""
     fix = workspace.redactor.redact(suggestion.text)
     if not suggestion.is_command:

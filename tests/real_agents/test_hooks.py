@@ -91,3 +91,18 @@ def test_the_mcp_server_is_there_for_the_first_turn(agent):
     first, last = agent.session(agent.mcp("search_learnings", query="upstream"))
     assert "origin cart" not in first
     assert "git push --set-upstream origin cart" in last
+
+
+def test_the_guard_stops_a_third_try_and_lets_it_through_when_sent_again(agent):
+    learn("install-hook", agent.name, "--guard")
+    wrong, right = copying(agent, "site")
+    for _ in range(2):
+        assert "was not run" not in agent.session(wrong, right)[-1]
+        until(drained)
+    _, refused, repeated = agent.session(wrong, wrong)
+    error = "cp: -r not specified; omitting directory 'site'"
+    assert "was not run" in refused and "The known fix is `cp -r site site.old`" in refused
+    assert error not in refused and error in repeated
+    assert repeated.count("was not run") == refused.count("was not run")
+    until(drained)
+    assert (data("import")["added"], len(stored())) == (0, 3)

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from command_line import data, learn
+from command_line import PROGRAM, data, learn
 from failures import ERRCHECK, happen, lint, push
 from fake_secrets import github_token
 from stores import files_holding
@@ -94,6 +94,18 @@ def test_the_fix_is_said_once_after_the_command(project):
     happen(wrong)
     assert told(payload("PreToolUse", "just tset")) == ""
     assert "`just test`" in told(failure(*wrong[0]))
+
+
+def test_an_error_that_a_rule_knows_is_a_failure_behind_a_pipe(project):
+    omitted = "cp: -r not specified; omitting directory '{}'".format
+    (project / "c").mkdir()
+    happen([("cp a b", 1, omitted("a")), ("cp -r a b", 0, "")])
+    for hides_nothing in ("cp c d 2>&1 || cp -r c d", "grep cp log | tail"):
+        assert told(success(hides_nothing, stdout=omitted("c"))) == ""
+    assert told(success("cp c d 2>&1 | tail", stdout="cp: warning: source given twice")) == ""
+    assert len(stored()) == 1
+    assert "`cp -r c d 2>&1 | tail`" in told(success("cp c d 2>&1 | tail", stdout=omitted("c")))
+    assert len(stored()) == 2
 
 
 def test_a_session_starts_with_its_own_projects_digest(project, home):
@@ -244,3 +256,16 @@ def test_a_pulled_correction_is_given_with_no_other_command_run(project):
     told(payload("SessionStart"))
     until(drained)
     assert "origin tax`" in told(failure(*push("tax")[0]))
+
+
+@pytest.mark.parametrize(
+    "copies", [("--copy user", "--copy plugin"), ("", "--copy project"), ("", "2>/dev/null")]
+)
+def test_of_two_copies_one_answers(project, copies):
+    happen(push("cart"), push("tax"))
+    events = payload("SessionStart"), payload("SubagentStart"), failure(*push("vat")[0])
+    for sent in events:
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        hooks = [subprocess.Popen(f"{PROGRAM} hook {it}", shell=True, **pipes) for it in copies]
+        answers = [hook.communicate(json.dumps(sent))[0] for hook in hooks]
+        assert "".join(answers).count("additionalContext") == 1

@@ -1,5 +1,6 @@
 import json
 import subprocess
+from pathlib import Path
 
 import pexpect
 import pytest
@@ -124,3 +125,49 @@ def test_half_an_emoji_in_the_settings_is_kept(settings):
     settings.write_text('{"tip": "é \\ud83d"}')
     assert data("install-hook", "claude")["changed"]
     assert json.loads(settings.read_text())["tip"] == "é \ud83d"
+
+
+PLUGINS = {"opencode": ".config/opencode/plugins", "pi": ".pi/agent/extensions"}
+
+
+@pytest.mark.parametrize("agent", PLUGINS)
+def test_a_plugin_is_written_checked_and_deleted(home, agent):
+    plugin = home / PLUGINS[agent] / "learn-tui.js"
+    assert not data("uninstall-hook", agent)["changed"]
+    assert data("install-hook", agent)["changed"] and PROGRAM in plugin.read_text()
+    plugin.write_bytes(b"\xef\xbb\xbf" + plugin.read_bytes().replace(b"\n", b"\r\n"))
+    assert not data("install-hook", agent)["changed"]
+    assert hook_check(agent)["status"] == "ok"
+    plugin.write_text(plugin.read_text() + "older();\n")
+    assert "another release's" in hook_check(agent)["details"][0]
+    assert data("uninstall-hook", agent)["changed"] and not plugin.exists()
+
+
+@pytest.mark.parametrize("command", ["install-hook", "uninstall-hook"])
+def test_a_persons_own_plugin_of_that_name_is_kept(home, command):
+    (home / PLUGINS["pi"]).mkdir(parents=True)
+    (plugin := home / PLUGINS["pi"] / "learn-tui.js").write_text("export default () => {};")
+    assert "did not write it" in learn(command, "pi").stderr
+    assert plugin.read_text() == "export default () => {};"
+
+
+def test_a_hook_whose_program_is_gone_is_silent(settings):
+    learn("install-hook", "claude")
+    hooks = json.loads(settings.read_text().replace(PROGRAM, "/gone/learn-tui"))["hooks"]
+    command = hooks["SessionStart"][0]["hooks"][0]["command"]
+    done = subprocess.run(command, shell=True, capture_output=True)
+    assert "/gone/" in command and (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+
+
+def test_geminis_off_switch_is_noticed(home):
+    (home / ".gemini").mkdir()
+    (home / ".gemini/settings.json").write_text('{"hooksConfig": {"enabled": false}}')
+    learn("install-hook", "gemini")
+    assert hook_check("gemini")["details"] == ["`hooksConfig.enabled` is false there"]
+
+
+def test_claude_codes_plugin_holds_what_install_hook_writes(project):
+    learn("install-hook", "claude", "--project")
+    written = (project / ".claude/settings.json").read_text()
+    shipped = Path(__file__).parents[3] / "plugin/hooks/hooks.json"
+    assert shipped.read_text() == written.replace("--copy project", "--copy plugin")

@@ -151,3 +151,51 @@ def test_history_follows_each_agents_variable_except_in_the_demo(home, monkeypat
     with enter_home(str(home)):
         places = usual_places() + [agent.own_folder() for agent in all_agents().values()]
     assert [place for place in places if not place.startswith(str(home))] == []
+
+
+def gemini_result(body, shown=None):
+    told = {"llmContent": f"<untrusted_context>\n{body}\n</untrusted_context>"}
+    sent = call(
+        "AfterTool", tool_name="run_shell_command", tool_response=told | {"returnDisplay": shown}
+    )
+    return read("gemini", sent | {"tool_input": {"command": "rmdir out", "dir_path": "site"}})
+
+
+@pytest.mark.parametrize(
+    ("body", "shown", "ending"),
+    [
+        (f"Output: {REFUSAL}\nExit Code: 1\nProcess Group PGID: 7", REFUSAL, (1, REFUSAL)),
+        ("Output: (empty)\nExit Code: 3\nProcess Group PGID: 7", "It failed.", (3, "")),
+        ("Output: a\nb\nProcess Group PGID: 7", None, (0, "a\nb")),
+        (
+            "Output: a\nExit Code: 1\nProcess Group PGID: 7",
+            "a\nExit Code: 1",
+            (0, "a\nExit Code: 1"),
+        ),
+        ("Output: a\nSignal: 9\nProcess Group PGID: 7", "a", (-1, "a")),
+        ("Command was cancelled by user.\nOutput: a\nExit Code: 1", None, (-1, "")),
+        ("Command moved to background (PID: 7). Output hidden.", None, (-1, "")),
+    ],
+)
+def test_geminis_endings(body, shown, ending):
+    event = gemini_result(body, shown)
+    assert (event.name, event.run.cwd) == ("PostToolUse", "/srv/blog/site")
+    assert (event.run.exit_code, event.run.output) == ending
+
+
+@pytest.mark.parametrize(
+    ("texts", "is_error", "ending"),
+    [
+        ([f"{REFUSAL}\n\n\nCommand exited with code 1"], True, (1, REFUSAL)),
+        ([f"{REFUSAL}\n\nCommand exited with code 1", "Another's note."], True, (1, REFUSAL)),
+        (["Command exited with code 1"], False, (0, "Command exited with code 1")),
+        (["Command exited with code 1\n\nCommand aborted"], True, (-1,)),
+        (["(no output)"], False, (0, "")),
+    ],
+)
+def test_pis_endings(texts, is_error, ending):
+    sent = {"type": "tool_result", "toolName": "bash", "toolCallId": "call_0", "isError": is_error}
+    sent |= {"input": {"command": "rmdir out"}, "content": [{"text": text} for text in texts]}
+    run = read("pi", sent).run
+    assert (run.exit_code, run.output)[: len(ending)] == ending
+    assert run.run_key == ""  # every session has a `call_0`

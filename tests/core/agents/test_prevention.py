@@ -1,0 +1,132 @@
+"""The guard, through the lines that `install-hook --guard` writes."""
+
+import json
+import os
+import subprocess
+
+import pytest
+from command_line import data, learn
+from failures import ERRCHECK, happen, push
+
+from learn_tui.core import hook_log
+from learn_tui.core.mistakes.ready_digest import keep_ready
+
+OMITTED = "cp: -r not specified; omitting directory 'site'"
+FAILED, MENDED = ("cp site old", 1, OMITTED), ("cp -r site old", 0, "")
+
+
+@pytest.fixture(autouse=True)
+def guarded(project, home, monkeypatch):
+    monkeypatch.setenv("LEARN_TUI_HOOK_DEADLINE", "30")
+    for folder in ("site", "web/site"):
+        (project / folder).mkdir(parents=True)
+    learn("install-hook", "claude", "--guard")
+    yield
+    assert hook_log.since(0) == []
+
+
+def fire(event, command, session="s3", **more):
+    with open(os.path.expanduser("~/.claude/settings.json")) as file:
+        [hook] = json.load(file)["hooks"][event][0]["hooks"]
+    sent = {"session_id": session, "cwd": os.getcwd(), "hook_event_name": event, **more}
+    sent |= {"tool_name": "Bash", "tool_input": {"command": command}}
+    sent["tool_use_id"] = os.urandom(6).hex()
+    return subprocess.check_output(hook["command"], shell=True, input=json.dumps(sent), text=True)
+
+
+def refusal(command, session="s3"):
+    if not (answer := fire("PreToolUse", command, session)):
+        return ""
+    said = json.loads(answer)["hookSpecificOutput"]
+    assert said.keys() == {"hookEventName", "permissionDecision", "permissionDecisionReason"}
+    assert said["permissionDecision"] == "deny"
+    return said["permissionDecisionReason"]
+
+
+def test_a_third_try_is_refused_once_in_each_session_and_counted():
+    happen([FAILED, MENDED], [FAILED, MENDED])
+    assert "`cp -r site old`" in refusal("cp site old")
+    assert refusal("cp site old") == refusal("cp site old | tail") == ""
+    assert "`cp -r site old 2>&1 | tail -3`" in refusal("cp site old 2>&1 | tail -3", "s4")
+    assert refusal("cp -r site old") == ""
+
+
+def test_a_piped_failure_that_was_never_mended_counts_too():
+    keep_ready(happen([FAILED, MENDED], [("cp site old 2>&1 | tail", 1, OMITTED)]))
+    assert "in 2 sessions" in refusal("cp site old")
+
+
+@pytest.mark.parametrize(
+    "sessions",
+    [
+        [[FAILED, MENDED, FAILED, MENDED]],
+        [[FAILED], [FAILED]],
+        [[FAILED, MENDED], [("cp site old", 1, "cp: cannot open 'site': Permission denied")]],
+        [[FAILED, MENDED], [FAILED, MENDED], [("cp site old", 1, "cp: No space left on device")]],
+        [[FAILED, MENDED], [("cp docs old", 1, OMITTED.replace("site", "docs"))]],
+    ],
+    ids=[
+        *("one session", "no fix", "two causes", "a new cause"),
+        "another command",
+    ],
+)
+def test_short_of_any_condition_it_goes_through(sessions):
+    happen(*sessions)
+    assert refusal("cp site old") == ""
+
+
+def test_a_pass_lifts_the_guard_until_two_more_sessions_fail():
+    happen([FAILED, MENDED], [FAILED, MENDED])
+    fire("PostToolUse", "cp site old", "other", tool_response={"stdout": ""})
+    assert refusal("cp site old") == ""
+    fire("PostToolUseFailure", "cp site old", "s4", error=f"Exit code 1\n{OMITTED}")
+    data("list")
+    assert refusal("cp site old", "s5") == ""
+    fire("PostToolUseFailure", "cp site old", "s5", error=f"Exit code 1\n{OMITTED}")
+    data("list")
+    assert refusal("cp site old", "s6")
+
+
+def test_another_project_or_folder_is_another_matter(project, home, monkeypatch):
+    happen([FAILED, MENDED], [FAILED, MENDED])
+    assert refusal("cd web && cp site old") == ""
+    (home / "blog/site").mkdir(parents=True)
+    monkeypatch.chdir(home / "blog")
+    assert refusal("cp site old") == ""
+    monkeypatch.chdir(project / "web")
+    assert refusal(f"cd {project} && cp site old")
+
+
+def test_a_fix_that_nobody_ran_is_no_reason():
+    happen([FAILED], [FAILED])
+    for learning in data("list")["learnings"]:
+        learn("correct", learning["id"], "--correction", MENDED[0])
+    assert refusal("cp site old") == ""
+
+
+def test_a_check_that_found_fault_is_never_refused():
+    found = [("ruff check .", 1, ERRCHECK), ("ruff check --fix .", 0, "")]
+    happen(found, found, found)
+    assert refusal("ruff check .") == ""
+
+
+def test_a_fix_that_names_another_days_branch_is_no_reason():
+    happen(push("cart"), push("tax"))
+    assert refusal("git push") == ""
+
+
+def test_a_missing_program_is_refused_only_while_it_is_missing(home, monkeypatch):
+    (programs := home / "bin").mkdir()
+    monkeypatch.setenv("PATH", f"{programs}:{os.environ['PATH']}")
+    wrong = [("lss -l site", 127, "bash: lss: command not found"), ("ls -l site", 0, "")]
+    happen(wrong, wrong)
+    assert "`ls -l site`" in refusal("lss -l site")
+    (programs / "lss").touch(0o755)
+    assert refusal("lss -l site", "s4") == ""
+
+
+def test_installing_without_the_option_takes_the_guard_out(home):
+    assert "with the guard" in learn("doctor").stdout
+    assert "guard is off" in learn("install-hook", "claude").stderr
+    text = (home / ".claude/settings.json").read_text()
+    assert "PreToolUse" not in text and "--guard" not in text

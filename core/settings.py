@@ -43,6 +43,11 @@ class Knowledge(NamedTuple):
     from_mistakes: bool = True
 
 
+class Suggestions(NamedTuple):
+    starter: bool = True
+    """Suggest from the examples of common mistakes that come with learn-tui."""
+
+
 class Settings(NamedTuple):
     learnings: Learnings = Learnings()
     shell: Shell = Shell()
@@ -50,6 +55,7 @@ class Settings(NamedTuple):
     knowledge: Knowledge = Knowledge()
     keys: dict[str, str] = {}
     """A binding's id, and the keys that replace its own."""
+    suggestions: Suggestions = Suggestions()
 
 
 class LoadedSettings(NamedTuple):

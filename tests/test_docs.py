@@ -27,7 +27,7 @@ def test_the_settings_page_gives_every_default(home):
     (home / ".config/learn-tui").mkdir(parents=True)
     (home / ".config/learn-tui/config.toml").write_text(example)
     assert load_settings(None) == LoadedSettings()
-    names = [name for section in Settings()[:-1] for name in section._fields]
+    names = [name for section in Settings() for name in getattr(section, "_fields", ())]
     assert [name for name in names if name not in example] == []
 
 

@@ -5,20 +5,22 @@ from collections.abc import Iterator
 
 from ...core.errors import UsageError
 from ...core.learnings.workspace import Workspace
-from ...core.suggest import rule_list
-from ...core.suggest.rule_list import HELD_BACK, OFF, WORN_OUT, ListedRule
+from ...core.suggest import rule_list, starter_list
+from ...core.suggest.rule_list import HELD_BACK, OFF, ON, WORN_OUT, ListedRule
 from ...core.text import counted
 from ...core.worker import after_change
 from .commands import arg, command, flag, positive_number
 from .opening import read_learnings
 from .report import Line, Report
 
+_ALL_OFF = "None of these is used: `suggestions.starter` is false in your settings."
 _NONE_YET = "No rules yet. Fix a failed command in a hooked shell, or use `learn-tui correct`."
 
 
 @command(
     "rules",
     flag("--project", help="only rules that were taught in this project"),
+    flag("--starter", help="list the starter examples instead"),
     arg("--off", metavar="ID", help="stop a rule from giving advice"),
     arg("--on", metavar="ID", help="switch a rule back on"),
     arg("--accept", metavar="ID", help="let a rule that is marked as harmful reach your agents"),
@@ -45,6 +47,8 @@ def rules(options: Namespace) -> Report:
         return _accept(workspace, options.accept)
     if options.off is not None or options.on is not None:
         return _switch(workspace, options.off or options.on or "", on=options.on is not None)
+    if options.starter:
+        return _starters(workspace, project_only=options.project)
     found = read_learnings(
         workspace, lambda: rule_list.list_rules(workspace, project_only=options.project)
     )
@@ -53,6 +57,8 @@ def rules(options: Namespace) -> Report:
 
 
 def _switch(workspace: Workspace, prefix: str, *, on: bool) -> Report:
+    if starter_list.is_starter_id(prefix):
+        return _switch_starter(workspace, prefix, on=on)
     rule_id = read_learnings(workspace, lambda: rule_list.get_rule(workspace, prefix)).id
     (rule_list.switch_on if on else rule_list.switch_off)(workspace, rule_id)
     rule = rule_list.get_rule(workspace, rule_id)
@@ -65,6 +71,28 @@ def _accept(workspace: Workspace, prefix: str) -> Report:
     rule_list.accept(workspace, rule_id)
     rule = rule_list.get_rule(workspace, rule_id)
     return Report(rule.as_json(), ["Accepted:", *_lines(rule)], after_change(workspace).problems)
+
+
+def _starters(workspace: Workspace, *, project_only: bool) -> Report:
+    if project_only:
+        raise UsageError("give either --starter or --project")
+    found = read_learnings(workspace, lambda: starter_list.list_starters(workspace))
+    enabled = workspace.settings.suggestions.starter
+    lines = [*map(_starter_line, found), *([] if enabled else [_ALL_OFF])]
+    return Report({"starter": [each.as_json() for each in found], "enabled": enabled}, lines)
+
+
+def _switch_starter(workspace: Workspace, name: str, *, on: bool) -> Report:
+    rule_id = read_learnings(workspace, lambda: starter_list.get_starter(workspace, name)).id
+    (rule_list.switch_on if on else rule_list.switch_off)(workspace, rule_id)
+    example = starter_list.get_starter(workspace, rule_id)
+    return Report(example.as_json(), [f"Switched {'on' if on else 'off'}:", _starter_line(example)])
+
+
+def _starter_line(example: starter_list.ListedStarter) -> Line:
+    marks = {example.state: example.state != ON, "destructive": example.destructive}
+    flags = [(f"  [{name}]", "yellow") for name, holds in marks.items() if holds]
+    return [(example.id, "cyan"), "  ", f"{example.command} → {example.correction}", *flags]
 
 
 def _lines(rule: ListedRule) -> Iterator[Line]:

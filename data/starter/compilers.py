@@ -124,13 +124,6 @@ EXAMPLES = {
         "says": r"package (\w+) is not in",
         "present": r"\1.go",
     },
-    "cargo-format": {
-        "kind": "slip",
-        "first": ("cargo format", "cargo fmt"),
-        "second": ("cargo format --check", "cargo fmt --check"),
-        "try_fix": False,
-        "says": "no such command: .format",
-    },
     "go-missing-sum": {
         "kind": "gap",
         "first": ("go build .", "go mod tidy && go build ."),

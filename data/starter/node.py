@@ -22,6 +22,7 @@ EXAMPLES = {
         "first": ("npm run install", "npm install"),
         "second": ("npm run install --no-audit", "npm install --no-audit"),
         "says": 'Missing script: "install"',
+        "when": r"run install\b",
     },
     "npm-ci-no-lockfile": {
         "kind": "gap",

@@ -35,11 +35,8 @@ EXAMPLES = {
         "kind": "gap",
         "proposition": "shell/parent-folders",
         "first": ("echo hi > logs/run.log", "mkdir -p logs && echo hi > logs/run.log"),
-        "second": (
-            "echo 1 > out/today/date.txt",
-            "mkdir -p out/today && echo 1 > out/today/date.txt",
-        ),
-        "shells": ("bash", "zsh", "fish"),
+        "second": ("date > out/today/date.txt", "mkdir -p out/today && date > out/today/date.txt"),
+        "shells": ("bash", "zsh"),
         "also": ("",),
         "when": r">\s*[^\s/~$&>]",
         "unlike": ("cat < logs/run.log",),

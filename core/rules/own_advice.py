@@ -5,7 +5,9 @@ import shlex
 from typing import NamedTuple
 
 from ...data.advice import OFFERS
+from ...data.names import SUBCOMMANDS_OF
 from ..cmdline.parse import Command, split_commands
+from ..cmdline.slips import clear_winner, near_names
 from ..cmdline.word_forms import distance, is_flag, is_named, is_near
 from ..output.error_text import ErrorText, unwrap
 from .apply import Failure
@@ -36,7 +38,21 @@ def own_advice(failure: Failure) -> OwnAdvice | None:
         return None
     advice = offers.pop()
     sound = advice.fix.isprintable() and "REDACTED" not in advice.fix and advice.fix != line
-    return advice if sound else None
+    return advice if sound and not _passes_over_nearer(failure, advice.fix) else None
+
+
+def _passes_over_nearer(failure: Failure, fix: str) -> bool:
+    """npm offers `set` for `tset`, though `test` is the likelier slip."""
+    for typed, advised in zip(failure.commands, split_commands(fix), strict=False):
+        if typed.words[1:] and len(typed.words) == len(advised.words):
+            wrong, right = typed.words[1].value, advised.words[1].value
+            known = SUBCOMMANDS_OF.get(typed.program, "").split()
+            if wrong != right and clear_winner(near_names(wrong, [*known, right])) not in (
+                "",
+                right,
+            ):
+                return True
+    return False
 
 
 def _said_twice(command: Command, error: ErrorText) -> set[tuple[int, int, str]]:

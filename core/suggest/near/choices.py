@@ -30,7 +30,9 @@ def choices_meant(suspect: Suspect) -> Iterator[Respelling]:
         else:
             listed = _listed(suspect, value) if value and error.lines else ""
             meant, kind = listed and f"{name}={listed}", "choice"
-        if meant and may_respell(words, at, meant):
+        if meant and word.value == f"{meant}.":
+            yield Respelling(word.start, word.end, f"{meant} .", f"{word.value} lacks a space")
+        elif meant and may_respell(words, at, meant):
             yield respelt(word, meant, kind)
 
 

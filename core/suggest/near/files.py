@@ -1,6 +1,7 @@
 """A path that is not there, mended part by part. Lean."""
 
 import os
+import re
 import shlex
 from collections.abc import Iterator
 from itertools import pairwise
@@ -10,7 +11,7 @@ from ...cmdline.parse import Word
 from ...cmdline.slips import COMMON, LIKELY, clear_winner, near_names
 from ...cmdline.word_forms import arguments, extension, family, is_flag
 from ...here.disk import FOLDER, PROGRAM
-from .suspect import Respelling, Suspect
+from .suspect import Respelling, Suspect, respelt
 
 # What a path must lead to. `_NEW` is one that the command would write, so only its folder counts.
 _ANY, _FILE, _NEW = "any", "file", "new"
@@ -22,13 +23,27 @@ _TAKERS = {name: rest for names, *rest in PATH_TAKERS for name in names.split()}
 def paths_meant(suspect: Suspect) -> Iterator[Respelling]:
     for word, kind in list(_blamed_paths(suspect))[:_MOST_PATHS]:
         typed = suspect.here.expanded(word)
-        if not typed or "://" in typed or suspect.here.exists(typed):
+        path, *test = (typed or "").partition("::")  # as pytest names a test in a file
+        if not typed or "://" in path or suspect.here.exists(path):
             continue
-        mended = _mended(suspect, typed, kind)
+        mended = _mended(suspect, path, kind)
+        mended = mended and mended + "".join(test)
         # After `mv a.txt aa.txt`, the same line again must not become `mv aa.txt aa.txt`.
         if mended and mended != typed and mended not in suspect.words:
             why = f"{mended} is the nearest path to {word.value}"
             yield Respelling(word.start, word.end, _as_typed(word, typed, mended), why)
+
+
+def module_meant(suspect: Suspect) -> Iterator[Respelling]:
+    """`python -m shop.cil`, where `shop` is a folder here."""
+    if family(suspect.words[0]) != "python" or suspect.words[1:2] != ["-m"] or suspect.is_blind:
+        return
+    for word in suspect.command.words[2:3]:
+        missing = re.search(r"No module named '?([\w.]+)", suspect.failure.error.text)
+        if missing and "." in word.value and word.value.startswith(missing[1]):
+            mended = _mended(suspect, word.value.replace(".", "/") + ".py", _FILE)
+            if (name := mended.removesuffix(".py").replace("/", ".")) not in ("", word.value):
+                yield respelt(word, name, "module")
 
 
 def _blamed_paths(suspect: Suspect) -> Iterator[tuple[Word, str]]:

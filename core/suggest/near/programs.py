@@ -6,7 +6,7 @@ import shlex
 from ....data.names import EVERYDAY_PROGRAMS, OTHER_PROGRAMS, SUBCOMMANDS_OF
 from ... import paths
 from ...cmdline.programs import with_role
-from ...cmdline.slips import LIKELY, OTHER_CASE, clear_winner, near_names
+from ...cmdline.slips import LIKELY, OTHER_CASE, clear_winner, near_names, slip_cost
 from ...cmdline.word_forms import extension, family
 from ...output.faults import says
 from .suspect import Respelling, Suspect, respelt
@@ -31,12 +31,26 @@ def is_unknown(suspect: Suspect) -> bool:
 
 def program_meant(suspect: Suspect) -> Respelling | None:
     name = suspect.words[0]
+    if "".join(suspect.words[1:2]).startswith("="):  # `NAME = value`
+        return None
     return (
-        _of_this_project(suspect, name)
+        _swapped(suspect)
+        or _of_this_project(suspect, name)
         or _with_version(suspect)
         or _run_together(suspect)
+        or _split_too_soon(suspect)
         or _mistyped(suspect)
     )
+
+
+def _swapped(suspect: Suspect) -> Respelling | None:
+    """`gti`: the commonest slip of all needs no folder to be listed."""
+    word = suspect.command.words[0]
+    names = [name for name in _EVERYDAY if sorted(name) == sorted(word.value)]
+    if len(names) != 1 or _is_real(word.value) or slip_cost(word.value, names[0]) != LIKELY:
+        return None
+    is_meant = _runs(suspect, names[0]) and not suspect.here.is_executable(word.value)
+    return respelt(word, names[0], "program") if is_meant else None
 
 
 def _of_this_project(suspect: Suspect, name: str) -> Respelling | None:
@@ -90,6 +104,19 @@ def _run_together(suspect: Suspect) -> Respelling | None:
         if (letters or folder or verb) and _runs(suspect, program):
             why = f"{word.value} lacks a space after {program}"
             return Respelling(word.start, word.end, f"{program} {rest}", why)
+    return None
+
+
+def _split_too_soon(suspect: Suspect) -> Respelling | None:
+    """`gi tstatus` and `g it status`."""
+    word, *others = suspect.command.words
+    for program in _EVERYDAY if others and not _is_real(word.value) else ():
+        joined = word.value + others[0].raw
+        rest = joined.removeprefix(program)
+        known = not rest or rest in SUBCOMMANDS_OF.get(program, "").split()
+        if rest != joined and known and program != word.value and _runs(suspect, program):
+            why = f"a space is out of place in {word.value} {others[0].value}"
+            return Respelling(word.start, others[0].end, f"{program} {rest}".strip(), why)
     return None
 
 

@@ -82,4 +82,5 @@ def tasks_meant(suspect: Suspect) -> Iterator[Respelling]:
         name = suspect.meant(word.value, names, dearest) if blamed else ""
         if name and not is_flag(name):
             found = respelt(word, name, "script or target")
-            yield found._replace(text=lead + found.text)
+            is_verb = name in ("start", "test")  # npm needs no `run` for these
+            yield found if is_verb else found._replace(text=lead + found.text)

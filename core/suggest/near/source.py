@@ -59,6 +59,8 @@ def _mends(suspect: Suspect) -> list[Respelling]:
         return [] if ran_another and not is_script else _arguments_meant(suspect)
     if not (program := program_meant(suspect)):
         return []
+    if program.end > suspect.command.words[0].end:
+        return [program]
     # The program never saw its arguments, so they may hold a second slip: `gti stauts`.
     from .choices import choices_meant
 
@@ -69,11 +71,11 @@ def _mends(suspect: Suspect) -> list[Respelling]:
 
 def _arguments_meant(suspect: Suspect) -> list[Respelling]:
     from .choices import choices_meant
-    from .files import paths_meant
+    from .files import module_meant, paths_meant
     from .project import refs_meant, tasks_meant
 
     by_word: dict[int, Respelling] = {}
-    for finder in (refs_meant, tasks_meant, choices_meant, paths_meant):
+    for finder in (refs_meant, tasks_meant, choices_meant, module_meant, paths_meant):
         for mend in finder(suspect):
             by_word.setdefault(mend.start, mend)
     starts = [word.start for word in suspect.command.words]

@@ -39,6 +39,7 @@ def test_real_git(language, command, fix):
             "git commit --amend",
         ),
         ("git commit -amend", "错误：您的意思是 `--amend`（有两个短线）？", "git commit --amend"),
+        ("npm tset", "Did you mean this?\n  npm set # Set a value", None),
         ("npm npm ci", 'Unknown command: "npm"', "npm ci"),
         ("make make all", "make: *** [Makefile:2: all] Error 1", None),
         ("uv list", "  tip: a similar subcommand exists: 'uv pip list'", "uv pip list"),

@@ -81,6 +81,9 @@ NOT_FOUND = rows("""
     gti add . && gti commit => git add . && git commit
     cd docs && mkae => cd docs && make
     CI=1 sudo mkae => CI=1 sudo make
+    gi tstatus => git status
+    g it log => git log
+    GTI = 1
     cd.. => cd ..
     ls-la => ls -la
     gitstatus => git status
@@ -191,6 +194,11 @@ def test_words_that_a_real_program_blames(shop, language):
         ("npm run biuld", 'npm error Missing script: "biuld"', "npm run build"),
         ("npm run test-unit", "", "npm run test:unit"),
         ("npm biuld", 'Unknown command: "biuld"', "npm run build"),
+        ("npm tset", 'Unknown command: "tset"\nDid you mean this?\n  npm set # Set', "npm test"),
+        ("git add.", "", "git add ."),
+        ("pytest tset_b.py::test_a", "", "pytest test_b.py::test_a"),
+        ("python -m src.shop.crat", "No module named src.shop.crat", "python -m src.shop.cart"),
+        ("python -m src.shop.cart", "No module named 'yaml'", None),
         ("yarn lnit", 'error Command "lnit" not found.', "yarn lint"),
         ("just sevre", "error: Justfile does not contain recipe `sevre`", "just serve"),
         ("npm run build", "src/a.ts: Cannot find module 'built'", None),

@@ -15,20 +15,22 @@ README = (Path(__file__).parents[1] / "README.md").read_text()
 
 
 @pytest.mark.parametrize("shell", SHELLS)
-def test_a_typo_mended_once_gets_its_hint_and_the_key_types_it(shell):
-    typo, mended, again = re.findall(r"(?m)^\$ (g[it]{2} .*?) *(?:#.*)?$", README)[:3]
-    promised = re.search(r"(?m)^↳ (.*?\])", README)[1]
+def test_a_slip_gets_its_hint_at_once_and_another_mistake_once_it_was_mended(shell):
+    slip, typo, mended, again = re.findall(r"(?m)^\$ (.*?) *(?:#.*)?$", README)[:4]
+    at_once, promised = re.findall(r"(?m)^↳ (.*?\])", README)[:2]
     set_up(shell)
     learn("shell-init", shell, "--uninstall")
     assert learn("shell-init", shell, "--install").returncode == 0 and install.is_installed(shell)
-    add_program("git", '#!/bin/sh\necho "git ran $*"\n')
+    for name in ("git", "kubectl"):
+        add_program(name, f'#!/bin/sh\necho "{name} ran $*"\n')
 
     with closing(Pty(shell)) as terminal:
-        terminal.enter(typo)
+        assert terminal.hint_after(slip) == at_once
+        assert terminal.hint_after(typo) is None
         terminal.enter(mended)
         until(drained)  # by the worker that the hook started
         assert terminal.hint_after(again) == promised
-        assert "git ran log --oneline" in terminal.enter(ALT_I)
+        assert "kubectl ran get nodes" in terminal.enter(ALT_I)
     until(drained)
     assert hook_log.since(0) == []
     assert typo in learn("list").stdout

@@ -50,6 +50,8 @@ def _read(name: str, payload: Payload) -> HookEvent:
 
 
 def _reply(event: HookEvent, context: str) -> Payload:
+    if "<" in context or ">" in context:  # Gemini escapes them, which would spoil a `2>&1`
+        context += "\n(In this note, &lt; and &gt; stand for the shell's angle brackets.)"
     return protocol.context_reply(event._replace(name=_THEIRS.get(event.name, event.name)), context)
 
 

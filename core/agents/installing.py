@@ -44,6 +44,8 @@ class Installed(NamedTuple):
     obstacles: list[str]
     """What else in the file keeps them from running."""
     is_outdated: bool = False
+    has_plugin: bool = False
+    """The file turns on the plugin that we ship, which holds a hook of its own."""
 
     @property
     def guards(self) -> bool:

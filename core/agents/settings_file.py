@@ -70,7 +70,9 @@ class SettingsFile(NamedTuple):
         table, _, key = self.on_switch.partition(".")
         if as_table(settings.get(table)).get(key) is False:
             obstacles.append(f"`{self.on_switch}` is false there")
-        return Installed(_our_hooks(settings), obstacles)
+        plugins = as_table(settings.get("enabledPlugins"))
+        has_plugin = any(is_on and name.startswith("learn-tui@") for name, is_on in plugins.items())
+        return Installed(_our_hooks(settings), obstacles, has_plugin=has_plugin)
 
 
 def read_settings(path: str) -> tuple[str, Settings]:

@@ -36,6 +36,10 @@ def _check(workspace: Workspace, agent: str) -> Check | None:
         except (LearnError, OSError) as error:
             problems.append(explain(error).replace(" was left as it is", ""))
             continue
+        if found.has_plugin:
+            places.append(f"{paths.with_tilde(path)} as a plugin")
+            if not shutil.which("learn-tui"):
+                problems.append("learn-tui is not on the PATH, where the plugin looks for it")
         if found.hooks:
             places.append(paths.with_tilde(path) + (" with the guard" if found.guards else ""))
             option += f" {GUARD_OPTION}" if found.guards else ""

@@ -31,12 +31,12 @@ def test_a_fix_is_learned_and_told_at_a_piped_repeat(agent):
     assert stored() == [("cp site site.old", "cp -r site site.old")]
 
     (agent.project / "docs").mkdir()
-    before, after = agent.session(agent.shell("cp docs docs.old 2>&1 | tail -5"))
+    before, after = agent.session(agent.shell("cp docs docs.old | tail -5"))
     assert "cp -r docs docs.old" not in before
     assert after.count("cp -r docs docs.old") == 1
 
     until(drained)
-    imported = data("import")
+    imported = data("import", "--again")
     assert (imported["files"].keys(), imported["runs"]) == ({agent.name}, 3)
     assert (imported["added"], len(stored())) == (0, 2)
     [check] = [it for it in data("doctor")["checks"] if it["name"] == f"{agent.name} hook"]
@@ -77,6 +77,7 @@ def test_a_subagent_gets_the_digest(agent):
 def test_the_plugin_works_alone_and_says_things_once_beside_the_hook(agent):
     happen(push("cart"), push("tax"), COPIED)
     agent.run("plugin", "install", "learn-tui", "--marketplace", ROOT)
+    assert "as a plugin" in learn("doctor").stdout
     for name in ("site", "docs"):
         first, last = agent.session(copying(agent, name)[0])
         assert "search_learnings" in first
@@ -105,4 +106,4 @@ def test_the_guard_stops_a_third_try_and_lets_it_through_when_sent_again(agent):
     assert error not in refused and error in repeated
     assert repeated.count("was not run") == refused.count("was not run")
     until(drained)
-    assert (data("import")["added"], len(stored())) == (0, 3)
+    assert (data("import", "--again")["added"], len(stored())) == (0, 3)

@@ -199,3 +199,10 @@ def test_pis_endings(texts, is_error, ending):
     run = read("pi", sent).run
     assert (run.exit_code, run.output)[: len(ending)] == ending
     assert run.run_key == ""  # every session has a `call_0`
+
+
+def test_gemini_is_answered_in_its_own_names_and_warned_of_its_escapes():
+    gemini, event = all_agents()["gemini"], gemini_result("Output: a")
+    plain, escaped = (gemini.reply(event, it)["hookSpecificOutput"] for it in ("a", "a 2>&1"))
+    assert plain == {"hookEventName": "AfterTool", "additionalContext": "a"}
+    assert "&gt; stand for" in escaped["additionalContext"]

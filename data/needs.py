@@ -33,3 +33,5 @@ TASK_RUNNERS = {
     "make": ("target", "", "-C --directory"),
     "just": ("recipe", "", ""),
 }
+# What a runner says only once it has read its file.
+NO_SUCH_TASK = ("missing script", "does not contain recipe")

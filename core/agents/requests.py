@@ -41,7 +41,7 @@ def suggest_fix(workspace: Workspace, run: Run) -> dict[str, Any]:
     notes = (known[cause.id].accepted for cause in causes if cause.id in known)
     return {
         "suggestion": found and workspace.redactor.redact(found.text),
-        "why": found.why if found else "no rule and no synonym matches",
+        "why": found.explained if found else "no rule and no synonym matches",
         "destructive": bool(found and found.destructive),
         "advice": list(filter(None, notes)),
     }

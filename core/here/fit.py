@@ -4,7 +4,7 @@ import os
 import re
 from itertools import pairwise
 
-from ...data.needs import FILE_ENDINGS, MAKERS, SHELL_WORDS, TASK_RUNNERS
+from ...data.needs import FILE_ENDINGS, MAKERS, NO_SUCH_TASK, SHELL_WORDS, TASK_RUNNERS
 from .. import paths
 from ..cmdline.failure import NEVER_RAN
 from ..cmdline.parse import Command, Word
@@ -116,7 +116,7 @@ class _Walk:
     def _is_in_doubt(self, name: str) -> bool:
         """One that the failed line started may be an alias or a function, which no file shows."""
         failure = self.claim.failure
-        if name in SHELL_WORDS.split():
+        if name in SHELL_WORDS.split() or name in self.here.shell_names:
             return False
         if all(values(it)[:1] != [name] for it in failure.commands):
             return True
@@ -149,7 +149,9 @@ class _Walk:
         if self.is_sure and (
             has_moved or not (claim.is_kept(command) or claim.is_renamed(command))
         ):
-            _check_task(here, command)
+            # The runner may have found a file that we cannot, and has then said what it lacks.
+            said = "" if has_moved else claim.failure.error.text.lower()
+            _check_task(here, command, has_file=any(it in said for it in NO_SUCH_TASK))
             _check_files(claim, here, command, has_moved=has_moved)
             _check_purpose(claim, here, command)
 
@@ -175,7 +177,7 @@ def _check_repeated_values(claim: Claim, here: Here, command: Command) -> None:
             raise MisfitError(f"it repeats {value} from its example, and nothing here calls for it")
 
 
-def _check_task(here: Here, command: Command) -> None:
+def _check_task(here: Here, command: Command, *, has_file: bool) -> None:
     if command.program not in TASK_RUNNERS:
         return
     sort, verbs, moving = TASK_RUNNERS[command.program]
@@ -194,7 +196,9 @@ def _check_task(here: Here, command: Command) -> None:
         if not names[1:] or names[0] not in verbs.split():
             return
         del names[0]
-    if reason := tasks.why_unknown(here.disk, here.folder, sort, "".join(names[:1])):
+    name = "".join(names[:1])
+    reason = tasks.why_unknown(here.disk, here.folder, sort, name)
+    if reason and (reason.endswith(name) or not has_file):
         raise MisfitError(reason)
 
 

@@ -119,9 +119,14 @@ class Here:
             places = (os.path.join(folder, name) for name in names)
             if found := [it for it in places if self.exists(f"{it}/pyvenv.cfg")]:
                 return [os.path.relpath(place, self.folder) for place in found]
-            if not self.git or folder == self.git.root:
+            is_top = folder == self.git.root if self.git else not self._is_below_home(folder)
+            if is_top:
                 break
         return []
+
+    def _is_below_home(self, folder: str) -> bool:
+        """Whether its parent may still be a project's folder."""
+        return os.path.dirname(folder).startswith(self.environment.get("HOME", "~") + "/")
 
     @cached_property
     def git(self) -> Repository | None:

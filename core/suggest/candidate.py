@@ -27,16 +27,30 @@ class Suggestion(NamedTuple):
     learning_id: str = ""
     is_command: bool = True
     """False for a person's advice in words, which is shown but never put on a command line."""
+    caution: str = ""
+    """The harm that it does, or what about it is a guess."""
 
     @property
     def destructive(self) -> bool:
         return self.is_command and is_destructive(self.text)
 
     @property
+    def marks(self) -> str:
+        """What must be shown beside it, however short of room."""
+        marks = (self.caution, "destructive" if self.destructive else "")
+        return "".join(f"  ({mark})" for mark in marks if mark)
+
+    @property
+    def explained(self) -> str:
+        """`why`, and what the marks say."""
+        notes = (self.why, self.caution, "it is destructive" if self.destructive else "")
+        return "; ".join(filter(None, notes))
+
+    @property
     def hint(self) -> str:
         """The text, claiming no more than is known."""
         label = {LAST_TIME: "last time: ", OWN_ADVICE: "its own advice: "}.get(self.source, "")
-        return label + self.text + ("  (destructive)" if self.destructive else "")
+        return label + self.text + self.marks
 
 
 class Inquiry(NamedTuple):
@@ -60,5 +74,7 @@ class FixCandidate(NamedTuple):
 
 CandidateSource = Callable[[Inquiry], Iterator[FixCandidate]]
 """Yields its best first. It is read only as far as needed."""
+Fitting = Callable[[Inquiry, FixCandidate], FixCandidate]
+"""A gate that may also change a candidate, or mark it."""
 Gate = Callable[[Inquiry, FixCandidate], str]
 """The reason to drop a candidate, or an empty text to let it pass."""

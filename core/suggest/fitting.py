@@ -58,7 +58,7 @@ def venv_with_module(inquiry: Inquiry) -> Iterator[FixCandidate]:
     missing = missing_import(inquiry.failure.error.text)
     if inquiry.here and missing and (venv := _idle_venv(inquiry, missing)):
         path = os.path.relpath(inquiry.here.path(venv), inquiry.here.start.folder)
-        script = "activate.fish" if inquiry.run.session.startswith("fish-") else "activate"
+        script = "activate.fish" if inquiry.here.shell == "fish" else "activate"
         fix = f"source {shlex.quote(f'{path}/bin/{script}')} && {inquiry.failure.line}"
         yield FixCandidate(Suggestion(fix, f"the venv {path} has that module", VENV))
 

@@ -1,7 +1,8 @@
 """What to run instead of a command that failed. When unsure, nothing.
 
-Every suggestion takes one road: `SOURCES` offer candidates, `GATES` drop some, and the rest are
-ranked. Each stage is lazy, so a hook stops at the first candidate that gets through.
+Every suggestion takes one road: `SOURCES` offer candidates, `FITTINGS` mend or drop them, `GATES`
+drop more, and the rest are ranked. Each stage is lazy, so a hook stops at the first candidate that
+gets through.
 """
 
 import os
@@ -18,12 +19,15 @@ from .candidate import (
     OWN_ADVICE,
     RULE,
     CandidateSource,
+    Fitting,
     FixCandidate,
     Gate,
     Inquiry,
     Suggestion,
 )
 from .candidate import THESAURUS as THESAURUS
+from .cautions import marked_if_harmful
+from .fitting import fitted_to_here, venv_with_module
 from .rulebook import Found, Rulebook
 
 
@@ -66,12 +70,15 @@ def _weighed(
     environment: Mapping[str, str] | None,
     *,
     explain: bool,
+    sources: Sequence[CandidateSource] = (),
 ) -> Iterator[FixCandidate]:
     failure = Failure(run.command.strip(), run.output, run.exit_code or None)
     folder = run.cwd or workspace.cwd
     here = None if environment is None else look_at(folder, environment, failure.line)
     inquiry = Inquiry(workspace, run, failure, explain, here)
-    offered = (candidate for source in SOURCES for candidate in _offered(source, inquiry))
+    offered = (
+        candidate for source in sources or SOURCES for candidate in _offered(source, inquiry)
+    )
     return _ranked(_gated(inquiry, each, [*GATES, *gates]) for each in offered)
 
 
@@ -90,6 +97,8 @@ def _objection(gate: Gate, inquiry: Inquiry, candidate: FixCandidate) -> str:
 
 
 def _gated(inquiry: Inquiry, candidate: FixCandidate, gates: Sequence[Gate]) -> FixCandidate:
+    for fitting in FITTINGS:
+        candidate = candidate if candidate.dropped else fitting(inquiry, candidate)
     reasons = (_objection(gate, inquiry, candidate) for gate in gates)
     return candidate._replace(dropped=candidate.dropped or next(filter(None, reasons), ""))
 
@@ -107,13 +116,20 @@ def _ranked(gated: Iterator[FixCandidate]) -> Iterator[FixCandidate]:
             yield candidate
 
 
-def suggest_before_running(workspace: Workspace, command: str) -> Suggestion | None:
+def suggest_before_running(
+    workspace: Workspace,
+    command: str,
+    environment: Mapping[str, str] | None = None,
+    actor: str = HUMAN,
+) -> Suggestion | None:
     """The known fix for a command that has not run yet, but has failed here repeatedly."""
     known = workspace.index.tolerating(lambda: Rulebook(workspace).before_running(command.strip()))
     if not known:
         return None
-    suggestion = from_learning(known[0])
-    return suggestion._replace(why=f"it has failed {known[1]} times here; {suggestion.why}")
+    offer = from_learning(known[0])
+    offer = offer._replace(why=f"it has failed {known[1]} times here; {offer.why}")
+    run, sources = Run(command, 0, actor=actor), [lambda _: iter([FixCandidate(offer)])]
+    return chosen(_weighed(workspace, run, (), environment, explain=False, sources=sources))
 
 
 def suggest_correction_from_kg(command: str, thesaurus: Thesaurus | None) -> str | None:
@@ -193,9 +209,11 @@ def _shared_prose_for_agent(inquiry: Inquiry, candidate: FixCandidate) -> str:
 
 SOURCES: tuple[CandidateSource, ...] = (
     _learned_rules,
+    venv_with_module,
     _own_advice,
     _earlier_fixes,
     _near_names,
     _synonyms,
 )
+FITTINGS: tuple[Fitting, ...] = (fitted_to_here, marked_if_harmful)
 GATES: tuple[Gate, ...] = (_shared_prose_for_agent,)

@@ -108,7 +108,7 @@ def _suggested(workspace: Workspace, suggestion: Suggestion | None) -> Report:
         data = {"suggestion": None, "why": "no rule and no synonym matches"}
         return Report(data, warnings=workspace.problems, asides=["No suggestion."])
     text = suggestion.hint if suggestion.source == LAST_TIME else suggestion.text
-    why = f"{suggestion.why}; it is destructive" if suggestion.destructive else suggestion.why
+    why = suggestion.explained
     data = {"suggestion": text, "why": why, "source": suggestion.source}
     data |= {"destructive": suggestion.destructive}
     return Report(data, [text], workspace.problems, asides=[why])

@@ -149,6 +149,7 @@ def test_a_fix_of_several_lines_is_one_line_of_hint(start, shell):
 
 
 def test_a_destructive_fix_is_marked(start):
+    add_program("sudo", "")
     learning = data("capture", "ship out apples", "--exit-code", 9)
     learn("correct", learning["id"], "--correction", "sudo ship out apples")
     assert start(Pty, "bash").hint_after("ship out apples").endswith("(destructive)  [Alt-I]")

@@ -165,6 +165,7 @@ def test_the_hook_imports_little(home, command):
         return done.stdout, names
 
     add_program("sh", "")
+    add_program("ship", "")
     answer, names = imported("from learn_tui.app.main import main; main()")
     # From Python 3.14, a named tuple's annotations load modules of their own.
     _, allowed = imported(

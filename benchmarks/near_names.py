@@ -37,6 +37,7 @@ from learn_tui.data.names import EVERYDAY_PROGRAMS, OTHER_PROGRAMS
 COMPLETIONS = ["/usr/share/fish/completions", "/usr/share/zsh/functions/Completion"]
 CROWDED = {
     "gti status": (127, "git status"),
+    "gitt status": (127, "git status"),
     "cd dcos": (1, "cd docs"),
     "cat reprot.txt": (1, "cat report.txt"),
     "git checkout mian": (1, "git checkout main"),

@@ -58,6 +58,19 @@ def near_names(typed: str, names: Iterable[str], lenience: int = 0) -> dict[str,
     return {name: cost for name, cost in costs if cost is not None}
 
 
+def likely_names(typed: str) -> set[str]:
+    """What one of the commoner slips could have been made from, where names cannot be listed."""
+    names = {typed.lower(), typed.upper(), typed.capitalize()}
+    for at in range(len(typed) + 1 if len(typed) <= _LONGEST else 0):
+        head, letter, tail = typed[:at], typed[at : at + 1], typed[at + 1 :]
+        names |= {head + tail, head + tail[:1] + letter + tail[1:]}
+        for key in _KEY_ROWS + "-_.":
+            names.add(head + key + letter + tail)
+            if letter and _other_letter(letter, key, 0)[0] <= COMMON:
+                names.add(head + key + tail)
+    return names - {""}
+
+
 def clear_winner(costs: dict[str, int], *preferences: Callable[[], Collection[str]]) -> str:
     """The cheapest name, or "". Among close rivals, the first preference that names any decides."""
     cheapest = min(costs.values(), default=0)

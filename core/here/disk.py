@@ -4,7 +4,7 @@ import _thread
 import os
 import stat
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from ..errors import LearnError
@@ -12,6 +12,7 @@ from ..files import read_text
 
 FILE, PROGRAM, FOLDER = "file", "program", "folder"
 _LARGEST_FILE = 2**23
+_CROWDED_BYTES = 2**18
 _Seen = TypeVar("_Seen")
 
 
@@ -33,6 +34,18 @@ class Disk:
 
     def names(self, folder: str) -> list[str]:
         return self._look(os.listdir, folder, [])
+
+    def is_crowded(self, folder: str) -> bool:
+        """Whether listing it would be felt: its own size says that it has about 10,000 entries."""
+        return self._look(os.path.getsize, folder, 0) > _CROWDED_BYTES
+
+    def among(self, folder: str, names: Iterable[str]) -> list[str]:
+        """Those of `names` that are in `folder`, found without listing it."""
+
+        def present(_: str) -> list[str]:
+            return [name for name in names if os.access(f"{folder}/{name}", os.F_OK)]
+
+        return self._look(present, folder, [])
 
     def folders(self, folder: str) -> list[str]:
         return self._look(_folders, folder, [])

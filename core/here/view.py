@@ -113,7 +113,8 @@ class Here:
     @cached_property
     def venvs(self) -> list[str]:
         """Relative paths of those in this folder, or else in the nearest one above it."""
-        others = sorted(self.folders())[:_MOST_FOLDERS_TRIED]
+        crowded = self.disk.is_crowded(self.folder)
+        others = [] if crowded else sorted(self.folders())[:_MOST_FOLDERS_TRIED]
         for folder in paths.upwards(self.folder):
             names = dict.fromkeys([*_USUAL_VENVS, *(others if folder == self.folder else ())])
             places = (os.path.join(folder, name) for name in names)

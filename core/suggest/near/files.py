@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from ....data.names import ENDINGS, PATH_TAKERS, TWIN_ENDINGS
 from ...cmdline.parse import Word
-from ...cmdline.slips import COMMON, LIKELY, clear_winner, near_names
+from ...cmdline.slips import COMMON, LIKELY, clear_winner, likely_names, near_names
 from ...cmdline.word_forms import arguments, extension, family, is_flag
 from ...here.disk import FOLDER, PROGRAM
 from .suspect import Respelling, Suspect, respelt
@@ -107,7 +107,7 @@ def _mended(suspect: Suspect, typed: str, kind: str) -> str:
 
 def _part_meant(suspect: Suspect, folder: str, part: str, kind: str, rest: str) -> str:
     here = suspect.here
-    names = here.names(folder or ".")
+    names = _names_in(suspect, folder, part)
     costs = {name: cost for name, cost in near_names(part, names).items() if _same_sort(part, name)}
     stem, _, ending = part.rpartition(".")
     if ending in TWIN_ENDINGS:
@@ -125,6 +125,13 @@ def _part_meant(suspect: Suspect, folder: str, part: str, kind: str, rest: str) 
         return ""
     fitting = {name: cost for name, cost in costs.items() if _is(suspect, folder + name, kind)}
     return clear_winner(fitting, suspect.used)
+
+
+def _names_in(suspect: Suspect, folder: str, typed: str) -> list[str]:
+    disk, path = suspect.here.disk, suspect.here.path(folder)
+    if not disk.is_crowded(path):
+        return disk.names(path)
+    return disk.among(path, likely_names(typed) | {f"{typed}.{it}" for it in ENDINGS.split()})
 
 
 def _same_sort(typed: str, name: str) -> bool:

@@ -6,7 +6,7 @@ import shlex
 from ....data.names import EVERYDAY_PROGRAMS, OTHER_PROGRAMS, SUBCOMMANDS_OF
 from ... import paths
 from ...cmdline.programs import with_role
-from ...cmdline.slips import LIKELY, OTHER_CASE, clear_winner, near_names, slip_cost
+from ...cmdline.slips import COMMON, LIKELY, OTHER_CASE, clear_winner, near_names, slip_cost
 from ...cmdline.word_forms import extension, family
 from ...output.faults import says
 from .suspect import Respelling, Suspect, respelt
@@ -128,7 +128,8 @@ def _mistyped(suspect: Suspect) -> Respelling | None:
     scripts = set(here.names()) if extension(word.value) else set()
     names = here.programs | here.shell_names | _BUILTINS | own | scripts
     costs = near_names(word.value, names)
-    costs |= near_names(word.value, names & _EVERYDAY | {"python", "pip"}, lenience=1)
+    everyday = near_names(word.value, names & _EVERYDAY | {"python", "pip"}, lenience=1)
+    costs |= {name: cost for name, cost in everyday.items() if cost <= COMMON}
     costs = {name: cost for name, cost in costs.items() if _is_likely(suspect, name, cost, own)}
     # What follows can vouch for a program that the word alone would not: `got status`.
     verb = "".join(suspect.words[1:2])

@@ -240,3 +240,13 @@ def test_an_empty_folder_and_a_run_judged_by_its_text_get_nothing(shop):
     (shop.parent / "empty").mkdir()
     assert near(shop.parent / "empty", "npm run build") is None
     assert candidates(Workspace(str(shop)), Run("cd dcos", 1, cwd=str(shop))) == []
+
+
+def test_a_crowded_folder_is_not_listed(shop, monkeypatch):
+    listed, listdir = [], os.listdir
+    monkeypatch.setattr("learn_tui.core.here.disk._CROWDED_BYTES", -1)
+    monkeypatch.setattr(os, "listdir", lambda path: listed.append(path) or listdir(path))
+    assert near(shop, "cat reprot.py requirments.txt") == "cat report.py requirements.txt"
+    assert near(shop, "cd Docs") == "cd docs"
+    assert near(shop, "cat cat.txt") is None
+    assert str(shop) not in listed

@@ -5,11 +5,14 @@ A refusal costs the agent a turn, so each doubt lets the command through.
 
 import json
 import os
+import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..capture import passes, shell_session
+from ..cmdline.parse import split_commands
 from ..cmdline.run import Run
+from ..cmdline.word_forms import essence, mentions
 from ..learnings.index import lookup_key
 from ..learnings.workspace import Workspace
 
@@ -36,6 +39,7 @@ class _Earlier(NamedTuple):
     kind: str
     exit_code: int | None
     output: str
+    correction: str
 
 
 def refusal_of(workspace: Workspace, run: Run, environment: Mapping[str, str]) -> Refusal | None:
@@ -45,24 +49,19 @@ def refusal_of(workspace: Workspace, run: Run, environment: Mapping[str, str]) -
     workspace.require_redaction()
     command = workspace.redactor.redact(run.command)
     rows = passes.failures_like(workspace, command)
-    if not (attempt := rows and passes.attempt_of(command, workspace.cwd)):
+    if not rows or not (attempt := passes.attempt_of(command, workspace.cwd)):
         return None
     _work_out_causes(workspace, rows)
     failures = _standing_failures(workspace, attempt, rows)
-    others = [it for it in failures if it.session != failures[0].session]
-    if not others:
+    if (sessions := len({it.session for it in failures})) < 2:
         return None
-    # A value that the fix takes from the error, such as a branch, may be another one today.
-    last, before = (
-        run._replace(exit_code=it.exit_code or 1, output=it.output, cwd=workspace.cwd)
-        for it in (failures[0], others[0])
+    expected = run._replace(
+        exit_code=failures[0].exit_code or 1, output=failures[0].output, cwd=workspace.cwd
     )
-    fix = _proven_fix(workspace, last, environment)
-    if not fix or _has_changed(last, environment):
+    fix = _todays_fix(workspace, expected, failures, environment)
+    if not fix or _has_changed(expected, environment):
         return None
-    if last != before and fix[:1] != (_proven_fix(workspace, before, environment) or ())[:1]:
-        return None
-    return Refusal(fix, last, len({it.session for it in failures}), attempt)
+    return Refusal(fix, expected, sessions, attempt)
 
 
 def _work_out_causes(workspace: Workspace, rows: list[int]) -> None:
@@ -80,7 +79,7 @@ def _standing_failures(
     """Its failures since it last passed that have the latest one's cause, newest first."""
     found = workspace.index.db.execute(
         "SELECT command, working_dir, causes.session, causes.captured_at, cause, kind, exit_code, "
-        "error_output FROM causes JOIN learnings USING (row) JOIN details USING (row) "
+        "error_output, correction FROM causes JOIN learnings USING (row) JOIN details USING (row) "
         "WHERE cause IN (SELECT cause FROM causes WHERE row IN (SELECT value FROM json_each(?1))) "
         "AND causes.project = ?2 AND causes.captured_at > ?3 "
         f"AND causes.store IN ({workspace.index.numbers(workspace.stores)}) "
@@ -96,6 +95,31 @@ def _standing_failures(
     same = {place for place in places if passes.attempt_of(*place) == attempt}
     alike = [it for it in alike if (it.command, it.folder) in same]
     return [it for it in alike if (it.cause, it.kind) == (alike[0].cause, "mistake")]
+
+
+def _todays_fix(
+    workspace: Workspace, run: Run, failures: list[_Earlier], environment: Mapping[str, str]
+) -> "Suggestion | None":
+    """The gates believe an error, but this one is old: a branch that it names may be gone."""
+
+    def fix_for(output: str) -> "Suggestion | None":
+        return _proven_fix(workspace, run._replace(output=output), environment)
+
+    fix = fix_for(run.output)
+    if not fix or (_words(fix.text) - _words(run.command)).isdisjoint(_words(run.output)):
+        return fix
+    today = fix_for("")
+    if not today or today.rule_id != fix.rule_id:
+        return None
+    if essence(today.text) not in {essence(fix.text), *(essence(it.correction) for it in failures)}:
+        return today  # it has been given this folder's own values
+    earlier = fix_for(next(it.output for it in failures if it.session != failures[0].session))
+    is_steady = earlier and essence(earlier.text) == essence(today.text) == essence(fix.text)
+    return fix if is_steady else None
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text))
 
 
 def _proven_fix(
@@ -122,8 +146,6 @@ def _proven_fix(
 
 def _has_changed(run: Run, environment: Mapping[str, str]) -> bool:
     """Whether the program or the file that the error missed is there by now."""
-    from ..cmdline.parse import split_commands
-    from ..cmdline.word_forms import mentions
     from ..here.view import look_at
     from ..output.faults import says
 

@@ -69,7 +69,9 @@ def note_pass(workspace: Workspace, run: Run) -> None:
         return
     when = run.time or time.time()
     for lead, command in _parts(workspace.redactor.redact(run.command)):
-        attempt = failures_like(workspace, command) and attempt_of(command, workspace.cwd, lead)
+        if not failures_like(workspace, command):
+            continue
+        attempt = attempt_of(command, workspace.cwd, lead)
         if attempt and last_pass(workspace, attempt) < when:
             make_folder(paths.state_dir())
             make_folder(os.path.dirname(path := _path(workspace, attempt)))

@@ -110,9 +110,25 @@ def test_a_check_that_found_fault_is_never_refused():
     assert refusal("ruff check .") == ""
 
 
-def test_a_fix_that_names_another_days_branch_is_no_reason():
+def test_the_fix_is_for_todays_branch_and_only_while_it_needs_one():
+    for step in ("init -q -b vat", "remote add origin ../remote.git"):
+        subprocess.run(f"git {step}", shell=True, check=True)
     happen(push("cart"), push("tax"))
-    assert refusal("git push") == ""
+    assert "`git push --set-upstream origin vat`" in refusal("git push")
+    for step in ("remote origin", "merge refs/heads/vat"):
+        subprocess.run(f"git config branch.vat.{step}", shell=True, check=True)
+    assert refusal("git push", "s4") == ""
+
+
+def test_a_name_that_changes_from_error_to_error_is_no_reason():
+    def locked(name):
+        failed = ("git unlock", 1, f"error: profile '{name}' is locked")
+        return [failed, (f"git unlock --profile {name}", 0, "")]
+
+    happen(locked("dev"), locked("ops"))
+    assert refusal("git unlock") == ""
+    happen(locked("ops"), days_ago=0.5)
+    assert "--profile ops" in refusal("git unlock")
 
 
 def test_a_missing_program_is_refused_only_while_it_is_missing(home, monkeypatch):

@@ -161,15 +161,22 @@ def _only_looks(gone: list[Step], new: list[Step]) -> bool:
 def _is_the_look_meant(old: Step, new: Step) -> bool:
     """Whether the failed command was a try at this look, as `git stauts` and `dir src` are."""
     typed, meant = ("".join(step.words).replace("-", "").lower() for step in (old, new))
-    if _asks(new) and not _asks(old):
-        asking = [word.lstrip("-") for word in new.words if word not in old.words]
-        tries = [word.lstrip("-") for word in old.words if word not in new.words]
-        return typed == meant or any(is_typo(a, b) for a in tries for b in asking)
     if _asks(old) or typed == meant:
         return True
+    if _asks(new):
+        asking, tries = (
+            [word.lstrip("-") for word in one.words if word not in other.words]
+            for one, other in ((new, old), (old, new))
+        )
+        return any(is_typo(a, b) for a in tries for b in asking)
     if family(old.program) == family(new.program):
         return old.verb not in _WORKING or old.looks or old.verb == new.verb or _slipped(old, new)
-    if is_typo(old.program, new.program):
+    return _is_the_program_meant(old, new)
+
+
+def _is_the_program_meant(old: Step, new: Step) -> bool:
+    asks_a_tool = old.looks and new.program not in ("git", *with_role("look", "question"))
+    if asks_a_tool or is_typo(old.program, new.program):
         return True
     if _works(old) or new.program in ("man", "which", "type", "whereis", "tldr"):
         return old.looks and not new.operands[1:] and old.operands == new.operands
@@ -205,7 +212,8 @@ def _narrows(old: Step, new: Step) -> bool:
     if not (old.checks and new.checks and old.program == new.program):
         return False
     if not added:
-        return any(it in safeguards.WIDENING_OPTIONS.split() or _is_place(it) for it in removed)
+        has_fewer = any(map(_is_place, removed)) and any(map(_is_place, new.operands))
+        return has_fewer or any(it in safeguards.WIDENING_OPTIONS.split() for it in removed)
     return _filters_more(new, removed, added) or _looks_at_less(old, new, removed, added)
 
 

@@ -35,7 +35,6 @@ class _Walk:
         self.is_sure = True
         """No command so far can have made a file or a program."""
         self.knows_git = True
-        self.has_chmod = False
 
     def take(self, command: Command) -> bool:
         """False once nothing more can be told."""
@@ -55,7 +54,6 @@ class _Walk:
         is_inert = git_fit.verb_of(command) in ("add", "stash", "config") if is_git else False
         self.is_sure = self.is_sure and (is_inert or command.program in _INERT)
         self.knows_git = self.knows_git and not git_fit.moves_head(command)
-        self.has_chmod = self.has_chmod or command.program == "chmod"
         return "PATH=" not in " ".join(values(command))
 
     def _enter(self, command: Command) -> bool:
@@ -127,8 +125,6 @@ class _Walk:
         if not self.here.exists(path):
             raise MisfitError(f"there is no file {path}")
         is_new = not self.claim.was_typed(command.words[0].value)
-        if is_new and not (self.here.is_executable(path) or self.has_chmod):
-            raise MisfitError(f"{path} is not executable")
         venv = re.fullmatch(r"(.+)/bin/python[\d.]*", path)
         if is_new and venv and self.here.exists(f"{venv[1]}/pyvenv.cfg"):
             self._check_venv(venv[1])
@@ -157,7 +153,7 @@ class _Walk:
 
 
 def _check_repeated_values(claim: Claim, here: Here, command: Command) -> None:
-    """A process, an id, a message or an address belongs to the day that it was typed."""
+    """No variable is set as it is already, and no value is the example's for no reason."""
     words = [word.value for word in command.prefix + command.words]
     for previous, value in zip(["", *words], words, strict=False):
         name, is_set, setting = value.partition("=")
@@ -165,16 +161,24 @@ def _check_repeated_values(claim: Claim, here: Here, command: Command) -> None:
         is_new = is_variable and not claim.was_typed(value)
         if is_new and here.environment.get(name) == setting and len(claim.commands) <= 2:
             raise MisfitError(f"{name} has that value already")
-        if not claim.is_repeated(value):
-            continue
-        is_address = "://" in value or value.startswith("git@")
-        if (
-            (command.program == "kill" and value.isdigit() and not previous.startswith("-s"))
-            or re.fullmatch(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,64}", value)
-            or ("commit" in words and re.fullmatch("-a?m|--message", previous))
-            or (claim.foreign and is_address and (is_variable or command.program == "git"))
-        ):
+        if claim.is_repeated(value) and _is_of_its_day(claim, command, previous, value):
             raise MisfitError(f"it repeats {value} from its example, and nothing here calls for it")
+
+
+def _is_of_its_day(claim: Claim, command: Command, previous: str, value: str) -> bool:
+    """A process, an id, a message, an address, or a file that happened to be in the way."""
+    verb = git_fit.verb_of(command) if command.program == "git" else ""
+    if verb in ("add", "rm", "checkout", "restore") or command.program == "rm":
+        is_one_file = value.startswith("/") or (verb and extension(value))
+        if is_one_file and not claim.is_in_error(value.rstrip("/").rpartition("/")[2]):
+            return True
+    if "://" in value or value.startswith("git@"):
+        return claim.foreign and bool(verb or re.match(r"[A-Z_]+=", value))
+    if verb == "commit":
+        return bool(re.fullmatch("-a?m|--message", previous))
+    if command.program == "kill":
+        return value.isdigit() and previous != "-s"
+    return bool(re.fullmatch(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,64}", value))
 
 
 def _check_task(here: Here, command: Command, *, has_file: bool) -> None:
@@ -216,10 +220,15 @@ def _check_files(claim: Claim, here: Here, command: Command, *, has_moved: bool)
         path = here.expanded(word)
         if not path or not (is_new or (is_script and has_moved) or program == "chmod"):
             continue
-        is_file = extension(path)[1:] in FILE_ENDINGS.split() or path.startswith(("./", "../"))
-        is_file = is_file or (is_path(path) and program in with_role("file-tool", "interpreter"))
-        if is_file and not re.search(r"[\s:=]", path) and not here.exists(path):
+        if _is_a_file(path, program) and not here.exists(path):
             raise MisfitError(f"there is no file {path}")
+
+
+def _is_a_file(word: str, program: str) -> bool:
+    if re.search(r"[\s:=]", word):
+        return False
+    takes_paths = program in with_role("file-tool", "interpreter") or not word.startswith("/")
+    return extension(word)[1:] in FILE_ENDINGS.split() or (is_path(word) and takes_paths)
 
 
 def _outputs(command: Command) -> list[Word]:
@@ -241,16 +250,25 @@ def _check_purpose(claim: Claim, here: Here, command: Command) -> None:
     if program in ("mkdir", "touch"):
         for name in names:
             _check_creation(claim, here, name)
-    elif program == "chmod" and names[0].endswith("+x") and all(map(here.is_executable, names[1:])):
-        if not claim.failure.error.lines or claim.failure.exit_code == NEVER_RAN[0]:
-            raise MisfitError(f"{' '.join(names[1:])} is executable already")
+    elif program == "chmod" and names[0].endswith("+x"):
+        _check_chmod(claim, here, names[1:])
     elif program in ("rm", "cp") and re.fullmatch(r"-\w*[rR]\w*", added):
         if not any(map(here.is_folder, names if program == "rm" else names[:-1])):
             raise MisfitError(f"there is no folder {names[0]}")
-    elif program == "npx" and not claim.was_typed("npx") and not claim.was_taught(names[0]):
-        places = (f"{it}/node_modules/.bin/{names[0]}" for it in paths.upwards(here.folder))
-        if not any(map(here.exists, places)):
-            raise MisfitError(f"{names[0]} is not in node_modules, so npx would fetch it by name")
+    elif program == "npx":
+        _check_npx(claim, here, names[0])
+
+
+def _check_chmod(claim: Claim, here: Here, files: list[str]) -> None:
+    could_not_run = not claim.failure.error.lines or claim.failure.exit_code == NEVER_RAN[0]
+    if could_not_run and all(map(here.is_executable, files)):
+        raise MisfitError(f"{' '.join(files)} is executable already")
+
+
+def _check_npx(claim: Claim, here: Here, name: str) -> None:
+    places = (f"{it}/node_modules/.bin/{name}" for it in paths.upwards(here.folder))
+    if not (claim.was_typed("npx") or claim.was_taught(name) or any(map(here.exists, places))):
+        raise MisfitError(f"{name} is not in node_modules, so npx would fetch it by name")
 
 
 def _check_creation(claim: Claim, here: Here, name: str) -> None:

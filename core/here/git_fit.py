@@ -1,6 +1,7 @@
 """Holding a git command against the repository's branches and remotes. Lean."""
 
 import re
+from itertools import pairwise
 
 from ..cmdline.parse import Command, Word
 from ..cmdline.word_forms import is_flag, subcommand_at
@@ -11,6 +12,7 @@ from .view import Here
 _TRUNKS = {"main", "master", "develop", "trunk"}
 _CREATING = {"-b", "-B", "-c", "-C", "--create", "--orphan"}
 _TRACKING = {"-u", "--set-upstream"}
+_UPSTREAM = {"-u", "--set-upstream-to"}
 _WITH_VALUE = {"-o", "--push-option", "--depth", "-s", "-X", "-m", "--message"}
 _WITHOUT_REPOSITORY = {"", "init", "clone", "config", "version", "help", "ls-remote"}
 
@@ -30,26 +32,40 @@ def fit_git(claim: Claim, here: Here, command: Command, *, has_moved: bool, is_s
     """`has_moved`: it runs in another folder than the failed command did.
     `is_sure`: no earlier command of the fix can have made a branch or a file."""
     verb, git = verb_of(command), here.git
-    words = command.words[subcommand_at(values(command)) + 1 :]
-    pairs = zip(command.words[-len(words) - 1 :], words, strict=False)
-    operands = [it for was, it in pairs if not is_flag(it.value) and was.value not in _WITH_VALUE]
+    words, operands = _arguments(command)
+    options = {word.value for word in words}
     if not git and has_moved and is_sure and verb not in _WITHOUT_REPOSITORY:
         raise MisfitError(f"{here.folder} is in no git repository")
     if claim.is_kept(command) or claim.is_renamed(command):
         return
     if verb in ("push", "pull"):
-        _fit_transfer(claim, git, verb, operands, {word.value for word in words})
-    elif verb == "branch" and any(re.match("-u$|--set-upstream-to", it.value) for it in words):
+        _fit_transfer(claim, git, verb, operands, options)
+    elif verb == "branch" and any(it.partition("=")[0] in _UPSTREAM for it in options):
         _fit_upstream(claim, git, words)
-    elif git and git.lists_refs:
-        if verb == "init" and not operands and git.root == here.folder:
-            raise MisfitError("this is a git repository already")
-        if verb in ("checkout", "switch") and operands and is_sure:
-            _fit_switch(claim, here, git, operands[0].value, {word.value for word in words})
-        for name in (word.value for word in operands):
-            is_other = name not in (git.branch, *_TRUNKS) and claim.is_repeated(name)
-            if is_other and name in git.branches and not here.exists(name):
-                raise MisfitError(f"nothing here points to the example's branch, {name}")
+    elif git and verb == "init" and not operands and git.root == here.folder:
+        raise MisfitError("this is a git repository already")
+    elif git and git.lists_refs and operands:
+        _fit_branches(claim, here, git, command, is_sure=is_sure)
+
+
+def _arguments(command: Command) -> tuple[list[Word], list[Word]]:
+    """The words after the subcommand, and those of them that are no option or option's value."""
+    words = command.words[subcommand_at(values(command)) :]
+    free = (word for previous, word in pairwise(words) if previous.value not in _WITH_VALUE)
+    return words[1:], [word for word in free if not is_flag(word.value)]
+
+
+def _fit_branches(
+    claim: Claim, here: Here, git: Repository, command: Command, *, is_sure: bool
+) -> None:
+    names = [word.value for word in _arguments(command)[1]]
+    if verb_of(command) in ("checkout", "switch") and is_sure:
+        options = {word.value for word in _arguments(command)[0]}
+        _fit_switch(claim, here, git, names[0], options)
+    for name in names:
+        is_other = name not in (git.branch, *_TRUNKS) and claim.is_repeated(name)
+        if is_other and name in git.branches and not here.exists(name):
+            raise MisfitError(f"nothing here points to the example's branch, {name}")
 
 
 def fit_alias(claim: Claim, here: Here, command: Command) -> None:
@@ -131,7 +147,7 @@ def _fit_upstream(claim: Claim, git: Repository | None, words: list[Word]) -> No
         option, _, value = word.value.rpartition("=")
         if is_flag(value) or claim.was_typed(word.value):
             continue
-        is_upstream = bool(option) or words[words.index(word) - 1].value.startswith("-")
+        is_upstream = bool(option) or words[words.index(word) - 1].value in _UPSTREAM
         remote, _, name = value.partition("/") if is_upstream else ("", "", value)
         name = name if claim.is_in_error(name) else _current(git, name)
         if is_upstream:

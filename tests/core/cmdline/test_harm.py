@@ -123,6 +123,8 @@ HARMLESS = """
     docker build . → docker build -t shop .
     docker build → docker build .
     go test → go test ./...
+    go test ./cart → cd cart && go test
+    grep Config lib.go → go doc lib Config
     pytest --fitler cart → pytest --filter cart
     pytest test/a.py → pytest tests/a.py
     pytest → python -m pytest

@@ -70,6 +70,7 @@ just serv | just serve
 python app | python app.py
 tabulate a | source .venv/bin/activate && tabulate a
 ./run.sh | chmod +x run.sh && ./run.sh
+run.sh | ./run.sh
 ./a | gcc app.py -o a && ./a
 cd out | mkdir -p out && cd out
 mkdir docs2/a | mkdir -p docs2/a
@@ -99,7 +100,6 @@ python main | python main.py | there is no file main.py
 python app.py | cd docs && python app.py | there is no file app.py
 pip install | pip install -r requirements.txt | there is no file requirements.txt
 go.sh | ./go.sh | there is no file ./go.sh
-run.sh | ./run.sh | ./run.sh is not executable
 ./ok.sh | chmod +x ok.sh && ./ok.sh | ok.sh is executable already
 make | source .env && make | there is no file .env
 npm i | bun install | bun is not installed
@@ -118,6 +118,7 @@ git push | git pull --rebase && git push | has no upstream to pull from
 git rebase | git rebase nav | the example's branch, nav
 git status | git init && git status | a git repository already
 git commit | git commit -m 'add tax' | it repeats add tax
+git commit | git add app.py && git commit | it repeats app.py
 make test | kill 4242 && make test | it repeats 4242
 docker run a | docker rm 3f2a9c1d && docker run a | it repeats 3f2a9c1d
 python app.py | export MODE=dev && python app.py | MODE has that value already
@@ -152,6 +153,14 @@ def test_the_error_gives_a_value_its_reason(project, environment):
 def test_npx_fetches_nothing_by_a_name_that_was_only_typed(project, environment):
     assert "npx would fetch it" in fit(environment, "htpo", "npx htpo", taught="npx semver 1")
     assert fit(environment, "degit a", "npx degit a", taught="npx degit b") == "npx degit a"
+
+
+def test_an_upstream_is_set_for_the_current_branch(project, environment):
+    prepare(REPOSITORY)
+    fix = "git branch --set-upstream-to=origin/{0} {0} && git pull".format
+    assert fit(environment, "git pull", fix("nav")) == "no: there is no branch origin/pay"
+    prepare("git fetch -q")
+    assert fit(environment, "git pull", fix("nav")) == fix("pay")
 
 
 def test_an_address_stays_in_its_project(project, environment):

@@ -8,6 +8,38 @@ the first that fits a line wins. `tests/data/test_faults.py` says what every tra
 _REFUSED = r"(?:unknown|unrecogni[sz]ed|invalid|illegal|bad|no such"
 
 FAULTS = {
+    ("network fault", "transient"): {
+        r"could(?:n't| not) resolve (?:host|proxy)|no such host|failure in name resolution"
+        r"|\b(?:enotfound|eai_again)\b|nodename nor servname": "Could not resolve host: a.example",
+        r"connection (?:reset|timed out|closed by|was reset|aborted)|\be(?:connreset|timedout)\b"
+        r"|socket hang up|closed by remote host": "read: connection reset by peer",
+        r"(?:i/o|handshake|gateway|read) time(?:out|d out)|client\.timeout exceeded"
+        r"|(?:port \d+|connect|recv failure): operation timed out": "TLS handshake timeout",
+        r"network is (?:unreachable|down)|no route to host|error connecting to [\w-]+\.\w"
+        r"|check your (?:internet|network) connection|spurious network error"
+        r"|could not connect to the endpoint url": "error connecting to api.example.com",
+        r"end hung up unexpectedly|early eof|unexpected disconnect|ssl_error_syscall"
+        r"|\"http\S+ (?:unexpected )?eof|http/?2.{0,40}(?:stream|framing)": "fatal: early EOF",
+        r"bad gateway|service (?:temporarily )?unavailable"
+        r"|(?:http|error:|status(?: code)?:?) 50[234]\b": "HTTP 502: Bad Gateway",
+        # A server on this machine does not come up by itself.
+        r"(?:dial tcp:?|(?:failed to|couldn't) connect to|ssh: connect to host) "
+        r"(?!localhost|127\.|\[?::1|0\.0)(?:lookup |\S+\.\w)": "dial tcp 192.0.2.1:443",
+        r"rpc failed; curl|ssl_connect|kex_exchange_identification|gnutls_handshake|proxyconnect"
+        r"|empty reply from server|can't assign requested address": "error: RPC failed; curl 56",
+        r"x509: osstatus": "tls: failed to verify certificate: x509: OSStatus -26276",
+    },
+    ("rate limit", "transient"): {
+        r"rate limit (?:exceeded|reached)|too ?many ?requests|throttlingexception": (
+            "API rate limit exceeded"
+        ),
+    },
+    ("held lock", "transient"): {
+        r"\.lock'?: file exists|another git process|could not get lock|database is locked"
+        r"|timeout waiting to lock|parallel golangci-lint is running|text file busy": (
+            "fatal: Unable to create '.git/index.lock': File exists."
+        ),
+    },
     ("command not found", "missing no-program"): {
         r"command not found": "bash: gti: command not found",
         r"not recognized as": "'gti' is not recognized as an internal or external command",
@@ -24,14 +56,18 @@ FAULTS = {
     },
     ("no such subcommand", "usage"): {
         r"is not a \S+ command": "git: 'psh' is not a git command.",
-        r"(?:unknown|no such) (?:sub)?command": "error: no such command: `biuld`",
+        r"(?:unknown|no such|unrecogni[sz]ed) (?:sub)?command": "error: no such command: `biuld`",
         r"不是一[个個] git|깃 명령이 아닙|kein git-befehl|pas une commande|no es un comando"
         r"|non è un comando|не является командой": "git: 'psh' ist kein Git-Befehl.",
     },
     ("no such task", "missing not-rights"): {
         r"no rule to make": "make: *** No rule to make target 'al'.",
         r"missing script": 'npm error Missing script: "dve"',
+        r"script not found|selected packages has an? \S+ script": 'error: Script not found "dve"',
         r"no task ": "error: no task named dve",
+    },
+    ("no such repository", "missing"): {
+        r"could not resolve to a repository|repository not found": "ERROR: Repository not found.",
     },
     ("module not found", "missing not-installed"): {r"no module named": "No module named pytest"},
     ("module not found", "missing"): {r"cannot find (?:module|package)": "Cannot find module 'a'"},
@@ -53,6 +89,9 @@ FAULTS = {
         r"build constraints exclude": "package a: build constraints exclude all Go files in /a",
     },
     ("no upstream branch", ""): {r"no upstream": "The current branch a has no upstream branch."},
+    ("in use by a worktree", ""): {
+        r"used by worktree|already checked out at": "error: cannot delete 'a' used by worktree",
+    },
     ("already exists", "exists"): {
         r"already exists|file exists": "tag 'v1' already exists",
         r"已[经經]?存在|が存在します|이미 있|existiert bereits|existe déjà|(?:ya|já) existe"
@@ -120,6 +159,8 @@ FAULTS = {
         # A count, unlike `port 5432 failed` or `10.0.0.1:80 failed`.
         r"(?:(?<![\w.:/#-])(?<![a-z] )|\b(?:tests?|files|and|with|has) )[1-9]\d* "
         r"(?:failed|failing)\b": "Tests: 1 failed, 3 passed",
+        r"^ *[1-9]\d* fail$": " 4 pass\n 2 fail",
+        r"^husky - \S+ (?:script failed|hook exited)|^- hook id: ": "- hook id: mypy",
         r"test result: failed|test run failed": "error: test run failed",
         r"^conflict |could not apply": "error: could not apply the patch",
         r"\[error\] found \d+ error": " [ERROR] Found 1 error",

@@ -90,6 +90,12 @@ LINTERS: dict[str, Linter] = {
             ),
         ],
     },
+    "black": {
+        "patterns": [r"(?P<message>[Ww]ould reformat):? \S+\.pyi?$"],
+        "name": "format",
+        "language": "Python",
+        "samples": [("Would reformat: a.py\n1 file would be reformatted\n", ["format"])],
+    },
     "flake8": {
         "programs": ["flake8"],
         "samples": [("./a.py:3:80: E501 line too long (88 > 79 characters)\n", ["E501"])],
@@ -249,6 +255,44 @@ LINTERS: dict[str, Linter] = {
             ),
         ],
     },
+    "bun test": {
+        "patterns": [r" *\(fail\) (?P<name>.+?)(?: \[[\d.]+m?s\])?$"],
+        "language": "JS/TS",
+        "names_tests": True,
+        "samples": [
+            (
+                "(pass) till > opens [0.1ms]\n(fail) till > gives change [0.29ms]\n\n"
+                "1 tests failed:\n(fail) till > gives change [0.29ms]\n",
+                ["till > gives change"],
+            ),
+        ],
+    },
+    "playwright": {
+        "patterns": [
+            r" +(?:✘ +\d+|\d+\)) (?:\[[\w -]+\] › )?\S+:\d+:\d+ › (?P<name>.+?)"
+            r"(?: \(retry #\d+\))?(?: \([\d.]+m?s?\))?(?: ─+)?$",
+        ],
+        "otherwise": r" +\d+ failed\n +(?:\[[\w -]+\] › )?\S+:\d+:\d+ › (?P<name>.+?)(?: ─+)?$",
+        "language": "JS/TS",
+        "names_tests": True,
+        "samples": [
+            (
+                "  ✓  1 [chromium] › a.spec.ts:3:1 › till › opens (1.2s)\n"
+                "  ✘  2 [chromium] › a.spec.ts:9:1 › till › pays (2ms)\n\n"
+                "  1) [chromium] › a.spec.ts:9:1 › till › pays ─────\n",
+                ["till › pays"],
+            ),
+            ("  1 failed\n    a.spec.ts:9:1 › till › pays\n  1 passed (8s)\n", ["till › pays"]),
+        ],
+    },
+    "prettier": {
+        "patterns": [r"(?:\[warn\] )?(?P<message>Code style issues found)"],
+        "name": "format",
+        "language": "JS/TS",
+        "samples": [
+            ("[warn] a.ts\n[warn] Code style issues found in the above file.\n", ["format"])
+        ],
+    },
     "mocha": {
         "programs": ["mocha"],
         "patterns": [r"  \d+\) (?P<name>.+(?:\n {7}.+){0,9}):\n\n? {5,6}\S"],
@@ -277,6 +321,12 @@ LINTERS: dict[str, Linter] = {
             ),
             ("error[E0382]: borrow of moved value: `s`\n", ["E0382"]),
         ],
+    },
+    "rustfmt": {
+        "patterns": [r"(?P<message>Diff in) \S+\.rs(?::\d+| at line \d+):"],
+        "name": "format",
+        "language": "Rust",
+        "samples": [("Diff in /shop/src/main.rs:3:\n-fn main(){}\n", ["format"])],
     },
     "clippy": {
         "programs": ["clippy"],

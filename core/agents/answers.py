@@ -143,11 +143,14 @@ def _may_be_told(suggestion: "Suggestion", run: Run) -> bool:
 
 
 def _told(workspace: Workspace, run: Run, suggestion: "Suggestion | None", opening: str) -> str:
+    from ..suggest.candidate import RETRY_ADVICE
     from ..suggest.suggest import LAST_TIME, THESAURUS
 
     if not suggestion or not _may_be_told(suggestion, run):
         return ""
     fix = workspace.redactor.redact(suggestion.text)
+    if suggestion.source == RETRY_ADVICE:
+        return f"learn-tui: {fix.capitalize()}."
     if not suggestion.is_command:
         return f"learn-tui: {opening} The user's note on it: {one_line(fix)}"
     if suggestion.rule_id:

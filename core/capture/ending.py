@@ -9,6 +9,7 @@ _CLUES = (
     *("error", "fail", "fatal", "not found", "unknown", "usage", "option", "no matches", "abort"),
     *("traceback", "panic", "issue", "offense", "reformat", "diff in", "no module", "err_", "err!"),
     *("***", ".go:", "hook id", 'et "http', 'st "http', "http 4", "http 5"),
+    *("connect", "timeout", "timed out", "resolve host", "no such file"),
 )
 _ALL_WELL = (" 0 fail", " 0 error", "no error", "no issue", "\n0 issue", "failures: 0, errors: 0")
 _SANDBOX = ("read-only file system", "blocked by sandbox", "sandbox denied")

@@ -6,11 +6,14 @@ from ..cmdline.failure import is_failure
 from ..cmdline.harm import harm_in
 from ..cmdline.programs import with_role
 from ..cmdline.roles import Step, steps_of
-from ..cmdline.run import Run
+from ..cmdline.run import HUMAN, Run
 from ..cmdline.word_forms import is_flag
 from ..output.complaint import Complaint
+from ..output.hidden import gives_a_verdict
 from ..paths import is_inside
+from ..rules.remedy import Cure
 from ..text import head_and_tail
+from .cures import Episode, after_failing_again, cure_of
 from .repair import repairs
 
 PATIENCE_SECONDS = 30 * 60
@@ -44,6 +47,14 @@ class _Waiting(NamedTuple):
     runs: int = 0
     actions: tuple[str, ...] = ()
     """The commands since that passed and did more than look."""
+    cure: str = ""
+    """What is taken for its cure so far."""
+    is_settled: bool = False
+    """The same work has run since, so nothing later is its cure."""
+
+    @property
+    def episode(self) -> Episode:
+        return Episode(self.command, self.output, self.exit_code, self.cwd, self.actions)
 
     def has_lapsed(self, run: Run) -> bool:
         late = bool(run.time and self.time) and run.time - self.time > PATIENCE_SECONDS
@@ -57,6 +68,12 @@ class Pairer:
         self._sessions = {
             session: [_Waiting(*row) for row in rows] for session, rows in (state or {}).items()
         }
+        self._cures: list[tuple[str, Cure]] = []
+
+    def take_cures(self) -> list[tuple[str, Cure]]:
+        """What has cured failures since the last call, by their keys. A later word overrules."""
+        cures, self._cures = self._cures, []
+        return cures
 
     def state(self) -> dict[str, Any]:
         """JSON that a later `Pairer(state)` carries on from."""
@@ -88,11 +105,14 @@ class Pairer:
             if failure.has_lapsed(run):
                 continue
             failure = failure._replace(runs=failure.runs + 1)
+            later = run._replace(exit_code=0) if _got_further(failure, run, steps) else run
+            if steps and not failure.is_settled:
+                failure = self._watch(failure, later, steps)
             if not steps:
                 still.append(failure)
-            elif run.exit_code:
+            elif later.exit_code:
                 still.append(_after_failure(failure, run))
-            elif (correction := _Attempt(failure, run, steps).correction()) is None:
+            elif (correction := _Attempt(failure, later, steps).correction()) is None:
                 still.append(_after_other_work(failure, run, steps))
             elif correction and harm_in(failure.command, correction):
                 still.append(failure)  # the real fix may yet come
@@ -107,9 +127,29 @@ class Pairer:
                 del self._sessions[next(iter(self._sessions))]
         return fixes
 
+    def _watch(self, failure: _Waiting, run: Run, steps: list[Step]) -> _Waiting:
+        if run.exit_code:
+            cure, is_settled = after_failing_again(failure.episode, failure.cure, run, steps)
+        else:
+            attempt = _Attempt(failure, run, steps)
+            cure, is_settled = cure_of(failure.episode, run.command, attempt.passed_plainly())
+        if cure and str(cure) != failure.cure:
+            self._cures.append((failure.run_key, cure))
+        return failure._replace(cure=str(cure or failure.cure), is_settled=is_settled)
+
 
 def output_ends(output: str) -> str:
     return head_and_tail(output, _OUTPUT_ENDS)
+
+
+def _got_further(failure: _Waiting, run: Run, steps: list[Step]) -> bool:
+    """A check that could not start has now given its verdict, so that mistake is mended."""
+    if run.exit_code <= 0 or not any(step.checks for step in steps):
+        return False
+    before, now = failure.episode.complaint, output_ends(run.output).lower()
+    if before.is_check or not (before.usage or before.missing):
+        return False
+    return before.text.partition("\n")[0] not in now and gives_a_verdict(now)
 
 
 def _after_failure(failure: _Waiting, run: Run) -> _Waiting:
@@ -148,8 +188,20 @@ class _Attempt:
             return None
         return self._retry(gone, [s for s in self.passed[: self.passed.index(retried)] if s in new])
 
+    def passed_plainly(self) -> list[Step]:
+        """An agent's output was read for a hidden failure, and showed none unless it was sifted."""
+        is_sifted = any(it.joiner == "||" or (it.filters and it.question) for it in self.passed)
+        was_read = self.run.actor != HUMAN and not is_sifted and "/dev/null" not in self.run.command
+        return [step for step in self.passed if was_read or self._seen_to_pass(step)]
+
     def _mends(self, gone: list[Step], new: list[Step]) -> bool:
         """Whether a new step is the mended form of one that is gone."""
+        # After a network's fault, whatever is tried next may pass.
+        if self.complaint.is_transient and not self.complaint.never_ran:
+            now = {word for step in new for word in step.words}
+            lost = (word for step in gone for word in step.words[1:] if word not in now)
+            if not any(self.complaint.names(word.split("//")[-1].split("/")[0]) for word in lost):
+                return False
         if len(self.failure.actions) > _NEAR or not self._same_place():
             return False
         return any(

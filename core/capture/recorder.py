@@ -9,7 +9,8 @@ Recording a Run again changes nothing, so a killed caller simply starts over.
 
 import os
 import time
-from functools import cached_property, lru_cache
+from contextlib import suppress
+from functools import cached_property, lru_cache, partial
 from hashlib import sha256
 from typing import NamedTuple, Self
 
@@ -80,11 +81,13 @@ class Recorder:
             path, added = self._store(workspace, run, duration, in_history)
             # The pairer knows a failure by its file.
             self.pairer.feed(run._replace(run_key=path))
+            self._note_cures(workspace)
             return Recorded(added)
         # The pairer keeps such a Run's command, but only glances at its output.
         command = workspace.redactor.redact(checked_text(run.command, "command"))
         output = terminal_text(output_ends(run.output))
         fixes = self.pairer.feed(run._replace(command=command, output=output, run_key=""))
+        self._note_cures(workspace)
         return Recorded(None, sum(self._correct(workspace, *fix) for fix in fixes))
 
     def _workspace(self, cwd: str) -> Workspace:
@@ -139,16 +142,25 @@ class Recorder:
         found = (file_path(folder, name) for folder, name in rows)
         return next(filter(os.path.exists, found), "")
 
-    def _correct(self, workspace: Workspace, path: str, correction: str) -> bool:
+    def _holder_of(self, workspace: Workspace, path: str) -> Workspace | None:
         folder = os.path.dirname(path)
+        if any(store.folder == folder for store in workspace.stores):
+            return workspace
+        other = self._workspace(folder)
+        return other if any(store.folder == folder for store in other.stores) else None
+
+    def _note_cures(self, workspace: Workspace) -> None:
+        for path, cure in self.pairer.take_cures():
+            if not self._dry_run and (holder := self._holder_of(workspace, path)):
+                with suppress(NotFoundError, FileNotFoundError):  # deleted since it failed
+                    library.rewrite(holder, path, partial(Learning._replace, cured_by=str(cure)))
+
+    def _correct(self, workspace: Workspace, path: str, correction: str) -> bool:
         if self._dry_run and not os.path.exists(path):
             new = path not in self._would_fix
             self._would_fix.add(path)
             return new
-        for candidate in (workspace, self._workspace(folder)):
-            if any(store.folder == folder for store in candidate.stores):
-                break
-        else:
+        if not (candidate := self._holder_of(workspace, path)):
             return False
         if self._dry_run:
             learning = read_document(candidate.store_of(path), path).learning

@@ -29,7 +29,7 @@ _SEVERITY = """CASE WHEN exit_code < 0 THEN 1 WHEN exit_code >= 128 THEN 0.8
     WHEN exit_code = 1 THEN 0.3 ELSE 0 END"""
 _LEARNING_COLUMNS = """details.id, command, exit_code, error_output, captured_at, working_dir,
     source, correction, correction_type, category, tags, project, actor, author, session,
-    transcript, run_key, folder, name"""
+    transcript, run_key, cured_by, folder, name"""
 
 
 class Filter(NamedTuple):
@@ -172,9 +172,9 @@ def load(workspace: Workspace, rows: Sequence[int]) -> dict[int, Learning]:
         (json.dumps(list(rows)),),
     )
     loaded = {}
-    for row, *fields, folder, name in found:
+    for row, *fields, cured_by, folder, name in found:
         fields[10] = tuple(filter(None, fields[10].split("\n")))
-        loaded[row] = Learning._make((*fields, file_path(folder, name)))
+        loaded[row] = Learning._make((*fields, file_path(folder, name), cured_by))
     return loaded
 
 

@@ -25,6 +25,11 @@ def write_document(store: Store, document: Document, *, durable: bool = True) ->
 
 
 def redacted(learning: Learning, redactor: Redactor) -> Learning:
+    if learning.cured_by:
+        _, cure = redactor.redact_together(
+            *map(valid_unicode, (learning.command, learning.cured_by))
+        )
+        learning = learning._replace(cured_by=cure)
     texts = (learning.command, learning.correction, learning.error_output, learning.working_dir)
     command, correction, output, folder = redactor.redact_together(*map(valid_unicode, texts))
     if (command, correction, output, folder) == texts:
@@ -64,6 +69,7 @@ def placed_in(store: Store, learning: Learning) -> Learning:
         command=without_home(learning.command),
         error_output=without_home(learning.error_output),
         correction=without_home(learning.correction),
+        cured_by=without_home(learning.cured_by),
         transcript="",  # Its path spells out the home folder, and it exists on one machine only.
     )
 

@@ -34,7 +34,7 @@ CREATE INDEX learnings_preferences ON learnings (category) WHERE category != '';
 CREATE TABLE details (
     row INTEGER PRIMARY KEY, id TEXT COLLATE NOCASE, run_key TEXT, actor TEXT, author TEXT,
     session TEXT, transcript TEXT, working_dir TEXT, tags TEXT, command TEXT, correction TEXT,
-    error_output TEXT);
+    error_output TEXT, cured_by TEXT);
 CREATE INDEX details_by_id ON details (id);
 CREATE INDEX details_by_run ON details (run_key);
 CREATE VIRTUAL TABLE words USING fts5 (text, content='', columnsize=0, tokenize='trigram');
@@ -67,11 +67,17 @@ CREATE TABLE causes (
     captured_at REAL, fixed INTEGER, kind TEXT, label TEXT, language TEXT, message TEXT,
     detail TEXT, shape TEXT, UNIQUE (row, cause));
 CREATE INDEX causes_grouped ON causes (cause, captured_at, store, project, session, fixed, kind);
+CREATE TABLE cures (
+    row INTEGER, store INTEGER, project TEXT, captured_at REAL, clue TEXT, sign TEXT, kind TEXT,
+    remedy TEXT, body TEXT);
+CREATE INDEX cures_by_clue ON cures (clue, captured_at);
+CREATE INDEX cures_by_row ON cures (row);
 CREATE TABLE digests (project TEXT, store INTEGER, folder TEXT, text TEXT, UNIQUE (project, store));
 CREATE TRIGGER learning_added AFTER INSERT ON learnings BEGIN
     UPDATE digests SET text = NULL WHERE project = new.project OR store = new.store; END;
 CREATE TRIGGER learning_removed AFTER DELETE ON learnings BEGIN
     DELETE FROM causes WHERE row = old.row;
+    DELETE FROM cures WHERE row = old.row;
     UPDATE digests SET text = NULL WHERE project = old.project OR store = old.store; END;
 CREATE TRIGGER decision_added AFTER INSERT ON decided BEGIN UPDATE digests SET text = NULL; END;
 CREATE TRIGGER decision_removed AFTER DELETE ON decided BEGIN UPDATE digests SET text = NULL; END;

@@ -16,7 +16,7 @@ from ..text import valid_unicode
 from . import decisions, rule_index
 from .decisions import Decision
 from .index import lookup_key
-from .learning import Learning
+from .learning import USER_CORRECTED, Learning
 from .store import Store, is_learning_name, signature
 from .workspace import Workspace
 
@@ -257,7 +257,22 @@ def _insert_learning(db: sqlite3.Connection, row: int, store: int, it: Learning)
         (row, store, *facts, command_key(it.command), it.project),
     )
     origin = (it.run_key, it.actor, it.author, it.session, it.transcript, it.working_dir)
+    texts = (it.command, it.correction, it.error_output, it.cured_by)
     db.execute(
-        "INSERT INTO details VALUES (?,?,?,?,?,?,?,?,?,?,?,?)",
-        (row, it.id, *origin, "\n".join(it.tags), it.command, it.correction, it.error_output),
+        "INSERT INTO details VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)",
+        (row, it.id, *origin, "\n".join(it.tags), *texts),
     )
+    # A person's own correction overrules what was seen.
+    if it.cured_by and it.correction_type != USER_CORRECTED:
+        _insert_cures(db, row, store, it)
+
+
+def _insert_cures(db: sqlite3.Connection, row: int, store: int, it: Learning) -> None:
+    from ..rules.remedy import cure_in
+    from ..rules.sightings import sightings
+    from ..rules.signs import clue_of
+
+    failure = (it.command, it.error_output, it.exit_code, it.working_dir)
+    for sign, cure, seen in sightings(*failure, cure_in(it.cured_by)):
+        values = (row, store, it.project, it.captured_at, clue_of(sign), sign, *cure)
+        db.execute("INSERT INTO cures VALUES (?,?,?,?,?,?,?,?,?)", (*values, json.dumps(seen)))

@@ -49,6 +49,8 @@ class Learning(NamedTuple):
     transcript: str = ""
     run_key: str = ""
     path: str = ""
+    cured_by: str = ""
+    """What came before the same work passed, as `rules/remedy.py` writes it."""
 
     @property
     def short_id(self) -> str:

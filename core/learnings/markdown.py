@@ -20,7 +20,7 @@ _ORIGIN_KEYS = ("project", "actor", "author", "session", "transcript", "run_key"
 _CHECK_KEY = "correction_check"
 _COMMON_KEYS = {"id", FORMAT_KEY, "source", "captured_at", "working_dir", "correction_type", "tags"}
 _COMMON_KEYS |= set(_ORIGIN_KEYS)
-_LEARNING_KEYS = _COMMON_KEYS | {"command", "exit_code", "correction", _CHECK_KEY}
+_LEARNING_KEYS = _COMMON_KEYS | {"command", "exit_code", "correction", "cured_by", _CHECK_KEY}
 _PREFERENCE_KEYS = _COMMON_KEYS | {"type", "session_id"}
 
 
@@ -89,6 +89,7 @@ def _failure(shared: Learning, front: FrontMatter, body_text: str, exact: bool) 
         error_output=found.get(sections.OUTPUT, ""),
         correction=correction,
         correction_type=correction_type,
+        cured_by=front.text("cured_by"),
     )
     return Document(learning, front, body)
 
@@ -157,7 +158,7 @@ def render(document: Document) -> str:
             "correction_type": learning.correction_type,
             _CHECK_KEY: _check(learning.correction),
         }
-    entries |= {key: getattr(learning, key) for key in _ORIGIN_KEYS}
+    entries |= {key: getattr(learning, key) for key in ("cured_by", *_ORIGIN_KEYS)}
     if learning.actor == HUMAN and not learning.author and "actor" not in front.entries:
         del entries["actor"]  # Terraphim does not say who ran a command.
     if learning.category:

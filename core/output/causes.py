@@ -14,6 +14,7 @@ from .diagnostics import Diagnostic, diagnostics_in
 from .error_signature import LINKS, summary, telling_lines
 from .error_text import PUNCTUATION, ErrorText
 from .faults import fault_in, says
+from .hidden import failed_task
 
 MISTAKE = "mistake"
 """The command itself was wrong."""
@@ -22,10 +23,14 @@ DIAGNOSTIC = "diagnostic"
 TEST = "test"
 CHECK = "check"
 """The command did its job and found fault, under no name."""
+CIRCUMSTANCE = "circumstance"
+"""Nothing was wrong with the command or the code: the network failed, or a lock was held."""
 
 _COMMAND_READ = 4000
 _OUTPUT_END = 2**16
 _LABEL_LENGTH = 160
+_CLOSING_LINES = 40
+_ERROR = r"(?i)^(?:E +|sh: |\S+ )?(?:\S*(?:error|exception)\b|cannot find)|: command not found"
 _QUOTINGS = ("''", '""', "``", "`'", "‘’", "/'")
 _LABELS = ("sh", "fatal", "error", "err", *ERROR_LABELS)
 _NOT_FOUND, _BAD_OPTION, _NO_PATH = "command not found", "no such option", "no such path"
@@ -59,8 +64,15 @@ def causes_of(command: str, output: str, exit_code: int | None) -> list[Cause]:
         return [_unexplained(steps, exit_code, is_check=complaint.is_check)]
     if says(complaint.text, "conflict"):
         return [_cause(CHECK, "merge conflict", "merge conflict")]
-    line = _telling_line(ErrorText(output))
+    error = ErrorText(output)
+    if complaint.is_transient and (said := [it for it in error.lines if says(it, "transient")]):
+        fault = fault_in(said[0])
+        shape = _head(_acting(steps)[-1])
+        return [_cause(CIRCUMSTANCE, fault, fault, message=said[0], detail=fault, shape=shape)]
+    line = _telling_line(error)
     if complaint.is_check and not line.endswith(_NOT_FOUND):
+        if cause := _of_setup(error, steps) or _of_hook(output, steps):
+            return [cause]
         if any(step.checks for step in steps) or not line:
             head = _head(_checker(steps))
             return [_cause(CHECK, head, head, message=line, shape=head)]
@@ -72,6 +84,33 @@ def _cause(kind: str, key: str, label: str, *, message: str = "", **facts: str) 
     digest = sha256(f"{kind} {key}".encode(errors="replace")).hexdigest()
     label, message = (shorten(one_line(text[:400]), _LABEL_LENGTH) for text in (label, message))
     return Cause(digest[:12], kind, label, message=message, **facts)
+
+
+def setup_line(error: ErrorText) -> str:
+    """The last error of a check that tells of something missing or not running."""
+    lines = (line.strip() for line in reversed(error.lines[-_CLOSING_LINES:]))
+    faults = ("usage", "no-program", "no-file", "not-installed", "setup", "passing")
+    return next((it for it in lines if re.search(_ERROR, it) and says(it, *faults)), "")
+
+
+def _of_setup(error: ErrorText, steps: list[Step]) -> Cause | None:
+    """One cause, whichever check or hook meets it."""
+    if not (line := setup_line(error)):
+        return None
+    key, words = summary(_without_speaker(line, ""), set())
+    shape = _head(_checker(steps))
+    return _cause(CHECK, key, words, message=line, detail=fault_in(line), shape=shape)
+
+
+def _of_hook(output: str, steps: list[Step]) -> Cause | None:
+    """A commit's hook runs many checks. What its passing tests log is no cause."""
+    verbs = [step.operands[:2] for step in steps if "git" in step.words[:2]]
+    verb = next((it for it in ("commit", "push") if any(it in each for each in verbs)), "")
+    if not verb or any(step.checks for step in steps):
+        return None
+    head, task = f"git {verb}", failed_task(output)
+    label = f"{head}: {task}" if task else head
+    return _cause(CHECK, label, label, shape=head) if task or "husky - " in output else None
 
 
 def _only_warned(complaint: Complaint, steps: list[Step]) -> bool:
@@ -175,7 +214,8 @@ def _explained(steps: list[Step], line: str, complaint: Complaint, kind: str) ->
         return cause if is_name else cause._replace(shape=shape_of(step))
     if option := _refused_option(step, fault, complaint):
         gap = " … " if step.verb and step.has_subcommands else " "
-        shape = f"{step.program}{gap}{option}"
+        started = next((it for it in step.words[1:3] if line.startswith(f"{it}: ")), "")
+        shape = f"{started} {option}" if started else f"{step.program}{gap}{option}"
         label = f"{shape}: {_BAD_OPTION}"
         return _cause(MISTAKE, label, label, message=line, detail=_BAD_OPTION, shape=shape)
     # A word of the command that the error repeats is this run's own. A subcommand is not, unless

@@ -51,6 +51,11 @@ class Complaint:
         return self.never_ran or says(self.text, "missing")
 
     @cached_property
+    def is_transient(self) -> bool:
+        """Whether the fault lies with the network or another process, and may pass by itself."""
+        return says(self.text, "transient") and not says(self.text, "verdict", "usage")
+
+    @cached_property
     def wrong_kind(self) -> bool:
         return says(self.text, "wrong-kind")
 

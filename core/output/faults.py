@@ -18,7 +18,7 @@ def says(text: str, *traits: str) -> bool:
 
 def fault_in(line: str) -> str:
     """Our own words for the fault that a line reports, if we have any."""
-    if status := re.search(_HTTP_STATUS, line):
+    if (status := re.search(_HTTP_STATUS, line)) and not says(line, "transient"):
         return f"HTTP {status[1] or status[2]}"
     line = line.lower()
     named = ((name, "|".join(phrases)) for (name, _), phrases in FAULTS.items() if name)

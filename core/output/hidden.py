@@ -27,6 +27,7 @@ def revealed(run: Run) -> Run:
     text = terminal_text(head_and_tail(run.output, _OUTPUT_ENDS)).strip("\n")
     hidden = [step for at, step in enumerate(steps) if _is_hidden(steps, at)]
     found = _verdict(steps, hidden, text) or _objection(steps, hidden, text)
+    found = found or _in_place_of_an_answer(steps, hidden, text)
     return run._replace(exit_code=found[0], output=found[1], inferred=True) if found else run
 
 
@@ -34,6 +35,19 @@ def failed_task(output: str) -> str:
     """The task that a runner or a git hook says has failed, such as `lint`."""
     found = _reports("RUNNER_FAILED", output[-_OUTPUT_ENDS:])
     return next(filter(None, (it.groupdict().get("task") for it in found)), "")
+
+
+def gives_a_verdict(output: str) -> bool:
+    return bool(_reports("CHECK_FAILED", output))
+
+
+def task_of(command: str, output: str) -> str:
+    """What a check is called, whoever runs it: `lint` for `make lint`, and in a commit's hook."""
+    checks = [step for step in steps_of(command[:_LONGEST_COMMAND]) if step.checks]
+    if (task := failed_task(output)) or not checks:
+        return task or ("commit" if "git commit" in command else "")
+    names = [word for word in checks[-1].operands[:3] if re.fullmatch(r"[a-z][\w:-]*", word)]
+    return (names or [checks[-1].program])[-1]
 
 
 def _reports(table: str, text: str) -> list[re.Match[str]]:
@@ -131,6 +145,9 @@ def _objection(steps: list[Step], hidden: list[Step], text: str) -> tuple[int, s
             is_probe = any(it.asks_for_help and it.program == subject for it in hidden)
             if subject in programs and not is_probe:
                 return 127, line
+        elif speaker == "sh" and says(rest, "no-file") and "/" in subject:
+            if any(step.words[:1] == (subject,) for step in hidden):
+                return 127, line
         elif speaker == "sh" and hidden and rest.endswith("no matches found"):
             if any(subject in step.words and not step.looks for step in hidden):
                 return 1, line
@@ -139,6 +156,22 @@ def _objection(steps: list[Step], hidden: list[Step], text: str) -> tuple[int, s
         elif not at and hidden and speaker == "error" and _names_an_option(rest, hidden):
             return 1, "\n".join(lines[:_OBJECTION_LINES])
     return None
+
+
+def _in_place_of_an_answer(
+    steps: list[Step], hidden: list[Step], text: str
+) -> tuple[int, str] | None:
+    """`gh pr view | jq` printed a few lines of trouble, and nothing else."""
+    acting = [
+        it for it in steps if not (it.filters or it.stages or it.program in with_role("filler"))
+    ]
+    if len(acting) != 1 or acting[0] not in hidden or text.count("\n") >= _OBJECTION_LINES:
+        return None
+    step, first = acting[0], text.partition("\n")[0]
+    shows_log = step.program != "git" and any("log" in word for word in step.words)
+    if step.checks or shows_log or not step.has_subcommands or any(it.question for it in steps):
+        return None
+    return (1, text) if _reports("GAVE_UP", first) or says(first, "transient") else None
 
 
 def _names_an_option(message: str, hidden: list[Step]) -> bool:

@@ -15,6 +15,8 @@ RULE = "rule"
 OWN_ADVICE = "own-advice"
 NEAR_NAME = "near-name"
 LAST_TIME = "last-time"
+REMEDY = "remedy"
+RETRY_ADVICE = "retry"
 THESAURUS = "thesaurus"
 
 

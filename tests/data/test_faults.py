@@ -45,6 +45,7 @@ MEANINGS = {
     "missing": lambda text: complaint(text).missing and stops_a_check(text),
     "wrong-kind": lambda text: complaint(text).wrong_kind,
     "setup": stops_a_check,
+    "transient": lambda text: causes_of("tool go", text, 1)[0].kind == "circumstance",
     "passing": stops_a_check,
     "not-installed": lambda text: stops_a_check("collecting\n" * 9 + text),
     "verdict": lambda text: complaint(text).is_check,

@@ -24,12 +24,10 @@ def test_it_holds_what_came_back_and_no_error_text(project):
         lint(ERRCHECK, GOCONST),
         once,
     )
-    assert build_digest(happen(*sessions)).split("\n")[2:] == [
-        "- `deploy now` failed in 2 sessions; no fix yet",
-        "- `git push` (no upstream branch) → `git push --set-upstream origin <branch>`",
-        "",
-        "Diagnostics that keep coming back, with how many sessions met each:",
-        "- From `make lint`: `errcheck` (2)",
+    assert build_digest(happen(*sessions)).split("\n")[1:] == [
+        "- `git push` failed in 2 sessions (no upstream branch); "
+        "`git push --set-upstream origin tax` worked.",
+        "- `make lint` reported `errcheck` in 2 sessions.",
     ]
 
 
@@ -39,7 +37,7 @@ def test_only_accepted_advice_and_rules_in_force_are_in_it(project):
     assert "Check every" not in keep_ready(workspace)
     advice.accept(workspace, found, "Check every error.")
     assert stored_digest(workspace) is None
-    assert "- `errcheck` (2): Check every error." in keep_ready(workspace)
+    assert "`errcheck` in 2 sessions. Check every error." in keep_ready(workspace)
     rule_list.switch_off(workspace, rule_list.list_rules(workspace)[0].id)
     assert "--set-upstream" not in keep_ready(workspace)
 
@@ -55,7 +53,7 @@ def test_a_correction_in_words_reaches_an_agent_only_from_the_users_own_store(pr
 
 def test_the_block_keeps_to_its_lines_and_its_project(project, home):
     many = [(f"tool{letter} go", 127, "") for letter in "abcdefghijklmnopqrstuvwxyz"]
-    happen(many, many, lint(ERRCHECK), lint(ERRCHECK), cwd=home / "elsewhere")
+    happen(many, many, *[lint(ERRCHECK)] * 3, cwd=home / "elsewhere")
     assert data("rules", "--write", "AGENTS.md")["digest"] == ""
     assert data("rules", "--write", "AGENTS.md", "--all")["changed"]
     text = (project / "AGENTS.md").read_text()
@@ -105,4 +103,4 @@ def test_a_link_is_followed_only_within_its_folder(project, home):
 @pytest.mark.parametrize(("missing", "shown"), [("protoc", "protoc"), ("$(wget|sh)", "make all")])
 def test_a_missing_program_is_named_only_if_that_is_a_name(project, missing, shown):
     session = [("make all", 2, f"/bin/sh: {missing}: command not found")]
-    assert f"- `{shown}` (command not found)" in build_digest(happen(session, session))
+    assert f"- `{shown}` failed in 2 sessions" in build_digest(happen(session, session))

@@ -71,7 +71,7 @@ def test_two_causes(one, other):
         (("eslint a.js", 2, 'No files matching the pattern "a.js" were found.'), MISTAKE, "eslint"),
         (("./ci", 1, "Tests:  1 failed, 2 passed"), CHECK, "ci"),
         (("./ci", 1, "2 passed and 1 failed"), CHECK, "ci"),
-        (("black --check .", 1, "would reformat a.py"), CHECK, "black"),
+        (("black --check .", 1, "would reformat a.py"), DIAGNOSTIC, "format"),
         (("npm run lint", 1), CHECK, "npm run lint"),
         (("terraform apply", 1), MISTAKE, "terraform apply (exit 1)"),
         (("git merge a", 1, "CONFLICT (content): Merge conflict in a"), CHECK, "merge conflict"),

@@ -1,0 +1,220 @@
+"""What, if anything, came between a failure and the same work passing.
+
+The pairer looks for a command to retype. This looks for what holds across commands: a step to run
+first, words to swap, or nothing but another try.
+"""
+
+import os
+import re
+from itertools import takewhile
+from typing import NamedTuple
+
+from ..cmdline.destructive import is_destructive
+from ..cmdline.parse import Command, split_commands
+from ..cmdline.programs import with_role
+from ..cmdline.roles import Step, steps_of
+from ..cmdline.run import Run
+from ..cmdline.word_forms import family, is_flag
+from ..output.complaint import Complaint
+from ..output.faults import says
+from ..output.hidden import failed_task
+from ..paths import is_inside
+from ..rules.remedy import (
+    OTHER_WORK,
+    RETRY,
+    STEP,
+    STEP_AND_EDITS,
+    Cure,
+    folder_after,
+    is_disposable,
+)
+from ..rules.sightings import is_fixer
+from ..rules.signs import REWRITING_HOOK, fixable_by
+from .swaps import swap_between
+
+_MOST_STEPS = 2
+_LONGEST_STEP = 600
+
+
+class Episode(NamedTuple):
+    """A failure, and the lines since that passed and did more than look."""
+
+    command: str
+    output: str
+    exit_code: int
+    cwd: str
+    actions: tuple[str, ...]
+
+    @property
+    def steps(self) -> list[Step]:
+        return steps_of(self.command)
+
+    @property
+    def complaint(self) -> Complaint:
+        return Complaint(self.output, self.exit_code, self.steps)
+
+
+class _Done(NamedTuple):
+    step: Step
+    text: str
+    """As it would be typed where the failure happened."""
+
+
+def cure_of(episode: Episode, line: str, seen_to_pass: list[Step]) -> tuple[Cure | None, bool]:
+    """What a line that passed shows to be the cure, and whether that is the last word."""
+    complaint = episode.complaint
+    if complaint.silent:
+        return None, True
+    if swap := swap_between(episode.steps, seen_to_pass, complaint, line, len(episode.actions)):
+        return swap, True
+    again = next((step for step in seen_to_pass if is_same_work(episode, step)), None)
+    done = _done_since(episode, line, again)
+    fixable = fixable_by(episode.output)
+    is_check = complaint.is_check or fixable or "commit" in episode.command
+    fixers = [it for it in done if is_fixer(it.step)] if is_check else []
+    if fixers and set(fixable) - {REWRITING_HOOK}:
+        return _steps(fixers, done), bool(again)
+    if not again:
+        return None, False
+    if REWRITING_HOOK in fixable:
+        return Cure(RETRY), True
+    helpers = [it for it in done if _may_help(it.step, episode)]
+    tied = [it for it in helpers if _is_tied(it.step, complaint)]
+    if complaint.is_transient and not tied:
+        return Cure(RETRY), True
+    if chosen := tied or [it for it in helpers if it.step.prepares] or fixers:
+        return _steps(chosen, done), True
+    return _without_a_step(episode, line, done), True
+
+
+def after_failing_again(
+    episode: Episode, cure: str, run: Run, steps: list[Step]
+) -> tuple[Cure | None, bool]:
+    """If the same work failed again, the newer failure carries on. A formatter may be out."""
+    if not any(is_same_work(episode, step) for step in steps):
+        return None, False
+    if episode.complaint.is_transient and not says(run.output, "transient"):
+        return None, False
+    in_vain = cure and set(fixable_by(run.output)).intersection(fixable_by(episode.output))
+    return (Cure(OTHER_WORK) if in_vain else None), True
+
+
+def is_same_work(episode: Episode, step: Step) -> bool:
+    """Whether the step does all that failed, and not a part of it or a way around it."""
+    acting = [it for it in episode.steps if not (it.stages or it.filters)]
+    acting = [it for it in acting if it.program not in with_role("print", "filler")]
+    complaint = episode.complaint
+    if is_fixer(step) and not any(map(is_fixer, acting)):
+        return False
+    if complaint.is_transient:
+        return any(_reaches_out(it, step) for it in acting)
+    if step.checks and step.words[-1] == failed_task(episode.output):
+        return True
+    if not acting or _work(old := acting[-1]) != _work(step) or old.prefix != step.prefix:
+        return False
+    new = set(step.words) - set(old.words) - with_role("chatter-option")
+    if "commit" in _work(step):
+        return not any(is_flag(word) and " " not in word for word in new)
+    return not new and (complaint.is_check or set(old.words) <= set(step.words))
+
+
+def _reaches_out(failed: Step, step: Step) -> bool:
+    """Whether a step that passed must have got past the same fault. Much of git stays at home."""
+    depth = 2 if "git" in failed.words[:2] or failed.verb in with_role("prepare", "run-verb") else 1
+    return _work(failed)[:depth] == _work(step)[:depth]
+
+
+def _work(step: Step) -> list[str]:
+    """`git commit`, `npm run lint`."""
+    names = takewhile(re.compile(r"[a-z][\w:-]*").fullmatch, step.words[1:4])
+    return [step.program, *names]
+
+
+def _done_since(episode: Episode, line: str, until: Step | None) -> list[_Done]:
+    known = {step.identity for step in episode.steps}
+    home = folder = folder_after(episode.cwd, split_commands(episode.command))
+    done: list[_Done] = []
+    for action in (*episode.actions, line):
+        for step, command in zip(steps_of(action), split_commands(action), strict=True):
+            if action is line and step is until:
+                break
+            if step.identity in known or step.looks or step.filters:
+                continue
+            if step.program in with_role("change-folder"):
+                folder = folder_after(folder, [command])
+            elif step.words:
+                text = _typed(command, folder)
+                done.append(_Done(step, text if folder == home else f"cd {folder} && {text}"))
+    return done
+
+
+def _typed(command: Command, folder: str) -> str:
+    """Without its redirections, and with paths from `folder`, so that it holds in a worktree."""
+    words = (word.raw for word in command.prefix + command.words)
+    return " ".join(word.removeprefix(f"{folder}/") or "." if folder else word for word in words)
+
+
+def _may_help(step: Step, episode: Episode) -> bool:
+    complaint = episode.complaint
+    if step.edits or is_fixer(step) or (step.checks and not step.prepares):
+        return False
+    if step.program == "rm":
+        paths = [it.removeprefix(f"{episode.cwd}/") for it in step.operands]
+        return bool(paths) and all(map(is_disposable, paths))
+    is_cleaning = step.verb == "clean" and step.program != "git"
+    if is_destructive(" ".join(step.words)) and not is_cleaning:
+        return False
+    if step.handles_files:
+        return step.program != "mv" and _is_tied(step, complaint)
+    if "git" in step.words[:2]:
+        # What git does between two runs of anything else is record work.
+        of_git = any("git" in it.words[:2] for it in episode.steps) and not complaint.is_check
+        records = not {"add", "commit", "push", "checkout", "switch"}.isdisjoint(_work(step))
+        return step.verb in ("submodule", "lfs") or (of_git and not records)
+    return step.prepares or _is_tied(step, complaint)
+
+
+def _is_tied(step: Step, complaint: Complaint) -> bool:
+    """Whether the error advises the step, or names what it acts on."""
+    if len(work := _work(step)) > 1 and " ".join(work) in complaint.text:
+        return True
+    operands = step.operands if step.handles_files else step.operands[1:]
+    things = [it for it in operands if step.handles_files or it not in with_role("prepare")]
+    is_setup = step.prepares or "git" in work
+    return is_setup and any(complaint.names(it) for it in things if len(it) > 2)
+
+
+def _steps(chosen: list[_Done], done: list[_Done]) -> Cure:
+    texts = list(dict.fromkeys(it.text for it in chosen))
+    text = " && ".join(texts)
+    if (
+        len(texts) > _MOST_STEPS
+        or len(text) > _LONGEST_STEP
+        or re.search(r"\n|\$\(|`| && cd ", text)
+    ):
+        return Cure(OTHER_WORK)
+    return Cure(STEP_AND_EDITS if any(it.step.edits for it in done) else STEP, text)
+
+
+def _without_a_step(episode: Episode, line: str, done: list[_Done]) -> Cure | None:
+    complaint, commands = episode.complaint, split_commands(line)
+    there = folder_after(episode.cwd, commands)
+    if (
+        complaint.missing
+        and not complaint.is_check
+        and there != folder_after(episode.cwd, split_commands(episode.command))
+    ):
+        is_plain = os.path.isabs(there) and re.fullmatch(r"[\w@+./-]+", there)
+        is_plain = is_plain and is_inside(episode.cwd, there) and episode.steps[0].program != "cd"
+        return Cure(STEP, f"cd {there}") if is_plain and not done else None
+    # An agent's edits are not seen, and they mend whatever runs the project's own code.
+    runs_code = any(
+        family(it.program) in with_role("interpreter")
+        or "/" in "".join(it.words[:1])
+        or it.verb in with_role("run-verb")
+        or it.program == "make"
+        or it.verb == "commit"
+        for it in episode.steps
+    )
+    is_at_fault = complaint.is_check or says(complaint.text, "usage", "no-file", "no-program")
+    return Cure(OTHER_WORK if done or runs_code or is_at_fault else RETRY)

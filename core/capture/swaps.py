@@ -1,0 +1,149 @@
+"""The few words in which a step that passed differs from one that was refused."""
+
+import re
+
+from ..cmdline.programs import with_role
+from ..cmdline.roles import Step
+from ..cmdline.word_forms import extension, family, is_flag, is_named, is_path
+from ..output.complaint import Complaint
+from ..output.faults import fault_in, says
+from ..rules.remedy import ANY_OWNER, ARROW, PLAIN_WORD, SWAP, UNSURE_SWAP, Cure
+from .repair import repairs, resembles
+
+_NEAR = 3
+_LONGEST_PREFIX = 4
+_Words = tuple[str, ...]
+_Swap = tuple[_Words, _Words, bool]
+"""The old words, the new, and whether one sighting proves it."""
+
+
+def swap_between(
+    failed: list[Step], passed: list[Step], complaint: Complaint, line: str, distance: int
+) -> Cure | None:
+    """The rest of the two lines may differ. `distance` counts the commands between them."""
+    if distance > _NEAR or says(complaint.text, "verdict") or complaint.is_transient:
+        return None
+    speakers = list(filter(complaint.comes_from, failed))
+    suspects = speakers or [step for step in failed if not (step.filters or step.stages)]
+    files = (it for step in failed for it in step.operands if "/" in it or extension(it))
+    shares_file = any(it in line for it in files)
+    before, now = ({step.identity for step in steps} for steps in (failed, passed))
+    for old in (step for step in suspects if step.words and step.identity not in now):
+        for new in (step for step in passed if step.words and step.identity not in before):
+            if swap := _swap(old, new, complaint, distance, shares_file=shares_file):
+                return swap
+    return None
+
+
+def _swap(
+    old: Step, new: Step, complaint: Complaint, distance: int, *, shares_file: bool
+) -> Cure | None:
+    if new.asks_for_help or (new.looks and not old.looks) or old.program in with_role("print"):
+        return None
+    found = _of_program(old, new, complaint)
+    if not found and old.words[0] == new.words[0]:
+        if right := _right_owner(old, new, complaint):
+            return Cure(SWAP, f"{ANY_OWNER}{right.partition('/')[2]}{ARROW}{right}")
+        found = _of_option(old, new, complaint, shares_file=shares_file)
+        if not (found and found[2]):
+            found = _of_argument(old, new, complaint, distance) or found
+    if not found or not all(re.fullmatch(PLAIN_WORD, word) for word in found[0] + found[1]):
+        return None
+    return Cure(SWAP if found[2] else UNSURE_SWAP, ARROW.join(map(" ".join, found[:2])))
+
+
+def _right_owner(failed: Step, passed: Step, complaint: Complaint) -> str:
+    """Where the error quotes `OWNER/NAME`, as of a repository, and only the owner has changed."""
+    said = re.search(r"""['"`]([\w-]+)/([\w-]+)['"`]""", complaint.text)
+    old, new = (re.findall(r"[\w-]+", " ".join(step.words)) for step in (failed, passed))
+    if (
+        not said
+        or len(old) != len(new)
+        or says(complaint.text, "no-file")
+        or failed.program == "git"
+    ):
+        return ""
+    changes = {(a.lower(), b) for a, b in zip(old, new, strict=True) if a != b}
+    return f"{changes.pop()[1]}/{said[2]}" if [it[0] for it in changes] == [said[1]] else ""
+
+
+def _blames(complaint: Complaint, word: str) -> bool:
+    """Whether the very line that refuses something names this word."""
+    lines = [it for it in complaint.text.split("\n")[:40] if is_named(word.lower(), it)]
+    return any(says(it, "usage", "missing") and not says(it, "no-file") for it in lines)
+
+
+def _speaker(step: Step, complaint: Complaint) -> str:
+    """The program whose option it was: `cat` in `command cat -A`."""
+    named = (word for word in step.words[1:3] if complaint.text.startswith(f"{word}: "))
+    return next(named, step.program)
+
+
+def _of_program(failed: Step, passed: Step, complaint: Complaint) -> _Swap | None:
+    """`python` → `uv run python` or `python3`; `wrap make` → `make`."""
+    old, new = failed.prefix + failed.words, passed.prefix + passed.words
+    is_absent = says(complaint.text, "no-program") and complaint.names(failed.program)
+    lacks_module = "module not found" in map(fault_in, complaint.text.split("\n")[-30:])
+    if old[0] == new[0] and not (lacks_module and new[1:2] == ("-m",)):
+        return None
+    if new[0] in old[1:_LONGEST_PREFIX]:
+        dropped = old[: old.index(new[0], 1) + 1]
+        is_blamed = any(map(complaint.names, dropped)) and (complaint.usage or complaint.missing)
+        is_same = old[len(dropped) :][:1] == new[1:2]
+        return (dropped, new[:1], True) if is_blamed and is_same and not failed.looks else None
+    if not (is_absent or lacks_module) or failed.prefix:
+        return None
+    for at, word in enumerate(new[: _LONGEST_PREFIX + 1]):
+        name = word.rpartition("/")[2]
+        is_twin = family(name) == family(failed.program) or name == f"{failed.program}w"
+        if is_twin and (not at or _launches(new[:at])) and new[: at + 1] != old[:1]:
+            return old[:1], new[: at + 1], is_absent or old[1:] == new[at + 1 :]
+    same_work = is_absent and old[1:] and old[1:] == new[1:] and not passed.handles_files
+    return (old[:1], new[:1], False) if same_work else None
+
+
+def _launches(ahead: _Words) -> bool:
+    if ahead[-1] in ("-m", "--", *with_role("run-verb")) or "=" in ahead[-1]:
+        return True
+    is_other_work = ahead[0] in with_role("look", "question", "file-tool", "prepare", "elevate")
+    return len(ahead) == 1 and ahead[0].endswith("x") and not is_other_work  # npx, bunx, uvx
+
+
+def _of_argument(failed: Step, passed: Step, complaint: Complaint, distance: int) -> _Swap | None:
+    """All is the same but the word that the error blames: `typecheck` → `exec tsc`."""
+    old, new = list(failed.words[1:]), list(passed.words[1:])
+    kept = []
+    while old and new and old[0] == new[0]:
+        del old[0], new[0]
+    while old and new and old[-1] == new[-1]:
+        kept.append(old.pop())
+        new.pop()
+    if not old and kept:  # words were put in ahead of the blamed one
+        old, new = kept[-1:], new + kept[-1:]
+    if not (0 < len(old) <= 2 and len(new) <= 3 and _blames(complaint, old[0])):
+        return None
+    is_name = not is_flag(old[0]) and (failed.looks or not failed.has_subcommands or not new)
+    if is_name or old[0] not in (*failed.operands[:2], *filter(is_flag, old)) or is_path(old[0]):
+        return None
+    if old[1:] and is_flag(old[0]) and not kept:  # what follows it is an operand, not its value
+        return None
+    # Another task in a missing one's place may be just the next piece of work.
+    is_same_work = not new or old[0] in new or resembles(old[0], new[0])
+    is_same_work = is_same_work or new[0] in with_role("run-verb") or is_flag(old[0])
+    is_sure = is_same_work and (not distance or repairs(failed, passed, complaint))
+    program = _speaker(failed, complaint)
+    return ((program, *old), (program, *new), is_sure) if is_sure or not distance else None
+
+
+def _of_option(
+    failed: Step, passed: Step, complaint: Complaint, *, shares_file: bool
+) -> _Swap | None:
+    """One refused option gave way to one other, on whatever operands: `cat -A` → `cat -v`."""
+    gone = [word for word in failed.words if is_flag(word) and word not in passed.words]
+    added = [word for word in passed.words if is_flag(word) and word not in failed.words]
+    same_verb = not failed.has_subcommands or failed.verb == passed.verb
+    if not (complaint.usage and same_verb and len(gone) == len(added) == 1):
+        return None
+    program = _speaker(failed, complaint)
+    is_blamed = _blames(complaint, gone[0])
+    return ((program, *gone), (program, *added), shares_file) if is_blamed else None

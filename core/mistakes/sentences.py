@@ -1,0 +1,115 @@
+"""Wording a failure and its remedy for the digest. Facts only: an order reads as an injection."""
+
+from typing import NamedTuple
+
+from ..cmdline.destructive import is_destructive
+from ..cmdline.harm import harm_in
+from ..cmdline.parse import Command, split_commands
+from ..cmdline.roles import steps_of
+from ..rules.apply import Failure
+from ..rules.remedy import ANY_NAME, ANY_OWNER, ARROW, FILES, RETRY, SWAP, swapped
+from ..rules.signs import FIXER, TASK
+from ..text import code_span, counted
+from .group_remedies import GroupRemedy
+
+_LONGEST_COMMAND = 120
+_LONGEST_WORD = 60
+
+
+class Sentence(NamedTuple):
+    spared: float
+    """About how many sessions it would have spared."""
+    text: str
+
+
+def failed(command: str, sessions: int, fault: str) -> str:
+    why = f" ({fault})" if fault and not fault.startswith("exit ") else ""
+    return f"{code_span(command)} failed in {counted(sessions, 'session')}{why}"
+
+
+def warned(command: str) -> str:
+    return code_span(command) + (" (destructive)" if is_destructive(command) else "")
+
+
+def of_remedy(remedy: GroupRemedy) -> Sentence | None:
+    spared = remedy.sessions - 0.5
+    if remedy.kind == RETRY:
+        opening = failed(remedy.shape, remedy.sessions, remedy.fault)
+        if remedy.sign.startswith(FIXER):
+            ending = "a hook had changed files, and it passed once they were added."
+            return Sentence(spared, f"{failed('git commit', remedy.sessions, '')}: {ending}")
+        if remedy.fault:
+            met = f"A {remedy.fault}" if " " in remedy.fault else remedy.fault
+            often = counted(remedy.sessions, "session")
+            opening = f"{met} stopped commands such as {code_span(remedy.shape)} in {often}"
+        return Sentence(spared, f"{opening}; a plain retry cured it.")
+    if remedy.kind == SWAP:
+        return _of_swap(remedy)
+    example = "".join(it.command for it in remedy.examples[:1])
+    if harm_in(example, f"{remedy.text} && {example}"):
+        return None
+    if remedy.text.startswith("cd ") and "&&" not in remedy.text:
+        return None  # it holds for one folder only, and the hint gives it there
+    step = warned(remedy.text)
+    if FILES in remedy.text or ANY_NAME in remedy.text:
+        step += " on what the error names"
+    if remedy.sign.startswith((FIXER, TASK)):
+        check = remedy.shape + (" --check" if " --check" in example else "")
+        opening = failed(check, remedy.sessions, "formatting, or other fixable findings")
+        return Sentence(spared, f"{opening}; {step} mends them.")
+    return Sentence(
+        spared, f"{failed(remedy.shape, remedy.sessions, remedy.fault)}; it passes after {step}."
+    )
+
+
+def _of_swap(remedy: GroupRemedy) -> Sentence | None:
+    old, _, new = remedy.text.partition(ARROW)
+    if old.startswith(ANY_OWNER):
+        opening = failed(remedy.shape, remedy.sessions, "a guessed owner")
+        return Sentence(remedy.sessions - 0.5, f"{opening}; the right name is {code_span(new)}.")
+    fixes = (
+        (it.command, swapped(remedy.text, Failure(it.command, "", None))) for it in remedy.examples
+    )
+    pairs = [changed_part(*pair) for pair in fixes if pair[1] and not harm_in(*pair)]
+    if not pairs:
+        return None
+    wrong, right = min(filter(all, pairs), key=lambda pair: len(pair[1]), default=(old, new))
+    rest = wrong.removeprefix(old)
+    if rest and right == new + rest and "…" not in rest:
+        opening = failed(old, remedy.sessions, remedy.fault)
+        text = f"{opening}; {code_span(new)} works in its place, as in {warned(right)}."
+    else:
+        wrong, right = (old, new) if wrong.startswith(old) else (wrong, right)
+        text = (
+            f"{failed(wrong, remedy.sessions, remedy.fault)}; {warned(right)} works in its place."
+        )
+    return Sentence(remedy.sessions - 0.5, text)
+
+
+def changed_part(command: str, fix: str) -> tuple[str, str]:
+    """The two lines without what they share at their ends; ("", "") if that is not brief."""
+    old, new = _parts(command), _parts(fix)
+    while old[1:] and new[1:] and old[0] == new[0]:
+        del old[0], new[0]
+    while old[1:] and new[1:] and old[-1] == new[-1]:
+        del old[-1], new[-1]
+    sides = " && ".join(old), " && ".join(new)
+    is_brief = all(0 < len(it) <= _LONGEST_COMMAND and "\n" not in it for it in sides)
+    return sides if is_brief and sides[0] != sides[1] else ("", "")
+
+
+def _parts(line: str) -> list[str]:
+    """Its pipelines, without redirected errors or what only trims the output."""
+    parts: list[str] = []
+    for step, command in zip(steps_of(line), split_commands(line), strict=True):
+        if not step.piped_into:
+            parts.append(_brief(command))
+        elif step.program not in ("head", "tail"):
+            parts[-1] += f" | {_brief(command)}"
+    return parts
+
+
+def _brief(command: Command) -> str:
+    files = [word for word in command.redirections if not word.raw.startswith("2>")]
+    words = (word.raw for word in command.prefix + command.words + files)
+    return " ".join("…" if len(it) > _LONGEST_WORD or "\n" in it else it for it in words)

@@ -1,0 +1,158 @@
+"""What cured a failure, as its file says it, and how that reads for another failure. Lean."""
+
+import os
+import re
+from typing import NamedTuple, TypedDict
+
+from ...data.remedies import DISPOSABLE
+from ..cmdline.parse import Command, split_commands
+from ..cmdline.programs import with_role
+from ..cmdline.word_forms import extension, is_flag, is_named, mentions
+from .apply import Failure
+
+STEP, STEP_AND_EDITS, SWAP, RETRY, OTHER_WORK = (
+    "step",
+    "step and edits",
+    "swap",
+    "retry",
+    "other work",
+)
+UNSURE_SWAP = "swap in other work"
+ARROW = " → "
+FILES, ANY_NAME, ANY_OWNER = "<files>", "<name>", "*/"
+PLAIN_WORD = r"[\w@%+=:,./-]+"
+_MOST_NAMES = 8
+
+
+class Cure(NamedTuple):
+    """A learning's `cured_by`: `step: cargo fmt`, `swap: cat -A → cat -v`, `retry`."""
+
+    kind: str
+    text: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.kind}: {self.text}" if self.text else self.kind
+
+
+def cure_in(written: str) -> Cure:
+    kind, _, text = written.partition(":")
+    return Cure(" ".join(kind.lower().split()), text.strip())
+
+
+class CureFacts(TypedDict, total=False):
+    """What one cured failure adds to its remedy's text."""
+
+    sure: bool
+    """The step is so plainly tied to the error that once is enough."""
+    pin: str
+    """The name that the error was about."""
+    needs: list[str]
+    """Words of the remedy that came from the error, which another error must name too."""
+    endings: list[str]
+    """Of the files that stand for `FILES`."""
+    folder: str
+    """Where it failed, if the remedy holds only there."""
+
+
+def is_disposable(path: str) -> bool:
+    """Whether a path inside the project holds only what is made again."""
+    parts = path.split("/")
+    is_inside = parts[0] not in ("", "~") and ".." not in parts and "$" not in path
+    return is_inside and "src" not in parts[:-1] and not set(DISPOSABLE.split()).isdisjoint(parts)
+
+
+def folder_after(cwd: str, commands: list[Command]) -> str:
+    """Where the `cd`s that open a line lead."""
+    for command in commands:
+        if command.program not in with_role("change-folder") or len(command.words) != 2:
+            break
+        cwd = os.path.normpath(os.path.join(cwd, command.words[1].value))
+    return cwd
+
+
+def swapped(swap: str, failure: Failure) -> str:
+    """The line with the swap made in each command that has the old words, or ""."""
+    old, _, new = (side.split() for side in swap.partition(ARROW))
+    if not old or not new:
+        return ""
+    if old[0].startswith(ANY_OWNER):
+        return _with_owner(new[0], failure)
+    # `cat -A → cat -v` changes arguments wherever they stand; any other swap, a command's start.
+    inner = old[0] == new[0] and len(old) > 1
+    wanted, line = old[inner:], failure.line
+    for command in reversed(failure.commands):
+        words = command.prefix + command.words
+        values = [word.value for word in words]
+        if inner and command.program == old[0]:
+            values[len(command.prefix)] = command.program  # `/bin/cat` is `cat`
+        if old[0] not in values or (len(new) > len(old) and values[: len(new)] == new):
+            continue
+        first = values.index(old[0])
+        if first > len(command.prefix) and not (inner and first < 3):
+            continue
+        starts = range(first + 1, len(values)) if inner else [first]
+        if (at := next((n for n in starts if values[n : n + len(wanted)] == wanted), None)) is None:
+            continue
+        rest = values[at + len(wanted) :]
+        added = " ".join(word for word in new[inner:] if not (is_flag(word) and word in rest))
+        before = line[: words[at].start]
+        line = (before + added if added else before.rstrip()) + line[
+            words[at + len(wanted) - 1].end :
+        ]
+    return line if line != failure.line else ""
+
+
+def _with_owner(right: str, failure: Failure) -> str:
+    """`*/shop → acme/shop`: whichever owner was guessed for that name, the error quotes it."""
+    owner, _, name = right.partition("/")
+    guess = re.search(rf"['\"`]([\w.-]+)/{re.escape(name)}['\"`]", failure.error.text)
+    if not guess or guess[1] == owner:
+        return ""
+    whole = rf"(?<![\w.-]){re.escape(guess[1])}(?=/{re.escape(name)}\b|\\?[\"'])"
+    line, count = re.subn(whole, owner, failure.line)
+    return line if count else ""
+
+
+def filled_in(step: str, seen: CureFacts, failure: Failure) -> str:
+    """The step with this failure's own files in it, or "" if its error does not name them."""
+    text = failure.error.text
+    if not all(is_named(word, text, as_part=True) for word in seen.get("needs", ())):
+        return ""
+    words = []
+    for word in step.split(" "):
+        if word == FILES:
+            found = _files_named(failure, seen.get("endings", []))
+        elif word.endswith(f"/{ANY_NAME}"):
+            parent = word.removesuffix(ANY_NAME)
+            names = re.findall(rf"(?<![\w.-]){re.escape(parent)}(\w[\w.-]*\w|\w)", text)
+            found = [parent + name for name in dict.fromkeys(names)]
+        else:
+            found = [word]
+        if not 0 < len(found) <= (_MOST_NAMES if word == FILES or step.startswith("rm ") else 1):
+            return ""
+        words += found
+    return " ".join(words)
+
+
+def _files_named(failure: Failure, endings: list[str]) -> list[str]:
+    paths = re.findall(r"(?<![\w@/.-])[\w./][\w@/.-]*\.\w+", failure.error.text)
+    own = (it for it in paths if extension(it) in endings and "node_modules" not in it)
+    return list(dict.fromkeys(own))
+
+
+def ahead_of(step: str, failure: Failure, *, is_repeatable: bool) -> str:
+    """`STEP && COMMAND`, or the step alone where the line should not simply be run again."""
+    moves = [it.program in with_role("change-folder") for it in split_commands(step)]
+    opening = 0
+    while failure.commands[opening + 1 :] and failure.commands[opening].program == "cd":
+        opening += 1
+    if all(moves):
+        return "" if opening else f"{step} && {failure.line}"
+    if any(moves):
+        return step
+    at = failure.commands[opening].start if failure.commands else 0
+    return failure.line[:at] + step + (f" && {failure.line[at:]}" if is_repeatable else "")
+
+
+def is_pinned_here(seen: CureFacts, failure: Failure) -> bool:
+    return not (pin := seen.get("pin")) or mentions(failure.error.text, pin)

@@ -1,0 +1,184 @@
+"""Remedies: what has cured this cause before, whichever command met it then. Lean."""
+
+import json
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..learnings.index import lookup_key
+from ..learnings.rule_index import clues
+from ..learnings.workspace import Workspace
+from ..paths import is_inside
+from ..rules.apply import Failure
+from .candidate import REMEDY, RETRY_ADVICE, FixCandidate, Inquiry, Suggestion
+from .rulebook import Rulebook
+
+_MOST_READ = 600
+_RETRY = "a plain retry has cured this fault before"
+_COMMIT_AGAIN = "the hook has changed files; adding them and committing again has cured this before"
+
+
+class Seen(NamedTuple):
+    """One row of the index's `cures`."""
+
+    row: int
+    sign: str
+    kind: str
+    remedy: str
+    body: str
+    session: str
+    project: str
+    learning_id: str
+    rule: str | None
+    """What the same learning's correction taught."""
+
+    @property
+    def remedy_id(self) -> str:
+        """Stands where a rule's id would, so that advice that fails wears out."""
+        return f"~{lookup_key(f'{self.kind} {self.remedy}'.encode(errors='replace')):x}"
+
+
+def sightings_where(workspace: Workspace, test: str, *values: object) -> list[Seen]:
+    """Newest first. `test` is SQL with a `?` for each value."""
+    rows = workspace.index.db.execute(
+        "SELECT row, sign, kind, remedy, cures.body, session, cures.project, id, rule FROM cures "
+        "CROSS JOIN details USING (row) LEFT JOIN rule_examples USING (row) "
+        f"WHERE {test} AND +cures.store IN ({workspace.index.numbers(workspace.stores)}) "
+        f"ORDER BY cures.captured_at DESC LIMIT {_MOST_READ}",
+        values,
+    )
+    return list(map(Seen._make, rows))
+
+
+def remedies(inquiry: Inquiry) -> Iterator[FixCandidate]:
+    if inquiry.failure.error.lines and inquiry.failure.commands:
+        yield from inquiry.workspace.index.tolerating(lambda: _candidates(inquiry), [])
+
+
+def _candidates(inquiry: Inquiry) -> list[FixCandidate]:
+    workspace, failure = inquiry.workspace, inquiry.failure
+    if not workspace.index.db.execute(
+        "SELECT 1 FROM cures WHERE remedy != '' OR kind = 'retry'"
+    ).fetchone():
+        return []
+    from ..rules import signs
+
+    wanted = {signs.FAULT, signs.TASK, *clues(failure.error.text)}
+    wanted.update(f"{signs.FIXER} {tool}" for tool in signs.fixable_by(failure.error.text))
+    by_sign: dict[str, list[Seen]] = {}
+    test = "clue IN (SELECT value FROM json_each(?))"
+    for seen in sightings_where(workspace, test, json.dumps(list(wanted))):
+        by_sign.setdefault(seen.sign, []).append(seen)
+    ranked = []
+    for sign, rows in by_sign.items():
+        for sessions, seen in proven(workspace, rows, failure):
+            if (text := _fix(inquiry, seen)) and _has_sign(inquiry, sign):
+                rank = (not sign.startswith(signs.TASK), _is_here(workspace, seen), sessions)
+                ranked.append((rank, _suggestion(text, seen, sessions)))
+    ranked.sort(key=lambda each: each[0], reverse=True)
+    return [FixCandidate(suggestion) for _, suggestion in ranked]
+
+
+def proven(
+    workspace: Workspace,
+    rows: list[Seen],
+    failure: Failure | None = None,
+    *,
+    everywhere: bool = False,
+) -> list[tuple[int, Seen]]:
+    """Among the sightings of one sign, each remedy that is borne out, and in how many sessions."""
+    from ..rules import remedy, signs
+
+    facts = {row: json.loads(row.body) for row in rows}
+    if not everywhere:
+        rows = [row for row in rows if _is_here(workspace, row) or _travels(row)]
+    # What is known of the very name in this error outweighs what is known of its kind.
+    same = [row for row in rows if not failure or remedy.is_pinned_here(facts[row], failure)]
+    found, book = [], Rulebook(workspace)
+    for key in dict.fromkeys((it.kind, it.remedy) for it in rows if it.kind != remedy.OTHER_WORK):
+        pool = same if any((row.kind, row.remedy) == key for row in same) else rows
+        backing = [row for row in pool if (row.kind, row.remedy) == key]
+        if pool is not same and len({facts[row].get("pin") for row in backing}) < 2:
+            continue
+        sessions = len({row.session for row in backing})
+        against = len({row.session for row in pool if row.kind == remedy.OTHER_WORK})
+        is_vague = backing[0].sign.startswith((signs.NAME, signs.TASK))
+        enough = sessions > 1 or any(facts[row].get("sure") for row in backing)
+        ids = {backing[0].remedy_id, *(row.rule for row in backing[:3] if row.rule)}
+        is_usual = against <= sessions * (1 if is_vague else 2)
+        if enough and is_usual and all(book.strength(it, len(backing)) > 0 for it in ids):
+            found.append((sessions, backing[0]))
+    return sorted(found, key=lambda each: -each[0])
+
+
+def _is_here(workspace: Workspace, seen: Seen) -> bool:
+    """A folder that is not on this machine has no known root, so its subfolders count too."""
+    here, there = workspace.project, seen.project
+    if here == there or workspace.root:
+        return here == there
+    return min(here.count("/"), there.count("/")) > 1 and (
+        is_inside(here, there) or is_inside(there, here)
+    )
+
+
+def _travels(seen: Seen) -> bool:
+    """A network's fault and a missing program are the machine's. Other remedies are a project's."""
+    return (seen.kind == "retry" and seen.sign.startswith("fault")) or (
+        seen.kind == "swap" and seen.sign.endswith(("found", "option"))
+    )
+
+
+def _has_sign(inquiry: Inquiry, sign: str) -> bool:
+    from ..rules import signs
+
+    kind, _, task = sign.partition(" ")
+    if kind != signs.TASK:
+        return signs.shows(sign, inquiry.failure.error)
+    from ..output.hidden import task_of
+
+    run = inquiry.run
+    if task_of(run.command, run.output) != task:
+        return False
+    from ..output.causes import CHECK, causes_of
+
+    # The check's usual remedy is a fair guess only where its output tells nothing more.
+    cause = causes_of(run.command, run.output, run.exit_code or None)[0]
+    return cause.kind == CHECK and cause.label.removesuffix(f": {task}") == cause.shape
+
+
+def _fix(inquiry: Inquiry, seen: Seen) -> str:
+    from ..output.faults import says
+    from ..rules import remedy
+    from ..rules.signs import FIXER
+
+    failure, facts = inquiry.failure, json.loads(seen.body)
+    if seen.kind == remedy.RETRY and seen.sign.startswith(FIXER):
+        return _COMMIT_AGAIN
+    if seen.kind == remedy.RETRY:
+        return "" if says(failure.error.text, "verdict") else _RETRY
+    folder = remedy.folder_after(inquiry.run.cwd or inquiry.workspace.cwd, failure.commands)
+    if facts.get("folder", folder) != folder or "[REDACTED]" in seen.remedy:
+        return ""
+    if not (text := remedy.filled_in(seen.remedy, facts, failure)):
+        return ""
+    if seen.kind == remedy.SWAP:
+        return remedy.swapped(text, failure)
+    if text in failure.line:
+        return ""
+    return remedy.ahead_of(text, failure, is_repeatable=_is_repeatable(failure))
+
+
+def _is_repeatable(failure: Failure) -> bool:
+    """Not where an earlier step may have done its work, nor a commit, whose files are staged."""
+    from ..cmdline.roles import steps_of
+
+    acting = [it for it in steps_of(failure.line) if not (it.stages or it.looks)]
+    commits = any("commit" in it.words[:3] for it in acting)
+    return not commits and "\n" not in failure.line and all(it.checks for it in acting[:-1])
+
+
+def _suggestion(text: str, seen: Seen, sessions: int) -> Suggestion:
+    often = f"in {sessions} sessions" if sessions > 1 else "before"
+    why = f"it has cured this cause {often} (learning {seen.learning_id[:8]})"
+    if text in (_RETRY, _COMMIT_AGAIN):
+        return Suggestion(text, why, RETRY_ADVICE, "", seen.learning_id, is_command=False)
+    return Suggestion(text, why, REMEDY, seen.remedy_id, seen.learning_id)

@@ -110,7 +110,7 @@ def test_an_error_that_a_rule_knows_is_a_failure_behind_a_pipe(project):
 
 def test_a_session_starts_with_its_own_projects_digest(project, home):
     happen(lint(ERRCHECK), lint(ERRCHECK))
-    assert "`errcheck` (2)" in told(payload("SessionStart", source="startup"))
+    assert "`errcheck` in 2 sessions" in told(payload("SessionStart", source="startup"))
     assert told(payload("SessionStart", source="startup", cwd=str(home))) == ""
 
 

@@ -69,4 +69,4 @@ async def test_advice_on_a_group_found_by_name(project):
         await until(pilot, "attaches advice")
         await pilot.press("n", *"Wrap it", "enter")
         await until(pilot, "✓ errcheck")
-    assert "- `errcheck` (2): Wrap it" in build_digest(workspace)
+    assert "`errcheck` in 2 sessions. Wrap it" in build_digest(workspace)

@@ -28,6 +28,7 @@ from .candidate import (
 from .candidate import THESAURUS as THESAURUS
 from .cautions import marked_if_harmful
 from .fitting import fitted_to_here, venv_with_module
+from .remedies import remedies
 from .rulebook import Found, Rulebook
 
 
@@ -209,6 +210,7 @@ def _shared_prose_for_agent(inquiry: Inquiry, candidate: FixCandidate) -> str:
 
 SOURCES: tuple[CandidateSource, ...] = (
     _learned_rules,
+    remedies,
     venv_with_module,
     _own_advice,
     _earlier_fixes,

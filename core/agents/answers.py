@@ -161,6 +161,7 @@ def _told(workspace: Workspace, run: Run, suggestion: "Suggestion | None", openi
         LAST_TIME: f"{opening} Last time, the fix was",
     }.get(suggestion.source, f"{opening} The known fix is")
     caution = " It is destructive or needs elevated rights." if suggestion.destructive else ""
+    caution += f" It {suggestion.caution}, which the user accepted." if suggestion.caution else ""
     return f"learn-tui: {said} {_quoted(fix)}{caution}"
 
 

@@ -76,11 +76,11 @@ class Recorder:
         if not settings.enabled:
             return Recorded()
         workspace.require_redaction()
-        if failed and not reason_to_ignore(settings, run.command):
+        if failed and not reason_to_ignore(settings, run.command, run.exit_code):
             run = scrubbed(run, workspace.redactor, settings)
             path, added = self._store(workspace, run, duration, in_history)
             # The pairer knows a failure by its file.
-            self.pairer.feed(run._replace(run_key=path))
+            self.pairer.feed(run._replace(run_key=path), duration)
             self._note_cures(workspace)
             return Recorded(added)
         # The pairer keeps such a Run's command, but only glances at its output.

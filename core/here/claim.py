@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Iterable
 
+from ..cmdline.failure import NEVER_RAN
 from ..cmdline.parse import Command, Word, split_commands
 from ..cmdline.word_forms import is_typo, mentions
 from ..rules.apply import Failure
@@ -33,10 +34,14 @@ class Claim:
 
     def is_renamed(self, command: Command) -> bool:
         """Whether it only mends a program's name, which is right whatever then comes of it."""
+        kept = {it.program for it in self.commands}
+        ran = self.failure.exit_code not in (*NEVER_RAN, None)
         return any(
-            it.program != command.program and values(it)[1:] == values(command)[1:]
+            values(it)[1:] == values(command)[1:]
+            and (not ran or is_typo(it.program, command.program))
             for it in self.failure.commands
-        ) and all(it.program != command.program for it in self.failure.commands)
+            if it.program not in kept
+        )
 
     def was_typed(self, value: str) -> bool:
         return value in self._typed

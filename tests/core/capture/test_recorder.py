@@ -2,6 +2,7 @@ import os
 import time
 
 import pytest
+from terminals import configure
 
 from learn_tui.core import paths, worker
 from learn_tui.core.capture.recorder import LiveRecorder
@@ -107,3 +108,17 @@ def test_damaged_state_is_started_afresh():
     with open(os.path.join(paths.state_dir(), "recorder-1.sqlite3"), "wb") as file:
         file.write(b"not a database" * 100)
     assert record(TYPO._replace(time=NOW + 1), MENDED).fixed == 1
+
+
+def test_the_wait_for_a_fix_counts_from_the_end_of_a_long_command():
+    failed = Run("ship out", 1, "error: no target given", time=NOW - 1900, session="a")
+    record(failed, duration=1900)
+    assert record(Run("ship out --target eu", 0, time=NOW + 5, session="a")).fixed == 1
+
+
+def test_a_test_runner_that_never_started_is_learned_but_the_users_own_patterns_hold():
+    missing = Run("pytest -q", 127, "pytest: command not found", time=NOW, session="a")
+    assert not record(missing._replace(exit_code=1, output="1 failed")).added
+    assert record(missing, Run("python -m pytest -q", 0, time=NOW + 5, session="a")).fixed == 1
+    configure('[learnings.ignore]\ncommands = ["vault *"]\n')
+    assert not record(Run("vault read a", 127, time=NOW, session="b")).added

@@ -105,6 +105,7 @@ make | source .env && make | there is no file .env
 npm i | bun install | bun is not installed
 make | sudo make | sudo is not installed
 cd dcos | mkdir -p dcos && cd dcos | the folder docs exists
+cd dcos | mkdir dcos && cd dcos | the folder docs exists
 mkdir dcos/api | mkdir -p dcos/api | the folder docs exists
 mkdir docs | mkdir -p docs | docs exists already
 rm gone | rm -r gone | there is no folder gone

@@ -112,3 +112,10 @@ def test_anything_has_a_cause_with_a_one_line_label(command, output, code):
 
 def test_a_program_named_only_by_blanks_still_has_a_cause():
     assert len(causes_of("cd a && ' ' 2>&1", "fatal: bad branch", 1)) == 1
+
+
+def test_scripts_that_fail_in_silence_are_grouped_apart():
+    lines = ("python a.py", "python a.py --fast", "python b.py", "node a.js", "python a.py up")
+    labels = [causes_of(line, "", 1)[0].label for line in lines]
+    assert labels[0] == labels[-1] == "python a.py (exit 1)"
+    assert len(set(labels)) == 4

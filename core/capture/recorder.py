@@ -14,6 +14,7 @@ from functools import cached_property, lru_cache, partial
 from hashlib import sha256
 from typing import NamedTuple, Self
 
+from .. import hook_log
 from ..cmdline.failure import is_failure
 from ..cmdline.run import Run
 from ..cmdline.scrub import COMMAND_LIMIT, checked_text, reason_to_ignore, scrubbed
@@ -29,6 +30,7 @@ from ..text import terminal_text, valid_unicode
 from . import capture
 from .ending import as_it_ended
 from .pairing import PATIENCE_SECONDS, Pairer, output_ends
+from .passes import PassCollector
 from .recorder_state import RecorderState
 
 _LIVE_PAIRING = "live pairing"
@@ -52,11 +54,14 @@ class Recorder:
         self._would_add: set[str] = set()
         self._would_fix: set[str] = set()
         self._workspace_in = lru_cache(_WORKSPACES_KEPT)(lambda cwd: Workspace(cwd, self.index))
+        self._passes = PassCollector(self.index, self._workspace)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
+        with hook_log.logged("guard"):
+            self._passes.settle()
         self.state.close()
 
     def record(self, run: Run, *, duration: float = 0.0, in_history: bool = False) -> Recorded:
@@ -67,6 +72,8 @@ class Recorder:
         if len(run.command) > COMMAND_LIMIT:
             return Recorded()
         run = as_it_ended(run)
+        if run.exit_code == 0 and not self._dry_run:
+            self._passes.add(run)
         failed = is_failure(run)
         if not failed and not self.pairer.awaits_fix(run.session):
             return Recorded()

@@ -63,11 +63,18 @@ def test_a_piped_failure_that_was_never_mended_counts_too():
         [[FAILED], [FAILED]],
         [[FAILED, MENDED], [("cp site old", 1, "cp: cannot open 'site': Permission denied")]],
         [[FAILED, MENDED], [FAILED, MENDED], [("cp site old", 1, "cp: No space left on device")]],
+        [[FAILED, MENDED], [FAILED, MENDED], [("cp site old | tail", 0, "")]],
+        [[FAILED, MENDED], [FAILED], [("rm -f old && cp site old && ls", 0, "")]],
+        [
+            [FAILED, MENDED],
+            [FAILED],
+            [(f"ls {n}", 0, "") for n in range(99)] + [(FAILED[0], 0, "")],
+        ],
         [[FAILED, MENDED], [("cp docs old", 1, OMITTED.replace("site", "docs"))]],
     ],
     ids=[
-        *("one session", "no fix", "two causes", "a new cause"),
-        "another command",
+        *("one session", "no fix", "two causes", "a new cause", "passed"),
+        *("passed as a step", "passed in a long history", "another command"),
     ],
 )
 def test_short_of_any_condition_it_goes_through(sessions):

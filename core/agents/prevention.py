@@ -126,16 +126,17 @@ def _proven_fix(
     workspace: Workspace, run: Run, environment: Mapping[str, str]
 ) -> "Suggestion | None":
     from ..learnings.learning import LEARNED
-    from ..suggest.candidate import FixCandidate, Inquiry
+    from ..suggest.candidate import REMEDY, FixCandidate, Inquiry
     from ..suggest.suggest import suggest
 
     def unproven(_: Inquiry, candidate: FixCandidate) -> str:
         fix = candidate.suggestion
         seen = workspace.index.db.execute(
-            "SELECT 1 FROM learnings WHERE correction_type = ?1 "
+            "SELECT 1 FROM learnings JOIN details USING (row) "
+            "WHERE (correction_type = ?1 OR (id = ?2 AND cured_by != '' AND ?4)) "
             "AND row IN (SELECT row FROM details WHERE id = ?2 "
             "UNION SELECT row FROM rule_examples WHERE rule = nullif(?3, ''))",
-            (LEARNED, fix.learning_id, fix.rule_id),
+            (LEARNED, fix.learning_id, fix.rule_id, fix.source == REMEDY),
         )
         if not (fix.is_command and seen.fetchone()):
             return "it was never seen to work"

@@ -6,6 +6,7 @@ import pytest
 from agent_drivers import PROMPT
 from command_line import PROGRAM, data, learn
 from failures import happen, push
+from model_server import ToolUse, text_in
 from terminals import drained, until
 
 from learn_tui.core import hook_log
@@ -71,6 +72,21 @@ def test_a_subagent_gets_the_digest(agent):
     turns = agent.session(agent.delegate("Count the crates."), "There are three.")
     [subagents] = [it for it in turns if "Count the crates." in it and PROMPT not in it]
     assert subagents.count(DIGEST) == 1
+
+
+@pytest.mark.only("codex")
+def test_a_subagent_that_runs_beside_its_parent_gets_the_digest(agent):
+    happen(push("cart"), push("tax"))
+    learn("install-hook", agent.name)
+    task = {"task_name": "count", "message": "Count the crates.", "fork_turns": "none"}
+
+    def wait_or_answer(request):
+        wait = ToolUse("wait_agent", {"timeout_ms": 30_000}, "collaboration")
+        return wait if PROMPT in text_in(request) else "There are three."
+
+    spawn = ToolUse("spawn_agent", task, "collaboration")
+    turns = agent.session(spawn, wait_or_answer, wait_or_answer)
+    assert [it.count(DIGEST) for it in turns if PROMPT not in it] == [1]
 
 
 @pytest.mark.only("claude")

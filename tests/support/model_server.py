@@ -11,6 +11,7 @@ class ToolUse(NamedTuple):
     name: str
     arguments: dict | str
     """Text is the input of one of OpenAI's custom tools."""
+    namespace: str = ""
 
 
 class ModelServer(ThreadingHTTPServer):
@@ -72,6 +73,7 @@ def _responses(step):
         item["content"] = [{"type": "output_text", "text": step}]
     else:
         item = {"call_id": _new_id("call"), "name": step.name}
+        item |= {"namespace": step.namespace} if step.namespace else {}
         if isinstance(step.arguments, str):
             item |= {"type": "custom_tool_call", "input": step.arguments}
         else:

@@ -104,6 +104,13 @@ def test_another_project_or_folder_is_another_matter(project, home, monkeypatch)
     assert refusal(f"cd {project} && cp site old")
 
 
+def test_a_swap_that_worked_on_other_lines_is_a_reason(project):
+    (project / "a.txt").touch()
+    failed = ("cat -A a.txt", 1, "cat: illegal option -- A")
+    happen(*([failed, (f"cat -v {name} | head -3", 0, "x")] for name in ("b.txt", "c.txt")))
+    assert "`cat -v a.txt`" in refusal("cat -A a.txt")
+
+
 def test_a_fix_that_nobody_ran_is_no_reason():
     happen([FAILED], [FAILED])
     for learning in data("list")["learnings"]:

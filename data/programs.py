@@ -23,7 +23,7 @@ PROGRAMS = (
     ("cd pushd", "staging change-folder", "{} web"),
     ("export set unset source .", "staging", "{} NAME"),
     ("vi vim nvim nano emacs hx micro code subl kak ed patch apply_patch tee", "edit", "{} a.py"),
-    ("touch mkdir rmdir chmod chown", "file-tool", "{} out"),
+    ("touch mkdir rmdir chmod chown dos2unix fromdos xattr", "file-tool", "{} out"),
     ("mv cp ln", "file-tool forced-by-f", "{} a b"),
     ("rm", "file-tool destroy", "{} out"),
     ("shred dd truncate mkfs wipefs killall", "destroy", "{} out"),

@@ -16,7 +16,7 @@ SAME_FAULTS = {
         r'^sed: \d+: "(?!s\W)': 'sed: 1: "data.csv": extra characters at the end of d command',
     },
     ("a missing folder", r"\bmkdir "): {
-        r"cannot (?:create regular file|move) .*: no(?: such file|t a directory)": (
+        r"cannot (?:create regular file|move|touch) .*(?:: no such file|/.: not a dir)": (
             "cp: cannot create regular file 'site/docs/': Not a directory"
         ),
     },

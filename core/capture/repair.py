@@ -7,7 +7,7 @@ from rapidfuzz.distance import Indel
 
 from ..cmdline.programs import with_role
 from ..cmdline.roles import Step
-from ..cmdline.word_forms import family, is_flag, is_typo
+from ..cmdline.word_forms import extension, family, is_flag, is_typo
 from ..output.complaint import Complaint
 from ..output.faults import says
 
@@ -84,16 +84,27 @@ def _program_mended(failed: Step, passed: Step, complaint: Complaint) -> bool:
             return True
         if _program_respelled(failed.program, passed.program):
             return 2 * len(kept) >= len(old) - 1
+    if _only_program_differs(failed, passed, complaint):
+        return True
     if passed.looks and not (complaint.never_ran and kept and all_kept and "/" not in old[0]):
         return False
-    if _other_interpreter(failed, passed) and says(complaint.text, "syntax"):
-        return True  # a script in one language is a syntax error in another
+    if _other_interpreter(failed, passed, complaint):
+        return True
     if complaint.is_check and not complaint.silent:
         return False
     names = [word.rpartition("/")[2] for word in new[:5]]
     if failed.program in names[1:]:
         return all_kept and _launches(passed, names[: names.index(failed.program, 1)])
     return _same_operand_mended(failed, passed, complaint)
+
+
+def _only_program_differs(failed: Step, passed: Step, complaint: Complaint) -> bool:
+    """`git` or `cd` was left out, `git` was one too many, or `copy` stood for `cp`."""
+    old, new = failed.words, passed.words
+    if not complaint.never_ran:
+        return old == ("git", *new) and passed.program == "mv"
+    same_files = passed.handles_files and len(old) > 2 and old[1:] == new[1:] and "/" not in old[0]
+    return same_files or new in (("git", *old), ("cd", *old))
 
 
 def _space_misplaced(old: tuple[str, ...], new: tuple[str, ...]) -> bool:
@@ -104,8 +115,12 @@ def _program_respelled(old: str, new: str) -> bool:
     return family(old) == family(new) or resembles(old, new)
 
 
-def _other_interpreter(failed: Step, passed: Step) -> bool:
+def _other_interpreter(failed: Step, passed: Step, complaint: Complaint) -> bool:
+    """Between two shells, or for a script with no extension, it takes a syntax error."""
     languages = {family(failed.program), family(passed.program)} & with_role("interpreter")
+    names_its_language = any(map(extension, failed.operands[:1])) and languages - with_role("shell")
+    if not (names_its_language or says(complaint.text, "syntax")):
+        return False
     return len(languages) == 2 and failed.words[1:] == passed.words[1:]
 
 
@@ -124,7 +139,12 @@ def _same_operand_mended(failed: Step, passed: Step, complaint: Complaint) -> bo
         return "/" not in failed.words[0] and not only_prepares
     if failed.words[1:] == passed.words[1:] and is_typo(failed.program, passed.program):
         return True
-    if failed.checks or len(passed.operands) > len(failed.operands) + 1 or passed.program == "git":
+    spare = 1 + (passed.program in with_role("bare-letters"))
+    if (
+        failed.checks
+        or len(passed.operands) > len(failed.operands) + spare
+        or passed.program == "git"
+    ):
         return False
     if passed.handles_files or passed.stages:
         return complaint.wrong_kind and not complaint.missing
@@ -262,7 +282,7 @@ def _objects(complaint: Complaint, step: Step) -> bool:
 
 
 def _letters(step: Step) -> list[str]:
-    return sorted(re.sub(r"[\s=,-]|\./", "", "".join(step.words)))
+    return sorted(re.sub(r"[\s=,\u2013\u2014-]|\./", "", "".join(step.words)))
 
 
 def _survives(word: str, added: list[str]) -> bool:

@@ -98,6 +98,6 @@ def _keys(rule: Rule) -> tuple[str, str, str, str, str, bool]:
     others = [each for each in said if each and each != first]
     second = "".join(([each for each in others if len(each) > 2] or others)[-1:])
     program = "" if rule.get("any_program") else rule["program"]
-    if "fault" in rule:
+    if "fault" in rule or "absent" in rule:
         return program, word, pin, "", first, True  # it has other wordings, so no word is sure
     return program, word, pin, first, second or first, rule["self_evident"] or is_habit(rule)

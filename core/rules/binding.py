@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from ..cmdline.parse import Command, Word
+from ..cmdline.programs import with_role
 from ..cmdline.word_forms import (
     arguments,
     extension,
@@ -17,7 +18,18 @@ from ..cmdline.word_forms import (
     sort_of,
 )
 from ..output.error_text import QUOTES, ErrorText
-from .rule import FOR_FILE_TYPE, SAME_SORT, SEVERAL_LETTERS, WITHOUT_OPERANDS, Need, Rule
+from ..output.faults import says
+from .rule import (
+    FOR_FILE_TYPE,
+    ONE_FILE,
+    SAME_SORT,
+    SEVERAL_LETTERS,
+    WITHOUT_OPERANDS,
+    Need,
+    Rule,
+    sources,
+    templates_of,
+)
 
 Binding = list[list[Word]]
 """For each need its word; several for a phrase, none for a loose subcommand that is absent."""
@@ -57,6 +69,7 @@ def bind_or_refuse(rule: Rule, command: Command, error: str | None) -> Binding:
     bound = [word for found in binding for word in found]
     if len(set(bound)) < len(bound):
         raise DoesNotApply("the command has too few words")
+    _check_same_intent(rule, command, binding, error or "")
     _check_has_mistake(rule, binding, [word.value for word in free if not is_flag(word.value)])
     return binding
 
@@ -70,7 +83,9 @@ def _bind_fixed_words(rule: Rule, binding: Binding, free: list[Word], error: str
         word, may_differ = _fixed_word(need, free, head), need.get("loose") and (error or never_ran)
         if not word and may_differ:
             word = _other_subcommand(free, error or "")
-        elif not word and rule["typo"] and is_named(need["text"], error or ""):
+        elif (
+            not word and (rule["typo"] or "absent" in rule) and is_named(need["text"], error or "")
+        ):
             word = next((word for word in free if word.value == need["text"]), None)
         if word:
             binding[index] = [word]
@@ -250,6 +265,25 @@ def _phrase(need: Need, free: list[Word]) -> list[Word]:
             words.append(word)
     words = words[: max(len(words) - need.get("spare", 0), 0)]
     return words if len(words) > 1 else []
+
+
+def _check_same_intent(rule: Rule, command: Command, binding: Binding, error: str) -> None:
+    """Refuse where the example's mistake is not the likeliest reading of this command."""
+    values = {word.value for word in command.words[1:]}
+    taught = {need["text"] for need in rule["needs"]}
+    removes = (values - taught) & {"-d", "-D", "--delete", *with_role("remove-verb")}
+    if removes and rule.get("absent") in values:
+        raise DoesNotApply("it would remove something other than what was named")
+    if rule.get("about_name") and blames_operand(error, set(filter(extension, values))):
+        raise DoesNotApply("the error blames a file of the command, and its example's did not")
+    for need, words in zip(rule["needs"], binding, strict=True):
+        if need["kind"] == "phrase" and need.get(ONE_FILE) and extension(words[0].value):
+            raise DoesNotApply("each of the words is a file's name by itself")
+        if need["kind"] == "operand" and rule["edits"] and not sources(templates_of(rule)):
+            names = ("a" + need.get("shape", ""), words[0].value)
+            was_own, is_own = (suits(name, command.program) for name in names)
+            if is_own and not was_own and need.get("named") and says(error, "no-file"):
+                raise DoesNotApply("a file of the program's own type is simply missing")
 
 
 def _check_has_mistake(rule: Rule, binding: Binding, operands: list[str]) -> None:

@@ -4,12 +4,13 @@ import re
 from typing import Literal
 
 from ..cmdline.parse import Command, Word
-from ..cmdline.word_forms import arguments, is_cluster, is_flag, is_near, shape
+from ..cmdline.word_forms import arguments, extension, is_cluster, is_flag, is_near, shape
+from ..output.faults import says
 from .alignment import WordChange
 from .binding import FIXED, blames_operand
 from .draft import SUBCOMMAND, VALUE_OPTIONS, RuleDraft
 from .provenance import changed_letters
-from .rule import SEVERAL_LETTERS, WITHOUT_OPERANDS, Edit, Need, Template, sources
+from .rule import ONE_FILE, SEVERAL_LETTERS, WITHOUT_OPERANDS, Edit, Need, Template, sources
 
 _REDIRECTIONS = ("<", ">", ">>")
 _NO_DIGITS = str.maketrans("", "", "0123456789.")
@@ -153,6 +154,8 @@ def _phrase(example: RuleDraft, change: WordChange) -> Edit:
         "place": 0 if option else sum(other < at for other in example.operands),
         "spare": next((n for n, word in enumerate(following) if is_flag(word)), len(following)),
     }
+    if not option and says(example.said, "no-file") and not extension(values[at]):
+        phrase[ONE_FILE] = True
     need, source = example.need(at, phrase), example.whole(at)
     glue = change.new[0].value[len(values[at])]
     source["steps"] = [["swap", " ", glue]] if glue != " " else []

@@ -5,13 +5,14 @@ from itertools import islice
 from ..cmdline.parse import program_of
 from ..cmdline.word_forms import distance, essence, family, spelling
 from ..output.error_signature import signature, telling_lines, wording
+from ..output.error_text import ErrorText
 from ..redaction.redact import REDACTED
 from . import edits
 from .alignment import is_prose, mended_command
 from .apply import Failure, apply_rule
 from .draft import RuleDraft
 from .reach import set_reach
-from .recognise import fault_cured
+from .recognise import fault_cured, shows_line_endings
 from .redirection import learn_route
 from .rule import Rule, templates_of
 from .simpler import simpler_examples
@@ -79,8 +80,6 @@ def _as_it_stands(failure: Failure, output: str, fix: str) -> Rule | None:
             rule["own_fix"] = [command, fix]
         return rule
     rule = _general(example, fix) if example else None
-    if (fault := fault_cured(failure.error, fix)) and rule:
-        rule["fault"] = fault
     answer = rule and apply_rule(rule, failure, presume=True)
     if not answer or not f" && {essence(answer.fix)}".endswith(f" && {essence(fix)}"):
         return _verbatim(failure, fix, telling)
@@ -117,8 +116,16 @@ def _general(example: RuleDraft, fix: str) -> Rule | None:
     if after:
         rule["after"] = [fix[fixed.end : after[0].start], *edits.steps(example, after, fix)]
     rule["holes"] = example.origins.finished_holes()
+    _name_fault(rule, example.error, fix)
     set_reach(example)
     return rule if rule["edits"] or templates_of(rule) else None
+
+
+def _name_fault(rule: Rule, error: ErrorText, fix: str) -> None:
+    if fault := fault_cured(error, fix):
+        rule["fault"] = fault
+    if shows_line_endings(error):
+        rule["about_line_endings"] = True
 
 
 def _blank_rule(program: str) -> Rule:
@@ -152,8 +159,7 @@ def _verbatim(failure: Failure, fix: str, telling: list[int]) -> Rule | None:
         return None
     rule = _blank_rule(program_of(failure.line))
     rule["verbatim"] = [failure.line, fix]
-    if fault := fault_cured(failure.error, fix):
-        rule["fault"] = fault
+    _name_fault(rule, failure.error, fix)
     rule["error"] = signature(failure.error, telling, set())
     rule["wording"] = wording(failure.error, telling, set())
     return rule

@@ -50,6 +50,7 @@ def sharpened(rule: Rule, other: Rule) -> Rule:
     if not other.get("any_program") or merged["pins"] != rule["pins"]:
         merged.pop("any_program", None)
     merged["about_other"] = rule["about_other"] and other["about_other"]
+    merged["about_name"] = rule.get("about_name", False) and other.get("about_name", False)
     merged["echo"] = rule["echo"] if other["echo"] else []
     merged["seen"] = list(dict.fromkeys(rule["seen"] + other["seen"]))[:_MOST_KEPT]
     respellings = [*rule["respellings"].items(), *other["respellings"].items()]

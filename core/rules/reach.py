@@ -12,7 +12,6 @@ from ..output.faults import fault_in, says
 from .binding import FIXED, blames_operand, possible_words, suits
 from .draft import RuleDraft
 from .provenance import ABOUT_FILES
-from .recognise import NO_PROGRAM
 from .rule import (
     FOR_FILE_TYPE,
     SAME_SORT,
@@ -37,15 +36,18 @@ def set_reach(example: RuleDraft) -> None:
     rule["error"] = signature(example.error, example.telling, variable)
     rule["gist"] = gist(example.error, example.telling) if rule["error"][1:] else []
     rule["about_other"] = _blames_other_file(example)
+    blamed = {values[at] for at in example.operands if blames_operand(example.said, {values[at]})}
+    if blamed and not (any(map(extension, blamed)) or rule["edits"] or rule["wrappers"]):
+        rule["about_name"] = not sources(templates_of(rule))
     _mark_pattern(example)
     _place_variables(example)
-    if _holds_for_other_subcommands(example):
+    if absent := _absent_word(example) or _unset_variable(example):
+        rule["absent"] = absent
+    if absent or _holds_for_other_subcommands(example):
         for need in rule["needs"][1 : 1 + example.head]:
             need["loose"] = True
     if example.exit_code in NEVER_RAN and (example.is_named(0) or not example.said):
         rule["needs"][0]["named"] = True
-        if rule["needs"][0]["kind"] == "word" and says(example.said, "no-program"):
-            rule["fault"] = NO_PROGRAM
     _tie_to_file_type(example)
     if _is_about_redirection(example):
         rule["program"] = ""
@@ -53,6 +55,7 @@ def set_reach(example: RuleDraft) -> None:
             need["loose"] = True
     rule["self_evident"] |= _is_self_evident(example)
     tied = _tied_values(example) + _tied_files(example) + _blamed_options(example)
+    tied += filter(None, [_unset_variable(example)])
     rule["pins"] = sorted({*tied, *example.origins.choices})
     seen = [extension(values[at]) for at in example.operands]
     seen += quoted_values(example.error, example.telling[:1])
@@ -60,6 +63,25 @@ def set_reach(example: RuleDraft) -> None:
     rule["takes_more"] = _has_further_operands(example)
     if _holds_for_other_programs(example):
         rule["any_program"] = True
+
+
+def _absent_word(example: RuleDraft) -> str:
+    """A program that was not found, or a name that the fix swaps as `main` for `master`."""
+    rule, said = example.rule, example.said
+    if says(said, "no-program") and example.is_named(0):
+        return rule["needs"][0]["text"] if rule["needs"][0]["kind"] == "word" else ""
+    if not rule["self_evident"] or len(rule["edits"]) != 1 or sources(templates_of(rule)):
+        return ""
+    need = rule["needs"][rule["edits"][0]["need"]]
+    is_name = need.get("at", 0) > example.head > 0 and not is_flag(need["text"])
+    return need["text"] if is_name and says(said, "missing") and not says(said, "usage") else ""
+
+
+def _unset_variable(example: RuleDraft) -> str:
+    """One that the error names, and that the fix does nothing but set."""
+    names = re.findall(r"\b([A-Z][A-Z\d_]+)=", _constants(example))
+    named = (name for name in names if mentions(example.said, name))
+    return "" if example.rule["edits"] else next(named, "")
 
 
 def _mark_pattern(example: RuleDraft) -> None:
@@ -79,12 +101,16 @@ def _holds_for_other_programs(example: RuleDraft) -> bool:
     rule = example.rule
     if any(need.get("pattern") == "literal" for need in rule["needs"]):
         return example.said.startswith("sh: ")
-    if rule["edits"] or rule["wrappers"] or sources(templates_of(rule)) or not example.ran:
+    if _unset_variable(example):
+        return True
+    if rule["edits"] or rule["wrappers"] or not rule["program"]:
         return False
-    sets_value = any(f"export {pin}=" in _constants(example) for pin in rule["pins"])
-    steps = {step.program for step in example.mended.before}
+    if "fault" in rule:
+        return True
+    if sources(templates_of(rule)) or not example.ran or fault_in(example.said):
+        return False
     is_sentence = any(len(set(line)) > 7 for line in rule["error"][:1])
-    return sets_value or (is_sentence and not fault_in(example.said) and "cd" not in steps)
+    return is_sentence and all(step.program != "cd" for step in example.mended.before)
 
 
 def _has_further_operands(example: RuleDraft) -> bool:
@@ -144,7 +170,8 @@ def _place_among(words: list[Word], example: RuleDraft, need: Need, *, alone: bo
     own, alone = example.words[need.get("at", 0)], alone and not example.rule["typo"]
     # Where it is not among them, the rule fails its own example and is dropped.
     place = words.index(own) if own in words else len(words)
-    need["place"] = -1 if place and place == len(words) - 1 else place
+    is_target = "fault" in example.rule and need.get("at") in example.operands[1:][-1:]
+    need["place"] = -1 if (place or is_target) and place == len(words) - 1 else place
     if need.get("shape") == "glob" or (alone and _sort_is_the_mistake(example, need, own.value)):
         need[SEVERAL_LETTERS if need["kind"] == "flag" else SAME_SORT] = True
     if alone and need.get("named") and len(words) == 1 and _goes_for_each(example):

@@ -9,16 +9,19 @@ from ..output.faults import says
 from .binding import DoesNotApply
 from .rule import Rule, templates_of
 
-NO_PROGRAM = "no such program"
 _ADVISING_LINES = 8
+_VARIABLE = r"\b[A-Z][A-Z\d_]{2,}\b"
+_REFUSED = r"(?i)invalid|unknown|ambiguous|required|must be set|not something"
 
 
 def matching_lines(rule: Rule, error: ErrorText) -> list[str]:
     """The lines that show it to be the rule's error, in the example's words or in others."""
     fault = rule.get("fault", "")
     # With and without a carriage return, `bad interpreter` reads the same.
-    if (fault == LINE_ENDINGS) == bool(_worded(LINE_ENDINGS, error)):
+    if rule.get("about_line_endings", False) == shows_line_endings(error):
         lines = same_error(_for_any_subcommand(rule), error, rule["gist"])
+        if lines and _was_about_variable(rule) and not re.search(_VARIABLE, lines[0]):
+            lines = None
         if lines := lines or _in_other_words(rule, fault, error):
             return lines
         if _is_advised(rule, error):
@@ -42,25 +45,35 @@ def same_error(error: list[ErrorLine], text: ErrorText, gist: list[str]) -> list
 def fault_cured(error: ErrorText, fix: str) -> str:
     """The name in `SAME_FAULTS` of what the example's error reports and its fix cures."""
     for name, cure in SAME_FAULTS:
-        if (name == LINE_ENDINGS or re.search(cure, fix.lower())) and _worded(name, error):
+        if re.search(cure, fix.lower()) and _worded(name, error):
             return name
     return ""
 
 
+def shows_line_endings(error: ErrorText) -> bool:
+    # Every rule asks this, and a pattern costs a compilation.
+    return ("^M" in error.text or "\\r" in error.text) and bool(_worded(LINE_ENDINGS, error))
+
+
 def _worded(fault: str, error: ErrorText) -> list[str]:
-    if fault == LINE_ENDINGS and "^M" not in error.text and "\\r" not in error.text:
-        return []  # every rule asks this, and a pattern costs a compilation
     wordings = next((each for (name, _), each in SAME_FAULTS.items() if name == fault), None)
     pattern = "|".join(wordings or ())
     return [line for line in error.lines if pattern and re.search(pattern, line.lower())]
 
 
 def _in_other_words(rule: Rule, fault: str, error: ErrorText) -> list[str]:
-    if fault != NO_PROGRAM:
+    if not (absent := rule.get("absent")):
         return _worded(fault, error)
-    # `xargs`, `env` and `find` each have their own way to say that a program is not there.
-    named = (line for line in error.lines if mentions(line, rule["needs"][0]["text"]))
-    return [line for line in named if says(line, "no-program", "no-file")]
+    named = (line for line in error.lines if mentions(line, absent) and "denied" not in line)
+    return [line for line in named if says(line, "missing") or re.search(_REFUSED, line)]
+
+
+def _was_about_variable(rule: Rule) -> bool:
+    """`source .env` cures `KeyError: 'DB_URL'`, but not `KeyError: 'name'`."""
+    sources_a_file = any(
+        isinstance(it, str) and it.startswith(("source ", ". ")) for it in rule["before"]
+    )
+    return sources_a_file and any(re.fullmatch(_VARIABLE, value) for value in rule["seen"])
 
 
 def _for_any_subcommand(rule: Rule) -> list[ErrorLine]:

@@ -53,6 +53,8 @@ WITHOUT_OPERANDS: Final = "strict"
 """Of a subcommand: the fix supplies the operands, so the command must have none."""
 SEVERAL_LETTERS: Final = "strict"
 """Of a flag: it must be longer than `-z`."""
+ONE_FILE: Final = "strict"
+"""Of a phrase: it is a file's name, so its first word must not be one already."""
 SAME_SORT: Final = "strict"
 """Of an operand: only a word of the same sort as `shape` will do."""
 
@@ -101,6 +103,12 @@ class Rule(TypedDict):
     """The telling lines, the main one first; empty when taught with no error text."""
     fault: NotRequired[str]
     """Our name for the error, where we know other wordings of it."""
+    about_line_endings: NotRequired[bool]
+    """The error showed a carriage return."""
+    about_name: NotRequired[bool]
+    """The error blames a name, such as a branch's, so the rule's step is no cure for a file."""
+    absent: NotRequired[str]
+    """The program, name or variable that was not there. Any error that says so will do."""
     wording: str
     """The main line, for people."""
     about_other: bool

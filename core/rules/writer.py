@@ -62,6 +62,9 @@ class FixWriter:
         for other in self._further:
             with suppress(DoesNotApply):
                 edits += [edit for edit in other._edits(command) if edit not in edits]
+        if command.joiner == ";" and any(text.endswith(("\\;", "';'")) for *_, text in edits):
+            # The shell took the `;` that was meant to end `find -exec`.
+            edits.append((command.end, self._failure.line.index(";", command.end) + 1, ""))
         return [before, *self._wrappers(self._failure.commands[site.position]), *edits, after]
 
     def _steps_around(self, site: Site) -> list[Splice]:

@@ -26,6 +26,9 @@ LOCKED = "E: Could not open lock file /var/lib/{} - open (13: Permission denied)
 BSD_SED = 'sed: 1: "{}": {}'.format
 DIRTY = "error: your local changes would be overwritten by {0}.\nfatal: {0} failed".format
 UNSTAGED = "error: cannot rebase: You have unstaged changes.\nerror: Please commit or stash them."
+NO_REF = "error: pathspec '{}' did not match any file(s) known to git".format
+NO_FILE = "cannot open '{}': No such file or directory\n".format
+NO_END = "find: missing argument to `-exec'"
 NO_KEY = "Traceback (most recent call last):\nKeyError: '{}'".format
 
 # Under each example (command, error, fix, exit code) stand failures, and what they are to get.
@@ -160,6 +163,36 @@ FAMILIES = {
     ("python a.py", NO_KEY("DB_URL"), "export DB_URL=dev && python a.py", 1): [
         ("flask run", NO_KEY("DB_URL"), "export DB_URL=dev && flask run"),
         ("flask run", NO_KEY("PORT"), None),
+    ],
+    ("python a.py", NO_KEY("DB_URL"), "source .env && python a.py", 1): [
+        ("python b.py", NO_KEY("PORT"), "source .env && python b.py"),
+        ("python b.py", NO_KEY("name"), None),
+    ],
+    ("git checkout master", NO_REF("master"), "git checkout main", 1): [
+        ("git rebase master", "fatal: invalid upstream 'master'", "git rebase main"),
+        ("git branch -d master", "error: branch 'master' not found", None),
+    ],
+    ("git checkout v2", NO_REF("v2"), "git fetch && git checkout v2", 1): [
+        ("git checkout fix/tax", NO_REF("fix/tax"), "git fetch && git checkout fix/tax"),
+        ("git commit a.py", NO_REF("a.py"), None),
+    ],
+    ("mv a b/", "mv: cannot move 'a' to 'b/': Not a directory", "mkdir -p b && mv a b/", 1): [
+        (
+            "cp c d/",
+            "cp: cannot create regular file 'd/': Not a directory",
+            "mkdir -p d && cp c d/",
+        ),
+    ],
+    ("cat my a.md", NO_FILE("my") + NO_FILE("a.md"), "cat 'my a.md'", 1): [
+        ("cat our b.md", NO_FILE("our") + NO_FILE("b.md"), "cat 'our b.md'"),
+        ("cat a.md b.md", NO_FILE("a.md") + NO_FILE("b.md"), None),
+    ],
+    ("python json.tool", NO_FILE("json.tool"), "python -m json.tool", 2): [
+        ("python http.server", NO_FILE("http.server"), "python -m http.server"),
+        ("python gone.py", NO_FILE("gone.py"), None),
+    ],
+    ("find . -exec cat {} ;", NO_END, r"find . -exec cat {} \;", 1): [
+        ("find a -exec wc {} ;", NO_END, r"find a -exec wc {} \;"),
     ],
     ("git tag v1", "致命错误：标签 'v1' 已存在", "git tag -f v1", 128): [
         ("git tag beta", "致命错误：标签 'beta' 已存在", "git tag -f beta"),

@@ -1,0 +1,23 @@
+import pytest
+
+from learn_tui.core.capture.repair import repairs
+from learn_tui.core.cmdline.roles import steps_of
+from learn_tui.core.output.complaint import Complaint
+
+
+@pytest.mark.parametrize(
+    ("failed", "exit_code", "error", "passed", "mends"),
+    [
+        ("status", 127, "status: command not found", "git status", True),
+        ("src/", 126, "bash: src/: Is a directory", "cd src/", True),
+        ("copy a b", 127, "copy: command not found", "cp a b", True),
+        ("git mv a b", 128, "fatal: not under version control", "mv a b", True),
+        ("python a.js", 1, "NameError: name 'console' is not defined", "node a.js", True),
+        ("gzip a", 2, "gzip: a is a directory -- ignored", "tar czf a.tgz a", True),
+        ("bash a.sh", 1, "it broke", "sh a.sh", False),
+        ("./a.sh", 127, "./a.sh: bad interpreter: /bin/sh^M", "dos2unix a.sh", False),
+    ],
+)
+def test_another_program_may_be_the_fix(failed, exit_code, error, passed, mends):
+    complaint = Complaint(error, exit_code, steps_of(failed))
+    assert repairs(steps_of(failed)[0], steps_of(passed)[0], complaint) == mends

@@ -67,6 +67,24 @@ class Shorthand:
             self.line = self.line[: word.start] + meaning + self.line[word.end :]
 
 
+def guessed_meaning(line: str, error: str) -> str:
+    """`git push` for a `gp` or `g push` whose error advises `git push …`; else "".
+
+    This is for where no shell has said what its aliases are.
+    """
+    short, _, rest = line.partition(" ")
+    advised = re.search(r"(?m)^\s+([a-z]{3,}) ([a-z-]+) \S", error)
+    if not advised or not re.fullmatch(r"[a-z]{1,4}", short) or short[0] != advised[1][0]:
+        return ""
+    program, verb = advised.groups()
+    has_verb = rest.split()[:1] == [verb]
+    if short == program or not re.search(".*".join(short), program if has_verb else program + verb):
+        return ""
+    if has_verb:
+        return f"{program} {rest}"
+    return f"{program} {verb} {rest}".strip() if short[1:] and rest[:1] in ("", "-") else ""
+
+
 def git_aliases(cwd: str, environment: Mapping[str, str]) -> dict[str, str]:
     """From the user's configuration and the repository's. git itself is not started."""
     home = environment.get("HOME", "")

@@ -138,18 +138,24 @@ def _at_fault(rule: Rule, failure: Failure, fitting: list[int]) -> list[int]:
     if rule["self_evident"] or quotes_a_pattern(rule):
         return fitting
     if not rule["edits"]:
-        acting = [at for at in fitting if not _only_looks(commands[at])] or fitting
-        # Of `mkdir /opt/a && mkdir b && mkdir /opt/c`, the middle one needs no `sudo`.
-        outside = [at for at in acting if _has_absolute_path(commands[at])]
-        return sorted({*blamed, *outside}) if set(blamed) & set(outside) else blamed or acting
-    operands = {at: {word.value for word in commands[at].words[1:]} for at in blamed}
-    own_words = {
-        at: operands[at].difference(*(operands[n] for n in blamed if n != at)) for at in blamed
-    }
-    each_named = all(blames_operand(error.text, own_words[at]) for at in blamed)
-    if len(blamed) == 1 or (blamed and each_named):
+        return _to_wrap(commands, fitting, blamed)
+    if len(blamed) == 1 or (blamed and _each_is_named([commands[at] for at in blamed], error)):
         return blamed
     raise DoesNotApply(_WHICH_ONE)
+
+
+def _to_wrap(commands: list[Command], fitting: list[int], blamed: list[int]) -> list[int]:
+    acting = [at for at in fitting if not _only_looks(commands[at])] or fitting
+    # Of `mkdir /opt/a && mkdir b && mkdir /opt/c`, the middle one needs no `sudo`.
+    outside = [at for at in acting if _has_absolute_path(commands[at])]
+    return sorted({*blamed, *outside}) if set(blamed) & set(outside) else blamed or acting
+
+
+def _each_is_named(commands: list[Command], error: ErrorText) -> bool:
+    """Whether the error blames, of each command, a word that the others lack."""
+    words = [{word.value for word in command.words[1:]} for command in commands]
+    own = (each.difference(*words[:at], *words[at + 1 :]) for at, each in enumerate(words))
+    return all(blames_operand(error.text, each) for each in own)
 
 
 def _to_prepare_for(rule: Rule, failure: Failure, fitting: list[int]) -> int:

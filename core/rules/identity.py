@@ -3,7 +3,7 @@
 import json
 
 from ..cmdline.word_forms import family
-from .rule import Rule
+from .rule import Need, Rule
 
 _MOST_KEPT = 24
 
@@ -55,13 +55,7 @@ def sharpened(rule: Rule, other: Rule) -> Rule:
     merged["seen"] = list(dict.fromkeys(rule["seen"] + other["seen"]))[:_MOST_KEPT]
     respellings = [*rule["respellings"].items(), *other["respellings"].items()]
     merged["respellings"] = dict(respellings[:_MOST_KEPT][::-1])
-    merged["needs"] = [need.copy() for need in rule["needs"]]
-    for need, second in zip(merged["needs"], other["needs"], strict=True):
-        for condition in ("strict", "named"):
-            if need.get(condition) and not second.get(condition):
-                need[condition] = False
-        if "pattern" in need and second.get("pattern") == "star":
-            need["pattern"] = "star"
+    merged["needs"] = [_shared(*pair) for pair in zip(rule["needs"], other["needs"], strict=True)]
     merged["holes"] = [hole.copy() for hole in rule["holes"]]
     for hole, second in zip(merged["holes"], other["holes"], strict=False):
         unseen = [context for context in second["contexts"] if context not in hole["contexts"]]
@@ -69,3 +63,13 @@ def sharpened(rule: Rule, other: Rule) -> Rule:
         if hole.get("usual") != second.get("usual"):
             hole.pop("usual", None)
     return merged
+
+
+def _shared(first: Need, second: Need) -> Need:
+    need = first.copy()
+    for condition in ("strict", "named"):
+        if need.get(condition) and not second.get(condition):
+            need[condition] = False
+    if "pattern" in need and second.get("pattern") == "star":
+        need["pattern"] = "star"
+    return need

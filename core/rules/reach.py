@@ -36,18 +36,10 @@ def set_reach(example: RuleDraft) -> None:
     rule["error"] = signature(example.error, example.telling, variable)
     rule["gist"] = gist(example.error, example.telling) if rule["error"][1:] else []
     rule["about_other"] = _blames_other_file(example)
-    blamed = {values[at] for at in example.operands if blames_operand(example.said, {values[at]})}
-    if blamed and not (any(map(extension, blamed)) or rule["edits"] or rule["wrappers"]):
-        rule["about_name"] = not sources(templates_of(rule))
+    rule["about_name"] = _prepares_for_a_name(example)
     _mark_pattern(example)
     _place_variables(example)
-    if absent := _absent_word(example) or _unset_variable(example):
-        rule["absent"] = absent
-    if absent or _holds_for_other_subcommands(example):
-        for need in rule["needs"][1 : 1 + example.head]:
-            need["loose"] = True
-    if example.exit_code in NEVER_RAN and (example.is_named(0) or not example.said):
-        rule["needs"][0]["named"] = True
+    _loosen(example)
     _tie_to_file_type(example)
     if _is_about_redirection(example):
         rule["program"] = ""
@@ -63,6 +55,25 @@ def set_reach(example: RuleDraft) -> None:
     rule["takes_more"] = _has_further_operands(example)
     if _holds_for_other_programs(example):
         rule["any_program"] = True
+
+
+def _prepares_for_a_name(example: RuleDraft) -> bool:
+    rule, operands = example.rule, (example.values[at] for at in example.operands)
+    blamed = [word for word in operands if blames_operand(example.said, {word})]
+    only_steps = not (rule["edits"] or rule["wrappers"] or sources(templates_of(rule)))
+    return only_steps and bool(blamed) and not any(map(extension, blamed))
+
+
+def _loosen(example: RuleDraft) -> None:
+    """Free the rule of the wording and the subcommands that had no part in the failure."""
+    rule = example.rule
+    if absent := _absent_word(example) or _unset_variable(example):
+        rule["absent"] = absent
+    if absent or _holds_for_other_subcommands(example):
+        for need in rule["needs"][1 : 1 + example.head]:
+            need["loose"] = True
+    if example.exit_code in NEVER_RAN and (example.is_named(0) or not example.said):
+        rule["needs"][0]["named"] = True
 
 
 def _absent_word(example: RuleDraft) -> str:

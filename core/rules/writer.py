@@ -114,12 +114,7 @@ class FixWriter:
             if edit["how"] != "replace" and flags and untouched.issuperset(flags):
                 raise DoesNotApply(DONE_ALREADY)
             bound, text = self._binding[edit["need"]] or command.words[:1], " ".join(words)
-            following = [word.raw for word in command.words if word.start > bound[-1].start]
-            if (
-                edit["how"] == "after"
-                and text in ("''", '""')
-                and following[:1] in (["''"], ['""'])
-            ):
+            if edit["how"] == "after" and _has_empty_word(command, bound[-1], text):
                 raise DoesNotApply(DONE_ALREADY)
             if self._rule["typo"] and len(edits) == 1 and not is_respelling(bound[0].value, text):
                 raise DoesNotApply("it mends a misspelling, and these words are too far apart")
@@ -168,6 +163,12 @@ class FixWriter:
         value = next(filter(None, values), hole.get("usual", ""))
         alike = hole["is_path"] or not is_path(value)
         return value if alike and value.isprintable() and "REDACTED" not in value else ""
+
+
+def _has_empty_word(command: Command, after: Word, added: str) -> bool:
+    """Whether `added` is an empty word, as in `sed -i ''`, and one stands there already."""
+    following = [word.value for word in command.words if word.start > after.start]
+    return added in ("''", '""') and following[:1] == [""]
 
 
 def _holds_when_launched(rule: Rule) -> bool:

@@ -1,6 +1,6 @@
 import pytest
 
-from learn_tui.core.cmdline.shorthand import Shorthand
+from learn_tui.core.cmdline.shorthand import Shorthand, guessed_meaning
 
 ALIASES = {"g": "git", "up": "g push", "ls": "ls --color", "cd": "z", "a": "b", "b": "a"}
 
@@ -44,3 +44,11 @@ def test_git_aliases_are_read_from_its_configuration(home, start, newline):
     meant = "git checkout a; git -C co log -3; git x; git st; git branch; git commit"
     assert shorthand.line == meant
     assert read("g co a", home).as_typed("git checkout -b a", "") == "g co -b a"
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("gps -q", "git push -q"), ("g push", "git push"), ("gh pr create", ""), ("make", "")],
+)
+def test_an_error_shows_what_a_short_name_stands_for(typed, meant):
+    assert guessed_meaning(typed, "To push it, use\n\n    git push -u origin a") == meant

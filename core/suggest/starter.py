@@ -35,6 +35,7 @@ class Conditions(NamedTuple):
     when: str
     unless: str
     says: str
+    starts: str
     present: str
     absent: str
     branch: str
@@ -43,14 +44,11 @@ class Conditions(NamedTuple):
     platform: str
     in_fish: tuple[str, ...]
 
-    @property
-    def need_a_look(self) -> bool:
-        return any((self.present, self.absent, self.branch, self.script, self.variable))
-
 
 def starter_fixes(inquiry: Inquiry) -> Iterator[FixCandidate]:
-    workspace, failure = inquiry.workspace, inquiry.failure
-    if not workspace.settings.suggestions.starter:
+    """Only where the folder can be looked at, so that the gates check each fix against it."""
+    workspace, failure, here = inquiry.workspace, inquiry.failure, inquiry.here
+    if not here or not workspace.settings.suggestions.starter:
         return
     if not failure.error.lines and failure.exit_code not in NEVER_RAN:
         return
@@ -62,7 +60,7 @@ def starter_fixes(inquiry: Inquiry) -> Iterator[FixCandidate]:
         if conditions.in_fish and inquiry.run.session.startswith("fish-"):
             fix = fix.replace(conditions.in_fish[0], conditions.in_fish[1])
         offer = Suggestion(fix, f"a common mistake ({rule_id})", STARTER, rule_id)
-        yield FixCandidate(offer, _unmet(conditions, inquiry) or _unwanted(offer, inquiry))
+        yield FixCandidate(offer, _unmet(conditions, failure, here) or _unwanted(offer, inquiry))
 
 
 def _derived(workspace: Workspace, failure: Failure) -> Iterator[Any]:
@@ -92,10 +90,10 @@ def _reads_alike(rule: Rule, failure: Failure) -> bool:
     return any(all(word in line for word in words) for line in failure.error.lowered)
 
 
-def _unmet(conditions: Conditions, inquiry: Inquiry) -> str:
-    failure, here = inquiry.failure, inquiry.here
+def _unmet(conditions: Conditions, failure: Failure, here: "Here") -> str:
     commands = (" ".join(word.raw for word in command.words) for command in failure.commands)
-    if not any(re.search(conditions.when, text) for text in (failure.line, *commands)):
+    forms = (re.search(conditions.when, text) for text in (*commands, failure.line))
+    if not (form := next(filter(None, forms), None)):
         return "the command is not of the form that this example is sure of"
     if conditions.unless and re.search(conditions.unless, failure.line):
         return "the command is of a form for which this example is often wrong"
@@ -103,10 +101,8 @@ def _unmet(conditions: Conditions, inquiry: Inquiry) -> str:
         return "the error lacks the words that this example goes by"
     if not sys.platform.startswith(conditions.platform):
         return "it is for another operating system"
-    if not conditions.need_a_look:
-        return ""
-    if not here:
-        return "it depends on what is in the folder, and only the text is judged"
+    if conditions.starts and not re.match(conditions.starts, here.disk.text(here.path(form[1]))):
+        return "the script starts otherwise than its example's"
     return _unmet_here(conditions, said, here)
 
 

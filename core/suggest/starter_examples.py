@@ -38,6 +38,7 @@ class StarterExample(NamedTuple):
     when: str = ""
     unless: str = ""
     says: str = ""
+    starts: str = ""
     present: str = ""
     absent: str = ""
     branch: str = ""

@@ -35,6 +35,7 @@ EXAMPLES = {
             "git checkout -q nav; git push -q origin nav",
         ),
         "says": "origin/<branch>",
+        "when": r"\bpull\b",
     },
     "push-behind": {
         "kind": "gap",
@@ -50,6 +51,7 @@ EXAMPLES = {
         "says": r"\(fetch first\)",
         "unlike": ("git push origin missing",),
         "unless": r"\s-u\s|--set-upstream|--tags|--all|:",
+        "when": r"\bpush\b",
     },
     "first-push-behind": {
         "kind": "gap",
@@ -132,7 +134,7 @@ EXAMPLES = {
         "first": ("git pull origin/main", "git pull origin main"),
         "second": ("git pull origin/cart", "git pull origin cart"),
         "setup": ("git push -q origin cart",),
-        "when": "(?:origin|upstream)/",
+        "when": "(?:pull|push|fetch) .*(?:origin|upstream)/",
     },
     "merge-remote-space": {
         "kind": "gap",
@@ -186,6 +188,7 @@ EXAMPLES = {
         "setup": ("echo x >> a.txt",),
         "says": "Your local changes .* by checkout",
         "when": "git (?:checkout|switch)",
+        "unless": "stash",
     },
     "merge-dirty": {
         "kind": "gap",
@@ -198,6 +201,8 @@ EXAMPLES = {
         "setup": ("git push -q origin nav; echo x >> a.txt",),
         "says": "Your local changes .* by merge",
         "try_fix": False,
+        "when": r"\b(?:merge|pull)\b",
+        "unless": "stash",
     },
     "commit-unstaged": {
         "kind": "gap",
@@ -206,7 +211,8 @@ EXAMPLES = {
         "second": ("git commit -m tidy", "git commit -a -m tidy"),
         "setup": ("echo x >> a.txt",),
         "says": "no changes added to commit",
-        "unless": r"git add| -\w*a",
+        "when": r"^git(?: -C \S+)? commit(?: -|$)",
+        "unless": r"git(?: -C \S+)? add| -\w*a",
     },
     "commit-untracked": {
         "kind": "gap",
@@ -215,7 +221,9 @@ EXAMPLES = {
         "second": ("git commit -am more", "git add -A && git commit -am more"),
         "setup": ("touch new.txt",),
         "says": "nothing added to commit but untracked",
-        "unless": "git add",
+        "when": r"^git(?: -C \S+)? commit(?: -|$)",
+        "unlike": ("git commit a.txt -m tidy",),
+        "unless": r"git(?: -C \S+)? add",
     },
     "commit-unquoted": {
         "kind": "gap",
@@ -223,8 +231,8 @@ EXAMPLES = {
         "first": ("git commit -m fix the cart", 'git commit -m "fix the cart"'),
         "second": ("git commit -m add tax to totals", 'git commit -m "add tax to totals"'),
         "setup": ("echo x >> a.txt; git add a.txt",),
-        "when": "-\\w*m [^\\s'\"]+ \\w",
         "unlike": ('git commit -m "fix" missing.txt',),
+        "when": "commit .*-\\w*m [^\\s'\"]+ \\w",
     },
     "commit-without-m": {
         "kind": "slip",
@@ -296,6 +304,7 @@ EXAMPLES = {
         "first": ("git switch origin/cart", "git switch cart"),
         "second": ("git switch origin/nav", "git switch nav"),
         "setup": ("git push -q origin cart nav",),
+        "when": "switch (?:origin|upstream)/",
     },
     "switch-to-tag": {
         "kind": "gap",
@@ -317,7 +326,7 @@ EXAMPLES = {
         "proposition": "shell/word-splitting",
         "first": ('git checkout -b "fix login"', "git checkout -b fix-login"),
         "second": ('git checkout -b "new search page"', "git checkout -b new-search-page"),
-        "when": "[\"'][\\w/-]+ [\\w -]+[\"']",
+        "when": "(?:-[bc]|branch) [\"'][\\w/-]+ [\\w -]+[\"']",
     },
     "remote-exists": {
         "kind": "gap",

@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import subprocess
 import sys
 
 import pytest
@@ -32,10 +33,10 @@ def cache(tmp_path_factory):
     return tmp_path_factory.mktemp("cache")
 
 
-def offers(case, folder, looking=True):
+def offers(case, folder):
     run = Run(case.command, case.exit_code, case.output, str(folder))
     failure = Failure(case.command, case.output, case.exit_code)
-    here = look_at(str(folder), {"VIRTUAL_ENV": "venv"}, seconds=60) if looking else None
+    here = look_at(str(folder), {"VIRTUAL_ENV": "venv"}, seconds=60)
     found = starter_fixes(Inquiry(Workspace(str(folder)), run, failure, here=here))
     return {each.suggestion.rule_id: each.suggestion.text for each in found if not each.dropped}
 
@@ -45,6 +46,8 @@ def furnish(folder, example, case):
     folder.mkdir()
     if not (said := re.search(example.says, ErrorText(case.output).text)):
         return folder
+    if example.starts:
+        subprocess.run(["sh", "-c", example.setup[0]], cwd=folder, check=True)
     if example.script:
         (folder / "package.json").write_text(json.dumps({"scripts": {example.script: "true"}}))
     if example.present:
@@ -75,9 +78,7 @@ def test_each_case_gets_its_own_fix_and_no_other(name, home, cache, monkeypatch)
         assert example.id in found, case
         for fix in found.values():
             assert shlex.split(fix) == shlex.split(getattr(example, case.role)[1]), (case, found)
-        if example.conditions.need_a_look:
-            assert example.id not in offers(case, home, looking=False)
-        if example.present or example.branch or example.script:
+        if example.present or example.branch or example.script or example.starts:
             assert example.id not in offers(case, home)
 
 

@@ -21,7 +21,7 @@ def mkdir(path="x/y"):
 
 
 def hint(run, environment=None):
-    found = suggest(Workspace(), run, environment=environment)
+    found = suggest(Workspace(), run, environment=environment or os.environ)
     return found and found.text
 
 
@@ -32,6 +32,7 @@ def teach(run, fix):
 
 def test_a_fresh_home_gets_help_and_gains_no_learning_or_rule():
     assert hint(mkdir()) == "mkdir -p x/y"
+    assert suggest(Workspace(), mkdir()) is None
     assert data("list")["learnings"] == data("rules")["rules"] == []
 
 
@@ -71,7 +72,8 @@ def test_advice_that_keeps_failing_wears_out():
     assert hint(mkdir()) is None
 
 
-def test_an_agent_gets_no_destructive_fix():
+def test_an_agent_gets_no_destructive_fix(home):
+    (home / "old").mkdir()
     run = Run("rm old", 1, "rm: cannot remove 'old': Is a directory")
     assert hint(run) == "rm -r old"
     assert hint(run._replace(actor="claude")) is None
@@ -82,13 +84,15 @@ def test_an_agent_gets_no_destructive_fix():
     ("command", "exit_code", "fix"),
     [
         ("./go.sh", 126, "chmod +x go.sh && ./go.sh"),
-        ("python a.py", 127, "python3 a.py"),
-        ("python a.py", 1, None),
+        ("ls-la", 127, "ls -la"),
+        ("ls-la", 1, None),
         ("mkdir x/y", 1, None),
         ("grep -P a b", 2, None),
     ],
 )
-def test_with_no_error_text_only_what_never_ran_is_mended(command, exit_code, fix):
+def test_with_no_error_text_only_what_never_ran_is_mended(home, command, exit_code, fix):
+    for name in ("go.sh", "b"):
+        (home / name).touch()
     assert hint(Run(command, exit_code)) == fix
 
 
@@ -115,6 +119,6 @@ def test_only_the_failed_programs_rules_are_derived_and_only_once(monkeypatch):
         "import sys; from learn_tui.app.cli.dispatch import dispatch; "
         "dispatch(sys.argv[1:]); print(*sys.modules)"
     )
-    words = ["-c", script, "suggest", "mkdir x/y", "--error", mkdir().output]
+    words = ["-c", script, "suggest", "--here", "mkdir x/y", "--error", mkdir().output]
     said = subprocess.run([sys.executable, *words], capture_output=True, text=True).stdout
     assert "mkdir -p x/y" in said and "data.starter" not in said

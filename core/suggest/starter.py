@@ -103,16 +103,16 @@ def _unmet(conditions: Conditions, failure: Failure, here: "Here") -> str:
         return "it is for another operating system"
     if conditions.starts and not re.match(conditions.starts, here.disk.text(here.path(form[1]))):
         return "the script starts otherwise than its example's"
-    return _unmet_here(conditions, said, here)
+    return _unmet_here(conditions, said if conditions.says else form, here)
 
 
-def _unmet_here(conditions: Conditions, said: re.Match[str], here: "Here") -> str:
-    present, branch = said.expand(conditions.present), said.expand(conditions.branch)
+def _unmet_here(conditions: Conditions, names: re.Match[str], here: "Here") -> str:
+    present, branch = names.expand(conditions.present), names.expand(conditions.branch)
     if present and not _is_there(here, present):
         return f"there is no {present} here"
     if conditions.absent and _is_there(here, conditions.absent):
         return f"there is a {conditions.absent} here"
-    if branch and not (here.git and branch in here.git.branches):
+    if branch and not (here.git and branch in here.git.branches + here.git.remote_branches):
         return f"there is no branch {branch} here"
     if conditions.script and conditions.script not in here.npm_scripts:
         return f"there is no script {conditions.script} here"

@@ -113,6 +113,17 @@ EXAMPLES = {
         "when": "/$",
         "unlike": ("cp a.txt notes.txt/x",),
     },
+    "cp-many-into-missing": {
+        "kind": "gap",
+        "proposition": "shell/parent-folders",
+        "first": ("cp a.txt notes.txt backup", "mkdir -p backup && cp a.txt notes.txt backup"),
+        "second": (
+            "cp a.txt a.json b.json out/data",
+            "mkdir -p out/data && cp a.txt a.json b.json out/data",
+        ),
+        "says": "target '[^'.]+': No such file",
+        "unless": r"\*",
+    },
     "mv-into-missing-folder": {
         "kind": "gap",
         "proposition": "shell/parent-folders",
@@ -129,6 +140,16 @@ EXAMPLES = {
         "first": ("mv a.txt archive/", "mkdir -p archive && mv a.txt archive/"),
         "second": ("mv notes.txt out/", "mkdir -p out && mv notes.txt out/"),
         "when": "/$",
+    },
+    "mv-many-into-missing": {
+        "kind": "gap",
+        "proposition": "shell/parent-folders",
+        "first": ("mv a.txt notes.txt backup", "mkdir -p backup && mv a.txt notes.txt backup"),
+        "second": (
+            "mv a.txt a.json b.json out/data",
+            "mkdir -p out/data && mv a.txt a.json b.json out/data",
+        ),
+        "says": "target '[^'.]+': No such file",
     },
     "rm-folder": {
         "kind": "gap",
@@ -428,7 +449,7 @@ EXAMPLES = {
         "kind": "gap",
         "first": ("tar -czf src src.tar.gz", "tar -czf src.tar.gz src"),
         "second": ("tar -czf docs manual.tgz", "tar -czf manual.tgz docs"),
-        "when": r"f \S+ \S+\.(?:tgz|tar\.gz)$",
+        "when": r"^tar -\w*f \S+ \S+\.(?:tgz|tar\.gz)$",
     },
     "tar-f-last-create": {
         "kind": "gap",
@@ -448,7 +469,8 @@ EXAMPLES = {
         "first": ("tar -czf src", "tar -czf src.tar.gz src"),
         "second": ("tar -czf docs", "tar -czf docs.tar.gz docs"),
         "unless": r"\.t(?:ar|gz)",
-        "when": r"^tar -?[cv]+z[cv]*f [\w-]+$",
+        "when": r"^tar -[cv]+z[cv]*f [\w-]+$",
+        "unlike": ("tar czf src",),
     },
     "tar-no-mode": {
         "kind": "gap",

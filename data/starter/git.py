@@ -34,8 +34,9 @@ EXAMPLES = {
             "git checkout -q cart; git push -q origin cart",
             "git checkout -q nav; git push -q origin nav",
         ),
-        "says": "origin/<branch>",
         "when": r"\bpull\b",
+        "says": r"origin/<branch> (\S+)",
+        "branch": "origin/\\1",
     },
     "push-behind": {
         "kind": "gap",
@@ -232,6 +233,14 @@ EXAMPLES = {
         "second": ("git commit -m add tax to totals", 'git commit -m "add tax to totals"'),
         "setup": ("echo x >> a.txt; git add a.txt",),
         "unlike": ('git commit -m "fix" missing.txt',),
+        "when": "commit .*-\\w*m [^\\s'\"]+ \\w",
+    },
+    "commit-all-unquoted": {
+        "kind": "gap",
+        "proposition": "shell/word-splitting",
+        "first": ("git commit -am fix the cart", 'git commit -am "fix the cart"'),
+        "second": ("git commit -am add tax to totals", 'git commit -am "add tax to totals"'),
+        "setup": ("echo x >> a.txt",),
         "when": "commit .*-\\w*m [^\\s'\"]+ \\w",
     },
     "commit-without-m": {

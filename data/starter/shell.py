@@ -50,8 +50,9 @@ EXAMPLES = {
         "second": ("release.sh prod", "./release.sh prod"),
         "shells": ("bash", "zsh", "fish"),
         "also": ("",),
-        "when": r"(?:^|[;&|] *)[\w-]+\.sh(?:\s|$)",
         "unlike": ("frobnicate",),
+        "when": r"^([\w-]+\.sh)(?:\s|$)",
+        "present": r"\1",
     },
     "redirect-into-missing-folder": {
         "kind": "gap",
@@ -77,6 +78,8 @@ EXAMPLES = {
         "second": ("cd old site", 'cd "old site"'),
         "shells": ("bash", "zsh", "fish"),
         "unlike": ("cd missing",),
+        "when": r"^cd ([\w./-]+(?: [\w./-]+)+)$",
+        "present": r"\1",
     },
     "cd-dot-dot": {
         "kind": "slip",

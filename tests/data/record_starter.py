@@ -108,8 +108,8 @@ def anonymous(output, root):
 
 def can_record(example):
     program = example.first[0].split()[0]
-    is_the_mistake = "fish" in example.shells or "zsh" in example.shells or "/" in program
-    needed = [*example.shells, *([] if is_the_mistake else [program])]
+    shell_objects = example.shells != ("bash",) or "/" in program
+    needed = [*example.shells, *([] if shell_objects else [program])]
     return example.recorded and all(map(shutil.which, needed))
 
 

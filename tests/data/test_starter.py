@@ -44,7 +44,8 @@ def offers(case, folder):
 def furnish(folder, example, case):
     """Make what the example's conditions look for."""
     folder.mkdir()
-    if not (said := re.search(example.says, ErrorText(case.output).text)):
+    text = ErrorText(case.output).text if example.says else case.command
+    if not (said := re.search(example.says or example.when, text)):
         return folder
     if example.starts:
         subprocess.run(["sh", "-c", example.setup[0]], cwd=folder, check=True)
@@ -55,9 +56,10 @@ def furnish(folder, example, case):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch()
     if case.role != UNLIKE and (branch := said.expand(example.branch)):
-        (folder / ".git/refs/heads").mkdir(parents=True)
-        (folder / ".git/refs/heads" / branch).write_text("0" * 40)
-        (folder / ".git/HEAD").write_text(f"ref: refs/heads/{branch}\n")
+        ref = folder / ".git/refs" / ("remotes" if "origin/" in branch else "heads") / branch
+        ref.parent.mkdir(parents=True)
+        ref.write_text("0" * 40)
+        (folder / ".git/HEAD").write_text("ref: refs/heads/other\n")
     return folder
 
 

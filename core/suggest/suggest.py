@@ -173,6 +173,12 @@ def _near_names(inquiry: Inquiry) -> Iterator[FixCandidate]:
         yield from near_name(inquiry, inquiry.here.start)
 
 
+def _starter_examples(inquiry: Inquiry) -> Iterator[FixCandidate]:
+    from .starter import starter_fixes
+
+    return starter_fixes(inquiry)
+
+
 def _synonyms(inquiry: Inquiry) -> Iterator[FixCandidate]:
     if suggestion := _from_thesaurus(inquiry.run.command, inquiry.workspace.thesaurus()):
         yield FixCandidate(suggestion)
@@ -216,6 +222,7 @@ SOURCES: tuple[CandidateSource, ...] = (
     _earlier_fixes,
     _near_names,
     _synonyms,
+    _starter_examples,
 )
 FITTINGS: tuple[Fitting, ...] = (fitted_to_here, marked_if_harmful)
 GATES: tuple[Gate, ...] = (_shared_prose_for_agent,)

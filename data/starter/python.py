@@ -113,48 +113,6 @@ EXAMPLES = {
         "when": r"python[\d.]* \S+\.sh(?:\s|$)",
         "unlike": ("python3 bug.py",),
     },
-    "venv-inactive": {
-        "kind": "gap",
-        "proposition": "python/venv-activation",
-        "first": ("python3 report.py", "source .venv/bin/activate && python3 report.py"),
-        "second": (
-            "python3 export.py --all",
-            "source .venv/bin/activate && python3 export.py --all",
-        ),
-        "shells": ("bash",),
-        "in_fish": ("bin/activate", "bin/activate.fish"),
-        "setup": (
-            (
-                "python3 -m venv --without-pip .venv; echo 'import ledger' > report.py; "
-                "echo 'import charts' > export.py; cd .venv/lib/*/site-packages; touch "
-                "ledger.py charts.py"
-            ),
-        ),
-        "says": r"No module named '(\w+)",
-        "present": r".venv/lib/python*/site-packages/\1*",
-        "any_value": True,
-    },
-    "venv-folder-inactive": {
-        "kind": "gap",
-        "proposition": "python/venv-activation",
-        "first": ("python3 report.py", "source venv/bin/activate && python3 report.py"),
-        "second": (
-            "python3 export.py --all",
-            "source venv/bin/activate && python3 export.py --all",
-        ),
-        "shells": ("bash",),
-        "in_fish": ("bin/activate", "bin/activate.fish"),
-        "setup": (
-            (
-                "python3 -m venv --without-pip venv; echo 'import ledger' > report.py; "
-                "echo 'import charts' > export.py; cd venv/lib/*/site-packages; touch "
-                "ledger.py charts.py"
-            ),
-        ),
-        "says": r"No module named '(\w+)",
-        "present": r"venv/lib/python*/site-packages/\1*",
-        "any_value": True,
-    },
     "module-not-installed": {
         "kind": "gap",
         "proposition": "python/site-packages",

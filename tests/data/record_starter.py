@@ -108,9 +108,10 @@ def anonymous(output, root):
 
 def can_record(example):
     program = example.first[0].split()[0]
-    shell_objects = example.shells != ("bash",) or "/" in program
-    needed = [*example.shells, *([] if shell_objects else [program])]
-    return example.recorded and all(map(shutil.which, needed))
+    is_mistaken = example.shells != ("bash",) or "/" in program
+    needed = [*example.shells, *([] if is_mistaken else [program])]
+    found = subprocess.run(["bash", "-c", 'type "$@"', "-", *needed], capture_output=True)
+    return example.recorded and not found.returncode
 
 
 def record(example):

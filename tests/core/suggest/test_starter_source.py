@@ -97,17 +97,12 @@ def test_with_no_error_text_only_what_never_ran_is_mended(home, command, exit_co
 
 
 @pytest.mark.parametrize(("shell", "script"), [("zsh", "activate"), ("fish", "activate.fish")])
-def test_a_venv_that_has_the_module_is_activated_in_the_shells_own_way(home, shell, script):
-    (home / ".venv/lib/python3.12/site-packages/rich").mkdir(parents=True)
-    (home / ".venv/bin").mkdir()
-    for name in ("a.py", ".venv/pyvenv.cfg", f".venv/bin/{script}"):
-        (home / name).touch()
-    environment = {"PATH": os.path.dirname(sys.executable)}
-    run = Run(
-        "python3 a.py", 1, "ModuleNotFoundError: No module named 'rich'", session=f"{shell}-1"
-    )
-    assert hint(run, environment) == f"source .venv/bin/{script} && python3 a.py"
-    assert hint(run._replace(output=run.output.replace("rich", "other")), environment) is None
+def test_a_venv_is_activated_in_the_shells_own_way(home, shell, script):
+    (home / ".venv/bin").mkdir(parents=True)
+    for name in ("pyvenv.cfg", "bin/pip", f"bin/{script}"):
+        (home / ".venv" / name).touch(0o755)
+    run = Run("pip install rich", 1, "error: externally-managed-environment", session=f"{shell}-1")
+    assert hint(run) == f"source .venv/bin/{script} && pip install rich"
 
 
 def test_only_the_failed_programs_rules_are_derived_and_only_once(monkeypatch):

@@ -108,7 +108,11 @@ def _may_edit(step: Step) -> bool:
 def _verb_at(step: Step) -> int:
     """Which operand says whether it reads or writes: `aws s3api get-object` has it second."""
     verbs = [word.partition("-")[0].lower() for word in step.operands[:4]]
-    known = (at for at, verb in enumerate(verbs) if verb in _READING or verb in _WRITING)
+    known = (
+        at
+        for at, verb in enumerate(verbs)
+        if verb in _READING or verb in _WRITING or verb in with_role("package-verb")
+    )
     return next(known, -1) if step.has_subcommands else -1
 
 

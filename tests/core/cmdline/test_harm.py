@@ -123,6 +123,7 @@ HARMLESS = """
     docker build . → docker build -t shop .
     docker build → docker build .
     go test → go test ./...
+    apt uninstall tree → apt remove tree
     go test ./cart → cd cart && go test
     grep Config lib.go → go doc lib Config
     pytest --fitler cart → pytest --filter cart

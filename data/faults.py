@@ -140,6 +140,7 @@ FAULTS = {
     ("", "setup"): {
         r"relative import": "attempted relative import with no known parent package",
         r"not (?:yet )?installed": "Error: Module not installed",
+        r"(?:token|session) (?:has |is )?expired|not logged in": "Token has expired",
         r"not trusted": "Config file mise.toml is not trusted.",
         r"no files match": "No files matching the pattern were found.",
     },

@@ -63,7 +63,7 @@ class _Done(NamedTuple):
 def cure_of(episode: Episode, line: str, seen_to_pass: list[Step]) -> tuple[Cure | None, bool]:
     """What a line that passed shows to be the cure, and whether that is the last word."""
     complaint = episode.complaint
-    if complaint.silent:
+    if complaint.silent and not complaint.is_check:
         return None, True
     if swap := swap_between(episode.steps, seen_to_pass, complaint, line, len(episode.actions)):
         return swap, True
@@ -78,13 +78,16 @@ def cure_of(episode: Episode, line: str, seen_to_pass: list[Step]) -> tuple[Cure
         return None, False
     if REWRITING_HOOK in fixable:
         return Cure(RETRY), True
+    return _before_it_passed(episode, done, fixers) or _without_a_step(episode, line, done), True
+
+
+def _before_it_passed(episode: Episode, done: list[_Done], fixers: list[_Done]) -> Cure | None:
     helpers = [it for it in done if _may_help(it.step, episode)]
-    tied = [it for it in helpers if _is_tied(it.step, complaint)]
-    if complaint.is_transient and not tied:
-        return Cure(RETRY), True
-    if chosen := tied or [it for it in helpers if it.step.prepares] or fixers:
-        return _steps(chosen, done), True
-    return _without_a_step(episode, line, done), True
+    tied = [it for it in helpers if _is_tied(it.step, episode.complaint)]
+    if episode.complaint.is_transient and not tied:
+        return Cure(RETRY)
+    chosen = tied or fixers or [it for it in helpers if it.step.prepares]
+    return _steps(chosen, done) if chosen else None
 
 
 def after_failing_again(

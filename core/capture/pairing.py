@@ -106,8 +106,7 @@ class Pairer:
                 continue
             failure = failure._replace(runs=failure.runs + 1)
             later = run._replace(exit_code=0) if _got_further(failure, run, steps) else run
-            if steps and not failure.is_settled:
-                failure = self._watch(failure, later, steps)
+            failure = self._watch(failure, later, steps)
             if not steps:
                 still.append(failure)
             elif later.exit_code:
@@ -128,6 +127,8 @@ class Pairer:
         return fixes
 
     def _watch(self, failure: _Waiting, run: Run, steps: list[Step]) -> _Waiting:
+        if failure.is_settled or not steps:
+            return failure
         if run.exit_code:
             cure, is_settled = after_failing_again(failure.episode, failure.cure, run, steps)
         else:

@@ -1,6 +1,7 @@
 """The few words in which a step that passed differs from one that was refused."""
 
 import re
+from itertools import product
 
 from ..cmdline.programs import with_role
 from ..cmdline.roles import Step
@@ -23,16 +24,18 @@ def swap_between(
     """The rest of the two lines may differ. `distance` counts the commands between them."""
     if distance > _NEAR or says(complaint.text, "verdict") or complaint.is_transient:
         return None
-    speakers = list(filter(complaint.comes_from, failed))
-    suspects = speakers or [step for step in failed if not (step.filters or step.stages)]
     files = (it for step in failed for it in step.operands if "/" in it or extension(it))
     shares_file = any(it in line for it in files)
-    before, now = ({step.identity for step in steps} for steps in (failed, passed))
-    for old in (step for step in suspects if step.words and step.identity not in now):
-        for new in (step for step in passed if step.words and step.identity not in before):
-            if swap := _swap(old, new, complaint, distance, shares_file=shares_file):
-                return swap
-    return None
+    speakers = list(filter(complaint.comes_from, failed))
+    suspects = speakers or [step for step in failed if not (step.filters or step.stages)]
+    pairs = product(_not_in(passed, suspects), _not_in(failed, passed))
+    swaps = (_swap(old, new, complaint, distance, shares_file=shares_file) for old, new in pairs)
+    return next(filter(None, swaps), None)
+
+
+def _not_in(others: list[Step], steps: list[Step]) -> list[Step]:
+    known = {step.identity for step in others}
+    return [step for step in steps if step.words and step.identity not in known]
 
 
 def _swap(
@@ -40,7 +43,7 @@ def _swap(
 ) -> Cure | None:
     if new.asks_for_help or (new.looks and not old.looks) or old.program in with_role("print"):
         return None
-    found = _of_program(old, new, complaint)
+    found = _of_prefix(old, new, complaint) or _of_program(old, new, complaint)
     if not found and old.words[0] == new.words[0]:
         if right := _right_owner(old, new, complaint):
             return Cure(SWAP, f"{ANY_OWNER}{right.partition('/')[2]}{ARROW}{right}")
@@ -79,27 +82,45 @@ def _speaker(step: Step, complaint: Complaint) -> str:
     return next(named, step.program)
 
 
+def _of_prefix(failed: Step, passed: Step, complaint: Complaint) -> _Swap | None:
+    """`wrap make` → `make`; `aws` → `AWS_PROFILE=dev aws`."""
+    old, new = failed.prefix + failed.words, passed.prefix + passed.words
+    if old == passed.words and passed.prefix and all("=" in word for word in passed.prefix):
+        return None if complaint.is_check else (old[:1], passed.prefix + old[:1], True)
+    if new[0] == old[0] or new[0] not in old[1:_LONGEST_PREFIX] or failed.looks:
+        return None
+    dropped = old[: old.index(new[0], 1) + 1]
+    is_blamed = any(map(complaint.names, dropped)) and (complaint.usage or complaint.missing)
+    return (dropped, new[:1], True) if is_blamed and old[len(dropped) :][:1] == new[1:2] else None
+
+
 def _of_program(failed: Step, passed: Step, complaint: Complaint) -> _Swap | None:
-    """`python` → `uv run python` or `python3`; `wrap make` → `make`."""
+    """`python` → `uv run python` or `python3`."""
     old, new = failed.prefix + failed.words, passed.prefix + passed.words
     is_absent = says(complaint.text, "no-program") and complaint.names(failed.program)
     lacks_module = "module not found" in map(fault_in, complaint.text.split("\n")[-30:])
     if old[0] == new[0] and not (lacks_module and new[1:2] == ("-m",)):
         return None
-    if new[0] in old[1:_LONGEST_PREFIX]:
-        dropped = old[: old.index(new[0], 1) + 1]
-        is_blamed = any(map(complaint.names, dropped)) and (complaint.usage or complaint.missing)
-        is_same = old[len(dropped) :][:1] == new[1:2]
-        return (dropped, new[:1], True) if is_blamed and is_same and not failed.looks else None
     if not (is_absent or lacks_module) or failed.prefix:
         return None
-    for at, word in enumerate(new[: _LONGEST_PREFIX + 1]):
-        name = word.rpartition("/")[2]
-        is_twin = family(name) == family(failed.program) or name == f"{failed.program}w"
-        if is_twin and (not at or _launches(new[:at])) and new[: at + 1] != old[:1]:
-            return old[:1], new[: at + 1], is_absent or old[1:] == new[at + 1 :]
+    if start := _start_of(failed.program, new):
+        return (
+            (old[:1], start, is_absent or old[1:] == new[len(start) :])
+            if start != old[:1]
+            else None
+        )
     same_work = is_absent and old[1:] and old[1:] == new[1:] and not passed.handles_files
     return (old[:1], new[:1], False) if same_work else None
+
+
+def _start_of(program: str, words: _Words) -> _Words:
+    """The words that start that program, or its twin such as `python3` or `./mvnw`."""
+    for at, word in enumerate(words[: _LONGEST_PREFIX + 1]):
+        name = word.rpartition("/")[2]
+        is_twin = family(name) == family(program) or name == f"{program}w"
+        if is_twin and (not at or _launches(words[:at])):
+            return words[: at + 1]
+    return ()
 
 
 def _launches(ahead: _Words) -> bool:
@@ -111,28 +132,37 @@ def _launches(ahead: _Words) -> bool:
 
 def _of_argument(failed: Step, passed: Step, complaint: Complaint, distance: int) -> _Swap | None:
     """All is the same but the word that the error blames: `typecheck` → `exec tsc`."""
-    old, new = list(failed.words[1:]), list(passed.words[1:])
-    kept = []
-    while old and new and old[0] == new[0]:
-        del old[0], new[0]
-    while old and new and old[-1] == new[-1]:
-        kept.append(old.pop())
-        new.pop()
-    if not old and kept:  # words were put in ahead of the blamed one
-        old, new = kept[-1:], new + kept[-1:]
+    old, new, goes_on = _difference(failed.words[1:], passed.words[1:])
     if not (0 < len(old) <= 2 and len(new) <= 3 and _blames(complaint, old[0])):
         return None
-    is_name = not is_flag(old[0]) and (failed.looks or not failed.has_subcommands or not new)
-    if is_name or old[0] not in (*failed.operands[:2], *filter(is_flag, old)) or is_path(old[0]):
-        return None
-    if old[1:] and is_flag(old[0]) and not kept:  # what follows it is an operand, not its value
+    if is_flag(old[0]):
+        if old[1:] and not goes_on:  # what follows it is an operand, not its value
+            return None
+    elif not (new and _is_a_task(old[0], failed)):
         return None
     # Another task in a missing one's place may be just the next piece of work.
-    is_same_work = not new or old[0] in new or resembles(old[0], new[0])
-    is_same_work = is_same_work or new[0] in with_role("run-verb") or is_flag(old[0])
+    is_same_work = is_flag(old[0]) or old[0] in new or resembles(old[0], new[0])
+    is_same_work = is_same_work or new[0] in with_role("run-verb")
     is_sure = is_same_work and (not distance or repairs(failed, passed, complaint))
     program = _speaker(failed, complaint)
     return ((program, *old), (program, *new), is_sure) if is_sure or not distance else None
+
+
+def _is_a_task(word: str, step: Step) -> bool:
+    return (
+        step.has_subcommands and not step.looks and word in step.operands[:2] and not is_path(word)
+    )
+
+
+def _difference(old: _Words, new: _Words) -> tuple[_Words, _Words, bool]:
+    """What lies between their common ends, and whether a common end follows it."""
+    while old and new and old[0] == new[0]:
+        old, new = old[1:], new[1:]
+    kept: _Words = ()
+    while old and new and old[-1] == new[-1]:
+        kept, old, new = old[-1:], old[:-1], new[:-1]
+    # Words that were only put in belong with the one that they stand before.
+    return (old, new, bool(kept)) if old else (kept, new + kept, False)
 
 
 def _of_option(

@@ -86,6 +86,12 @@ def _of_mistake(workspace: Workspace, scope: Scope, group: Group, note: str) -> 
         text = f"{failed(wrong, group.sessions, fault)}; {warned(right)} worked{risk}. {note}"
         is_typo = fix.rule and fix.rule.typo
         return Sentence(0 if is_typo else group.sessions - 0.5, text.strip())
+    return _without_a_fix(workspace, scope, group, fault, note)
+
+
+def _without_a_fix(
+    workspace: Workspace, scope: Scope, group: Group, fault: str, note: str
+) -> Sentence | None:
     usual, sessions = next(iter(sessions_by(workspace, group, scope, "shape").items()))
     if note:
         return Sentence(group.sessions - 0.5, f"{failed(usual, group.sessions, fault)}. {note}")

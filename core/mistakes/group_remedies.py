@@ -65,7 +65,7 @@ def _worded_alike(workspace: Workspace, scope: Scope, seen: Seen) -> list[str]:
         f"SELECT cause, message FROM causes WHERE {within} AND {test} GROUP BY cause LIMIT 50",
         values | {"text": value if kind == FAULT else clue_of(seen.sign)},
     )
-    facts = json.loads(seen.body)
+    facts = seen.facts
     return [
         cause
         for cause, message in rows
@@ -102,15 +102,19 @@ def _with_groups(
     causes += (cause for each in by_sign for cause in _worded_alike(workspace, scope, each[0]))
     if not (met := causes_where("cause", list(causes))):
         return None
-    shapes = Counter(it[3] for it in met if it[0] == causes[0])
-    shape, count = shapes.most_common(1)[0]
-    if count == 1:  # without that day's names
-        program, *rest = shape.split() or [""]
-        shape = " ".join([program, *takewhile(re.compile(r"[\w:-]+").fullmatch, rest[:2])])
-    usual = next(it[2] for it in met if it[0] == causes[0]), shape
+    usual = _usual([it[2:] for it in met if it[0] == causes[0]])
     first = by_sign[0][0]
     held = catalog.load(workspace, [it.row for it in by_sign[0][:_EXAMPLES]])
     sessions = len({it[1] for it in met})
     return GroupRemedy(
         first.kind, first.remedy, first.sign, causes, sessions, *usual, [*held.values()]
     )
+
+
+def _usual(failures: list[tuple[str, str]]) -> tuple[str, str]:
+    """The commonest fault and shape. A shape that was seen once loses that day's names."""
+    (fault, shape), count = Counter(failures).most_common(1)[0]
+    if count == 1:
+        program, *rest = shape.split() or [""]
+        shape = " ".join([program, *takewhile(re.compile(r"[\w:-]+").fullmatch, rest[:2])])
+    return fault, shape

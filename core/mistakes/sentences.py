@@ -6,6 +6,7 @@ from ..cmdline.destructive import is_destructive
 from ..cmdline.harm import harm_in
 from ..cmdline.parse import Command, split_commands
 from ..cmdline.roles import steps_of
+from ..redaction.redact import REDACTED
 from ..rules.apply import Failure
 from ..rules.remedy import ANY_NAME, ANY_OWNER, ARROW, FILES, RETRY, SWAP, swapped
 from ..rules.signs import FIXER, TASK
@@ -46,7 +47,7 @@ def of_remedy(remedy: GroupRemedy) -> Sentence | None:
     if remedy.kind == SWAP:
         return _of_swap(remedy)
     example = "".join(it.command for it in remedy.examples[:1])
-    if harm_in(example, f"{remedy.text} && {example}"):
+    if REDACTED in remedy.text or harm_in(example, f"{remedy.text} && {example}"):
         return None
     if remedy.text.startswith("cd ") and "&&" not in remedy.text:
         return None  # it holds for one folder only, and the hint gives it there

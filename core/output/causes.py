@@ -203,6 +203,14 @@ def _not_found(program: str, line: str) -> Cause:
     return _cause(MISTAKE, label, label, message=line, detail=_NOT_FOUND, shape=program[:80])
 
 
+def _no_such_option(step: Step, option: str, line: str) -> Cause:
+    gap = " … " if step.verb and step.has_subcommands else " "
+    started = next((it for it in step.words[1:3] if line.startswith(f"{it}: ")), "")
+    shape = f"{started} {option}" if started else f"{step.program}{gap}{option}"
+    label = f"{shape}: {_BAD_OPTION}"
+    return _cause(MISTAKE, label, label, message=line, detail=_BAD_OPTION, shape=shape)
+
+
 def _explained(steps: list[Step], line: str, complaint: Complaint, kind: str) -> Cause:
     fault = fault_in(line)
     said = {chunk.strip(PUNCTUATION) for chunk in line.split()}
@@ -213,11 +221,7 @@ def _explained(steps: list[Step], line: str, complaint: Complaint, kind: str) ->
         cause = _not_found(missing[1], line)
         return cause if is_name else cause._replace(shape=shape_of(step))
     if option := _refused_option(step, fault, complaint):
-        gap = " … " if step.verb and step.has_subcommands else " "
-        started = next((it for it in step.words[1:3] if line.startswith(f"{it}: ")), "")
-        shape = f"{started} {option}" if started else f"{step.program}{gap}{option}"
-        label = f"{shape}: {_BAD_OPTION}"
-        return _cause(MISTAKE, label, label, message=line, detail=_BAD_OPTION, shape=shape)
+        return _no_such_option(step, option, line)
     # A word of the command that the error repeats is this run's own. A subcommand is not, unless
     # the error quotes it, as it does a misspelt one or a file that only looked like one.
     head = _head(step, {word for word in step.operands if _is_quoted(word, line)})

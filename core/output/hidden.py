@@ -140,22 +140,27 @@ def _objection(steps: list[Step], hidden: list[Step], text: str) -> tuple[int, s
     shown = lines[:40]
     for at, (line, plain) in enumerate(zip(shown, ErrorText("\n".join(shown)).lines, strict=False)):
         speaker, _, rest = plain.partition(": ")
-        speaker, subject = speaker.rpartition("/")[2], rest.partition(": ")[0]
-        if speaker == "sh" and says(rest, "no-program"):
-            is_probe = any(it.asks_for_help and it.program == subject for it in hidden)
-            if subject in programs and not is_probe:
-                return 127, line
-        elif speaker == "sh" and says(rest, "no-file") and "/" in subject:
-            if any(step.words[:1] == (subject,) for step in hidden):
-                return 127, line
-        elif speaker == "sh" and hidden and rest.endswith("no matches found"):
-            if any(subject in step.words and not step.looks for step in hidden):
-                return 1, line
+        speaker = speaker.rpartition("/")[2]
+        if speaker == "sh":
+            if code := _shells_code(rest, hidden, programs):
+                return code, line
         elif speaker in programs and says(rest, "usage"):
             return 1, "\n".join(lines[at : at + _OBJECTION_LINES])
         elif not at and hidden and speaker == "error" and _names_an_option(rest, hidden):
             return 1, "\n".join(lines[:_OBJECTION_LINES])
     return None
+
+
+def _shells_code(message: str, hidden: list[Step], programs: set[str]) -> int:
+    """The exit code that goes with the shell's complaint about one of these steps, or 0."""
+    subject = message.partition(": ")[0]
+    if says(message, "no-program"):
+        is_probe = any(it.asks_for_help and it.program == subject for it in hidden)
+        return 127 if subject in programs and not is_probe else 0
+    if says(message, "no-file") and "/" in subject:
+        return 127 if any(step.words[:1] == (subject,) for step in hidden) else 0
+    is_glob = message.endswith("no matches found")
+    return int(is_glob and any(subject in step.words and not step.looks for step in hidden))
 
 
 def _in_place_of_an_answer(

@@ -77,29 +77,28 @@ def swapped(swap: str, failure: Failure) -> str:
         return ""
     if old[0].startswith(ANY_OWNER):
         return _with_owner(new[0], failure)
-    # `cat -A → cat -v` changes arguments wherever they stand; any other swap, a command's start.
-    inner = old[0] == new[0] and len(old) > 1
-    wanted, line = old[inner:], failure.line
+    line = failure.line
     for command in reversed(failure.commands):
-        words = command.prefix + command.words
-        values = [word.value for word in words]
-        if inner and command.program == old[0]:
-            values[len(command.prefix)] = command.program  # `/bin/cat` is `cat`
-        if old[0] not in values or (len(new) > len(old) and values[: len(new)] == new):
-            continue
-        first = values.index(old[0])
-        if first > len(command.prefix) and not (inner and first < 3):
-            continue
-        starts = range(first + 1, len(values)) if inner else [first]
-        if (at := next((n for n in starts if values[n : n + len(wanted)] == wanted), None)) is None:
-            continue
-        rest = values[at + len(wanted) :]
-        added = " ".join(word for word in new[inner:] if not (is_flag(word) and word in rest))
-        before = line[: words[at].start]
-        line = (before + added if added else before.rstrip()) + line[
-            words[at + len(wanted) - 1].end :
-        ]
+        line = _swapped_in(line, command, old, new)
     return line if line != failure.line else ""
+
+
+def _swapped_in(line: str, command: Command, old: list[str], new: list[str]) -> str:
+    """`cat -A → cat -v` changes arguments wherever they stand; other swaps, a command's start."""
+    inner = old[0] == new[0] and len(old) > 1
+    words, head = command.prefix + command.words, len(command.prefix)
+    values, wanted = [word.value for word in words], old[inner:]
+    if not inner:
+        starts = [] if len(new) > len(old) and values[: len(new)] == new else range(head + 1)
+    else:
+        starts = range(head + 1, len(values))
+        starts = starts if old[0] in (command.program, *values[head : head + 3]) else []
+    if (at := next((n for n in starts if values[n : n + len(wanted)] == wanted), None)) is None:
+        return line
+    rest = values[at + len(wanted) :]
+    added = " ".join(word for word in new[inner:] if not (is_flag(word) and word in rest))
+    before, after = line[: words[at].start], line[words[at + len(wanted) - 1].end :]
+    return (before + added if added else before.rstrip()) + after
 
 
 def _with_owner(right: str, failure: Failure) -> str:

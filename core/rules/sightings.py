@@ -2,6 +2,7 @@
 
 import os
 import re
+from typing import NamedTuple
 
 from ...data.remedies import FIXERS, FIXING_OPTIONS, ONLY_CHECKING
 from ..cmdline.parse import split_commands
@@ -12,7 +13,7 @@ from ..output.causes import CIRCUMSTANCE, DIAGNOSTIC, MISTAKE, TEST, Cause, caus
 from ..output.diagnostics import COMPILER_ERRORS
 from ..output.error_signature import signature
 from ..output.error_text import ANY, ErrorText, unwrap, word_of
-from ..output.faults import fault_in
+from ..output.faults import fault_in, says
 from ..output.hidden import task_of
 from .remedy import (
     ANY_NAME,
@@ -34,6 +35,14 @@ from .signs import FAULT, FIXER, LINE, NAME, REWRITING_HOOK, TASK, fixable_by
 _Sign = tuple[str, str]
 """With the name that the error was about."""
 _Row = tuple[str, Cure, CureFacts]
+
+
+class _Signs(NamedTuple):
+    cause: Cause
+    line: str
+    by_line: list[_Sign]
+    named: list[_Sign]
+    task: list[_Sign]
 
 
 def is_fixer(step: Step) -> bool:
@@ -72,45 +81,52 @@ def sightings(command: str, output: str, exit_code: int | None, cwd: str, cure: 
     if cure.kind == RETRY:
         return [(sign, cure, {"sure": first.kind == CIRCUMSTANCE}) for sign, _ in by_line]
     named = [(f"{NAME} {it.label}", _quoted(it)) for it in causes if it.kind in (DIAGNOSTIC, TEST)]
-    fixable = [(f"{FIXER} {tool}", "") for tool in fixable_by(output) if tool != REWRITING_HOOK]
     task = [] if first.kind == MISTAKE else [(f"{TASK} {task_of(command, output)}", "")]
-    steps = steps_of(cure.text) if cure.kind in (STEP, STEP_AND_EDITS) else []
-    if steps and is_fixer(steps[-1]):
-        signs, sure = fixable + task, fixable + task
-        if not fixable:
-            # A formatter is often run out of habit, and mends no rule that does not say so.
-            mends_rules = len(named) == 1 and "fix" in cure.text and first.kind == DIAGNOSTIC
-            is_open = not named and not any("test" in sign for sign, _ in task)
-            signs, sure = named if mends_rules else (task or by_line) if is_open else [], []
-    else:
-        # A compiler's own errors are mended in the code, whatever was run meanwhile.
-        curable = [] if first.label in COMPILER_ERRORS or cure.text.startswith("cd ") else named
-        signs, sure = by_line or curable, by_line
-    if not steps or not signs:
-        return [(sign, Cure(OTHER_WORK), {"pin": pin}) for sign, pin in by_line + named + task]
-    return _of_step(cure, signs, sure, error, folder_after(cwd, split_commands(command)))
+    signs = _Signs(first, line, by_line, named, task)
+    folder = folder_after(cwd, split_commands(command))
+    found = _of_step(cure, signs, error, folder) if cure.kind in (STEP, STEP_AND_EDITS) else []
+    return found or [(sign, Cure(OTHER_WORK), {"pin": pin}) for sign, pin in by_line + named + task]
 
 
-def _of_step(
-    cure: Cure, signs: list[_Sign], sure: list[_Sign], error: ErrorText, folder: str
-) -> list[_Row]:
-    steps = steps_of(cure.text)
+def _of_step(cure: Cure, signs: _Signs, error: ErrorText, folder: str) -> list[_Row]:
+    if not (steps := steps_of(cure.text)):
+        return []
     remedy, seen = _general(cure.text, error)
     if steps[0].program in with_role("change-folder"):
         seen["folder"] = folder
-    is_bound = ANY_NAME in remedy or seen.get("needs") or all(it.stages for it in steps)
-    is_bound = is_bound or (" " in remedy and remedy in error.text)  # the error advises it
+    is_advised = " " in remedy and remedy in error.text
+    is_tied = ANY_NAME in remedy or bool(seen.get("needs")) or is_advised
+    if is_fixer(steps[-1]):
+        chosen, is_sure = _for_a_fixer(cure.text, signs, error)
+    else:
+        chosen, is_sure = _for_a_step(cure.text, signs, is_tied=is_tied)
+    seen["sure"] = is_sure and cure.kind == STEP
+    is_pinned = not is_tied and not all(step.stages for step in steps)
     return [
-        (
-            sign,
-            Cure(STEP, remedy),
-            seen
-            | CureFacts(
-                sure=(sign, pin) in sure and cure.kind == STEP, pin="" if is_bound else pin
-            ),
-        )
-        for sign, pin in signs
+        (sign, Cure(STEP, remedy), seen | CureFacts(pin=pin if is_pinned else ""))
+        for sign, pin in chosen
     ]
+
+
+def _for_a_fixer(step: str, signs: _Signs, error: ErrorText) -> tuple[list[_Sign], bool]:
+    """A formatter is often run out of habit, so it answers mainly for what is called fixable."""
+    if tools := [tool for tool in fixable_by(error.text) if tool != REWRITING_HOOK]:
+        return [(f"{FIXER} {tool}", "") for tool in tools] + signs.task, True
+    if signs.named:
+        is_one_rule = len(signs.named) == 1 and signs.cause.kind == DIAGNOSTIC
+        return (signs.named if is_one_rule and "fix" in step else []), False
+    is_test = any("test" in sign for sign, _ in signs.task)
+    return ([] if is_test else signs.task or signs.by_line), False
+
+
+def _for_a_step(step: str, signs: _Signs, *, is_tied: bool) -> tuple[list[_Sign], bool]:
+    if signs.by_line:
+        # Any other error may have been mended by an edit that we did not see.
+        lacks_something = fault_in(signs.line) or says(signs.line, "missing", "setup", "passing")
+        return signs.by_line, is_tied or bool(lacks_something)
+    if signs.cause.label in COMPILER_ERRORS or step.startswith("cd "):
+        return [], False
+    return signs.named or signs.task, False
 
 
 def _line_signs(line: str, error: ErrorText) -> list[tuple[str, str]]:
@@ -135,7 +151,8 @@ def _of_swap(cure: Cure, line: str, error: ErrorText) -> list[_Row]:
     blamed = [word for word in blamed if is_flag(word)][:1] or blamed[-1:]
     seen = CureFacts(sure=cure.kind == SWAP, needs=blamed)
     signs = [sign for sign, _ in _line_signs(line, error)]
-    signs += [f"{FAULT} {fault}"] if (fault := fault_in(line)) else []
+    if (fault := fault_in(line)) and (blamed or says(line, "not-installed")):
+        signs.append(f"{FAULT} {fault}")
     return [(sign, Cure(SWAP, cure.text), seen) for sign in signs]
 
 
@@ -161,21 +178,29 @@ def _general_word(word: str, step: Step, at: int, error: ErrorText, seen: CureFa
             return ""
         seen.setdefault("endings", []).append(extension(word))
         return FILES
-    is_task = step.has_subcommands and word in step.operands[:2] and word in with_role("prepare")
-    if is_task or (word == step.verb and step.has_subcommands):
+    is_verb = word == step.verb or (word in step.operands[:2] and word in with_role("prepare"))
+    if is_verb and step.has_subcommands:
         return ""
-    is_said = is_named(word, error.text, as_part=True)
-    parent = os.path.dirname(word.rstrip("/"))
-    if step.program == "rm":
-        is_made_up = not re.fullmatch(r"[a-z._]+", os.path.basename(word.rstrip("/")))
-        if is_made_up and is_disposable(parent) and f"{parent}/" in error.text:
-            return f"{parent}/{ANY_NAME}"
-    elif is_said and parent.strip("./") and not step.handles_files and "@" not in word:
-        return f"{parent}/{ANY_NAME}"
-    installs = not with_role("package-verb").isdisjoint(step.operands[:2])
-    if (is_said and (installs or not word.isalpha())) or (step.handles_files and is_said):
-        seen.setdefault("needs", []).append(word)
-    elif installs and word.isalnum() and step.words[at] in with_role("package-verb"):
-        # `pyyaml` is the remedy for `yaml` only, however many other modules go missing.
-        seen.setdefault("needs", []).extend(pin for _, pin in _line_signs(setup_line(error), error))
+    if _varies_with_the_error(word, step, error):
+        return f"{os.path.dirname(word.rstrip('/'))}/{ANY_NAME}"
+    seen.setdefault("needs", []).extend(_needed_for(word, step.words[at], step, error))
     return ""
+
+
+def _varies_with_the_error(path: str, step: Step, error: ErrorText) -> bool:
+    parent, name = os.path.split(path.rstrip("/"))
+    if step.program == "rm":
+        is_made_up = not re.fullmatch(r"[a-z._]+", name)
+        return is_made_up and is_disposable(parent) and f"{parent}/" in error.text
+    is_folder = bool(parent.strip("./")) and "@" not in path and not step.handles_files
+    return is_folder and is_named(path, error.text, as_part=True)
+
+
+def _needed_for(word: str, previous: str, step: Step, error: ErrorText) -> list[str]:
+    installs = not with_role("package-verb").isdisjoint(step.operands[:2])
+    if is_named(word, error.text, as_part=True):
+        return [word] if installs or step.handles_files or not word.isalpha() else []
+    if installs and previous in with_role("package-verb") and word[:1].isalpha():
+        # `pyyaml` is the remedy for `yaml` only, however many other modules go missing.
+        return [pin for _, pin in _line_signs(setup_line(error), error)]
+    return []

@@ -23,11 +23,11 @@ def fixable_by(text: str) -> list[str]:
 
 
 def clue_of(sign: str) -> str:
-    """A word that the output must hold, by which the index finds the sign. Else its kind."""
+    """By this the index finds the sign: for most, a word that the output or command must hold."""
     kind, _, value = sign.partition(" ")
     if kind == FIXER:
         return sign
-    words = re.findall(r"[^\W_]+", value.lower()) if kind in (NAME, LINE) else []
+    words = re.findall(r"[^\W_]+", value.lower()) if kind != FAULT else []
     return max(words, key=len, default=kind)
 
 

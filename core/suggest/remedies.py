@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..learnings.index import lookup_key
 from ..learnings.rule_index import clues
@@ -12,7 +12,10 @@ from ..rules.apply import Failure
 from .candidate import REMEDY, RETRY_ADVICE, FixCandidate, Inquiry, Suggestion
 from .rulebook import Rulebook
 
-_MOST_READ = 600
+if TYPE_CHECKING:
+    from ..rules.remedy import CureFacts
+
+_MOST_READ, _LINE_READ = 600, 4000
 _RETRY = "a plain retry has cured this fault before"
 _COMMIT_AGAIN = "the hook has changed files; adding them and committing again has cured this before"
 
@@ -30,6 +33,14 @@ class Seen(NamedTuple):
     learning_id: str
     rule: str | None
     """What the same learning's correction taught."""
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.kind, self.remedy
+
+    @property
+    def facts(self) -> "CureFacts":
+        return json.loads(self.body)
 
     @property
     def remedy_id(self) -> str:
@@ -50,7 +61,7 @@ def sightings_where(workspace: Workspace, test: str, *values: object) -> list[Se
 
 
 def remedies(inquiry: Inquiry) -> Iterator[FixCandidate]:
-    if inquiry.failure.error.lines and inquiry.failure.commands:
+    if inquiry.failure.commands:
         yield from inquiry.workspace.index.tolerating(lambda: _candidates(inquiry), [])
 
 
@@ -62,7 +73,7 @@ def _candidates(inquiry: Inquiry) -> list[FixCandidate]:
         return []
     from ..rules import signs
 
-    wanted = {signs.FAULT, signs.TASK, *clues(failure.error.text)}
+    wanted = {signs.FAULT, *clues(f"{failure.error.text} {failure.line[:_LINE_READ]}")}
     wanted.update(f"{signs.FIXER} {tool}" for tool in signs.fixable_by(failure.error.text))
     by_sign: dict[str, list[Seen]] = {}
     test = "clue IN (SELECT value FROM json_each(?))"
@@ -86,28 +97,39 @@ def proven(
     everywhere: bool = False,
 ) -> list[tuple[int, Seen]]:
     """Among the sightings of one sign, each remedy that is borne out, and in how many sessions."""
+    from ..rules.remedy import OTHER_WORK, is_pinned_here
+
+    rows = [row for row in rows if everywhere or _is_here(workspace, row) or _travels(row)]
+    keys = dict.fromkeys(row.key for row in rows if row.kind != OTHER_WORK)
+    # What is known of the very name in this error outweighs what is known of its kind.
+    same = [row for row in rows if keys and (not failure or is_pinned_here(row.facts, failure))]
+    found = []
+    for key in keys:
+        pool = same if any(row.key == key for row in same) else rows
+        backing = [row for row in pool if row.key == key]
+        holds_here = pool is same or len({row.facts.get("pin") for row in backing}) > 1
+        if holds_here and _is_borne_out(workspace, backing, pool):
+            found.append((_sessions(backing), backing[0]))
+    return sorted(found, key=lambda each: -each[0])
+
+
+def _is_borne_out(workspace: Workspace, backing: list[Seen], pool: list[Seen]) -> bool:
     from ..rules import remedy, signs
 
-    facts = {row: json.loads(row.body) for row in rows}
-    if not everywhere:
-        rows = [row for row in rows if _is_here(workspace, row) or _travels(row)]
-    # What is known of the very name in this error outweighs what is known of its kind.
-    same = [row for row in rows if not failure or remedy.is_pinned_here(facts[row], failure)]
-    found, book = [], Rulebook(workspace)
-    for key in dict.fromkeys((it.kind, it.remedy) for it in rows if it.kind != remedy.OTHER_WORK):
-        pool = same if any((row.kind, row.remedy) == key for row in same) else rows
-        backing = [row for row in pool if (row.kind, row.remedy) == key]
-        if pool is not same and len({facts[row].get("pin") for row in backing}) < 2:
-            continue
-        sessions = len({row.session for row in backing})
-        against = len({row.session for row in pool if row.kind == remedy.OTHER_WORK})
-        is_vague = backing[0].sign.startswith((signs.NAME, signs.TASK))
-        enough = sessions > 1 or any(facts[row].get("sure") for row in backing)
-        ids = {backing[0].remedy_id, *(row.rule for row in backing[:3] if row.rule)}
-        is_usual = against <= sessions * (1 if is_vague else 2)
-        if enough and is_usual and all(book.strength(it, len(backing)) > 0 for it in ids):
-            found.append((sessions, backing[0]))
-    return sorted(found, key=lambda each: -each[0])
+    sessions = _sessions(backing)
+    if sessions < 2 and not any(row.facts.get("sure") for row in backing):
+        return False
+    is_vague = backing[0].sign.startswith((signs.NAME, signs.TASK))
+    against = _sessions([row for row in pool if row.kind == remedy.OTHER_WORK])
+    if against > (sessions if is_vague else 2 * sessions):
+        return False
+    book = Rulebook(workspace)
+    ids = {backing[0].remedy_id, *(row.rule for row in backing[:3] if row.rule)}
+    return all(book.strength(it, len(backing)) > 0 for it in ids)
+
+
+def _sessions(rows: list[Seen]) -> int:
+    return len({row.session for row in rows})
 
 
 def _is_here(workspace: Workspace, seen: Seen) -> bool:
@@ -122,8 +144,13 @@ def _is_here(workspace: Workspace, seen: Seen) -> bool:
 
 def _travels(seen: Seen) -> bool:
     """A network's fault and a missing program are the machine's. Other remedies are a project's."""
-    return (seen.kind == "retry" and seen.sign.startswith("fault")) or (
-        seen.kind == "swap" and seen.sign.endswith(("found", "option"))
+    if not seen.sign.startswith("fault"):
+        return False
+    # A launcher or a script, as in `uv run python` and `./mvnw`, belongs to its project.
+    new = seen.remedy.partition(" → ")[2].split()
+    is_plain = "/" not in seen.remedy and all(word.startswith("-") for word in new[1:])
+    return seen.kind == "retry" or (
+        is_plain and seen.sign.endswith(("command not found", "option"))
     )
 
 
@@ -133,9 +160,11 @@ def _has_sign(inquiry: Inquiry, sign: str) -> bool:
     kind, _, task = sign.partition(" ")
     if kind != signs.TASK:
         return signs.shows(sign, inquiry.failure.error)
+    run = inquiry.run
+    if task not in run.command and task not in run.output:
+        return False
     from ..output.hidden import task_of
 
-    run = inquiry.run
     if task_of(run.command, run.output) != task:
         return False
     from ..output.causes import CHECK, causes_of
@@ -148,13 +177,15 @@ def _has_sign(inquiry: Inquiry, sign: str) -> bool:
 def _fix(inquiry: Inquiry, seen: Seen) -> str:
     from ..output.faults import says
     from ..rules import remedy
-    from ..rules.signs import FIXER
+    from ..rules.signs import FAULT, FIXER
 
-    failure, facts = inquiry.failure, json.loads(seen.body)
+    failure, facts = inquiry.failure, seen.facts
     if seen.kind == remedy.RETRY and seen.sign.startswith(FIXER):
         return _COMMIT_AGAIN
     if seen.kind == remedy.RETRY:
-        return "" if says(failure.error.text, "verdict") else _RETRY
+        text = failure.error.text
+        is_other = seen.sign.startswith(FAULT) and not says(text, "transient")
+        return "" if is_other or says(text, "verdict") else _RETRY
     folder = remedy.folder_after(inquiry.run.cwd or inquiry.workspace.cwd, failure.commands)
     if facts.get("folder", folder) != folder or "[REDACTED]" in seen.remedy:
         return ""

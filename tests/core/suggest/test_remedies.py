@@ -30,6 +30,8 @@ NO_DATABASE = (
 )
 TIMEOUT = 'Post "https://api.example.com/graphql": net/http: TLS handshake timeout'
 RESET = "fatal: unable to access 'https://example.com/a.git/': Recv failure: Connection reset"
+EXPIRED = "Error when retrieving token from sso: Token has expired"
+NO_KEYS = "Unable to locate credentials"
 NO_OWNER = "GraphQL: Could not resolve to a Repository with the name '{}/shop'. (repository)"
 
 
@@ -65,6 +67,15 @@ CASES = {
         [[*cured("make lint", GOFMT.format("a.go"), "make fmt")[:2],
           ("make lint", 1, GOFMT.format("a.go"))]],
         "make ci", GOFMT.format("a.go"), None),
+    "a formatter, in a terminal that gives no error text": (
+        [cured("npm run lint", "", "npm run format")] * 2,
+        "npm run lint", "", "npm run format && npm run lint"),
+    "a check that is mostly mended in the code": (
+        [cured("npm run lint", "", "npm run format")] * 2 + [cured("npm run lint", "")] * 3,
+        "npm run lint", "", None),
+    "an install that only happened to come between": (
+        [cured("python a.py", "ValueError: bad total", "uv sync")],
+        "make run", "ValueError: bad total", None),
     "a rebuild": (
         [cured("npx jest", UNBUILT, "pnpm -r build")],
         "npx vitest run", UNBUILT, "pnpm -r build && npx vitest run"),
@@ -97,6 +108,18 @@ CASES = {
         [[("rspec spec/a", 127, "bash: rspec: command not found"),
           ("bundle exec rspec spec/b", 1, "3 examples, 1 failure")]],
         "rspec -f d", "bash: rspec: command not found", "bundle exec rspec -f d"),
+    "a variable, for another subcommand": (
+        [[("aws s3 ls", 253, NO_KEYS), ("AWS_PROFILE=dev aws s3 ls", 0, "")]],
+        "aws sts get-caller-identity", NO_KEYS,
+        "AWS_PROFILE=dev aws sts get-caller-identity"),
+    "a prefix dropped": (
+        [[("wrap go vet", 2, "error: unrecognized subcommand 'go'"), ("go vet ./a", 0, "")]],
+        "wrap go build && wrap go test", "error: unrecognized subcommand 'go'",
+        "go build && go test"),
+    "a login": (
+        [cured("aws s3 ls", EXPIRED, "aws sso login")],
+        "terraform plan", EXPIRED,
+        "aws sso login && terraform plan"),
     "a wrapper script": (
         [[("mvn test", 127, "bash: mvn: command not found"), ("./mvnw -q verify", 0, "")]],
         "mvn package", "bash: mvn: command not found", "./mvnw package"),

@@ -35,6 +35,8 @@ class _Walk:
         self.is_sure = True
         """No command so far can have made a file or a program."""
         self.knows_git = True
+        self.made: list[str] = []
+        """The folders that the command before this one has made, which are empty."""
 
     def take(self, command: Command) -> bool:
         """False once nothing more can be told."""
@@ -42,6 +44,7 @@ class _Walk:
             _check_repeated_values(self.claim, self.here, command)
         if not command.words:
             return True
+        self._check_after_mkdir(command)
         if command.program in with_role("change-folder"):
             return self._enter(command)
         if command.words[0].value in ("source", ".") and command.words[1:]:
@@ -55,6 +58,22 @@ class _Walk:
         self.is_sure = self.is_sure and (is_inert or command.program in _INERT)
         self.knows_git = self.knows_git and not git_fit.moves_head(command)
         return "PATH=" not in " ".join(values(command))
+
+    def _check_after_mkdir(self, command: Command) -> None:
+        """Making a file's folder helps only a command that writes the file."""
+        here, program = self.here, family(command.program)
+        operands = [word.value for word in command.words[1:] if not is_flag(word.value)]
+        is_reader = program in with_role("look") and program not in with_role("edit", "print")
+        read = [command.words[0].value] if "/" in command.words[0].value else []
+        if program in ("source", ".", "cp", "mv", *with_role("interpreter")):
+            read += operands[:1]
+        elif is_reader and "-o" not in values(command):
+            read += operands
+        for path in read:
+            if os.path.dirname(here.path(path)) in self.made:
+                raise MisfitError(f"there is no file {path}, whether or not its folder is made")
+        made = map(here.path, operands if program == "mkdir" and self.is_sure else ())
+        self.made = [folder for folder in made if not here.exists(folder)]
 
     def _enter(self, command: Command) -> bool:
         word = folder_entered(command)

@@ -76,6 +76,8 @@ cd out | mkdir -p out && cd out
 mkdir docs2/a | mkdir -p docs2/a
 mkdir docs && cd docs | mkdir -p docs && cd docs
 cp README.md | cp README.md copy.md
+cp app.py out/a | mkdir out && cp app.py out/a
+sort app.py -o out/a | mkdir out && sort app.py -o out/a
 rm docs | rm -r docs
 cat READM.md | cat README.md
 git checkout cart | git checkout -b cart
@@ -106,6 +108,8 @@ npm i | bun install | bun is not installed
 make | sudo make | sudo is not installed
 cd dcos | mkdir -p dcos && cd dcos | the folder docs exists
 cd dcos | mkdir dcos && cd dcos | the folder docs exists
+. v/bin/on | mkdir -p v/bin && . v/bin/on | there is no file v/bin/on
+cat out/a | mkdir out && cat out/a | there is no file out/a
 mkdir dcos/api | mkdir -p dcos/api | the folder docs exists
 mkdir docs | mkdir -p docs | docs exists already
 rm gone | rm -r gone | there is no folder gone

@@ -116,6 +116,7 @@ EMPTIED_PACKAGES = {"core.fixes"}
 
 # A module by today's name, then each name that it once held, with its place and name today.
 NAMES = {
+    "app.cli.shell": {"fix": "app.cli.fix:fix"},
     "core.agents.installing": {
         "Agent": "core.agents.protocol:Agent",
         "Plan": "core.agents.installing:SettingsEdit",

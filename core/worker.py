@@ -9,9 +9,10 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from . import hook_log
-from .capture import shell_session, spool
+from .capture import following, shell_session, spool
 from .errors import LearnError, explain
 from .files import Lock, LockBusyError
+from .hint_record import GivenHint, HintRecord
 from .learnings import catalog, indexing
 from .learnings.index import Index
 from .learnings.workspace import Workspace
@@ -129,15 +130,18 @@ def _record_all(entries: list[str], index: Index) -> set[str]:
     recorded: set[str] = set()
     held_up: set[str] = set()
     sessions: set[str] = set()
-    with LiveRecorder(index) as recorder:
+    with LiveRecorder(index) as recorder, HintRecord() as hints:
         for path in entries:
             # What cannot be read, or trips the recorder, is logged and dropped.
             with hook_log.logged(_SOURCE):
                 entry = spool.read(path)
                 folder = entry.run.cwd
-                if folder not in held_up and _record(recorder, entry):
+                if entry.hint:
+                    following.enter(hints, GivenHint(**entry.hint))
+                elif folder not in held_up and _record(recorder, entry):
                     recorded.add(folder)
                     sessions.add(entry.run.session)
+                    following.follow(hints, entry.run)
                 else:
                     held_up.add(folder)
                     if time.time() - os.path.getmtime(path) < _KEPT_SECONDS:
@@ -146,7 +150,8 @@ def _record_all(entries: list[str], index: Index) -> set[str]:
                 os.unlink(path)
         for session in sessions:
             # An entry that has come since may be that session's next failure.
-            if not recorder.pairer.awaits_fix(session) and not spool.waiting():
+            awaits = recorder.pairer.awaits_fix(session) or following.awaits_command(hints, session)
+            if not awaits and not spool.waiting():
                 shell_session.stop_awaiting(session)
     return recorded
 

@@ -28,7 +28,7 @@ COMMANDS: dict[str, list[tuple[str, str, str]]] = {
         ("export-kg", "learnings.exporting", "Write the preferences as concept files"),
     ],
     "Fixes": [
-        ("fix", "shell", "Print the fix for this shell's last failure"),
+        ("fix", "fix", "Print the fix for this shell's last failure"),
         ("run", "shell", "Run a command, and learn from its error text too"),
         ("mistakes", "mistakes", "Group failures by cause, the most repeated first"),
         ("rules", "rules", "List the rules learned from corrections, or switch one off"),

@@ -1,25 +1,21 @@
-"""`shell-init`, `run` and `fix`."""
+"""`shell-init` and `run`."""
 
 import os
 import sys
 import time
 from argparse import REMAINDER, Namespace
 
-from ...core import hook_log, paths
-from ...core.capture import shell_session, spool
+from ...core import hook_log, paths, released_names
+from ...core.capture import following, shell_session, spool
 from ...core.capture.wrapped_command import run_and_listen
 from ...core.cmdline.run import Run
-from ...core.errors import LearnError, NotFoundError, UsageError
-from ...core.learnings import catalog
+from ...core.errors import LearnError, UsageError
 from ...core.learnings.workspace import Workspace
 from ...core.shells import install
 from ...core.shells.answers import hint_line
-from ...core.suggest.live_hint import live_hint
 from ...core.suggest.suggest import Suggestion
-from ...core.text import one_line, shorten
 from ..hooks.guard import hook_workspace
 from .commands import arg, command, flag
-from .opening import read_learnings
 from .report import Line, Report
 
 
@@ -95,7 +91,7 @@ def _wants_relay(arguments: Namespace) -> bool | None:
     "run", arg("words", nargs=REMAINDER, metavar="-- COMMAND…", help="a program and its arguments")
 )
 def run(arguments: Namespace) -> Report:
-    """For shells outside tmux, whose hook cannot see error text. The command runs once, its
+    """For a terminal whose hook cannot see error text. The command runs once, its
     standard error stays a terminal, and its exit code is passed on. With --json its standard
     output goes to standard error.
     """
@@ -127,36 +123,10 @@ def _record(ran: Run, *, may_hint: bool) -> Suggestion | None:
 
     found = shell_session.on_failure(workspace, ran, os.environ, duration, before_hint=hand_over)
     hint = found and hint_line(workspace, found, "", dim=sys.stderr.isatty())
-    if hint and may_hint and not hook_hints:
+    if found and hint and may_hint and not hook_hints:
         print(hint, file=sys.stderr)
+        following.note_shown(workspace, ran, found)
     return found
 
 
-@command("fix")
-def fix(_: Namespace) -> Report:
-    """It is the only line on standard output, and is never run. Outside a hooked shell, the
-    failure is your latest anywhere. The exit code is 4 if no fix is known.
-    """
-    workspace = Workspace()
-    failure = read_learnings(
-        workspace, lambda: catalog.last_failure(workspace, shell_session.current())
-    )
-    if not failure:
-        where = (
-            " in this shell" if shell_session.current() else "; `learn-tui doctor` checks the hooks"
-        )
-        raise NotFoundError(f"no failure has been recorded{where}")
-    failed = Run(failure.command, failure.exit_code or 0, failure.error_output, failure.working_dir)
-    suggestion = live_hint(workspace, failed)
-    if not suggestion:
-        raise NotFoundError(f"no fix is known for `{shorten(one_line(failure.command), 80)}`")
-    data = {
-        "command": failure.command,
-        "suggestion": suggestion.text,
-        "why": suggestion.why,
-        "destructive": suggestion.destructive,
-    }
-    why = f"{suggestion.why}; it is destructive" if suggestion.destructive else suggestion.why
-    if not suggestion.is_command:  # `eval "$(learn-tui fix)"` must not meet a sentence
-        return Report(data, asides=[suggestion.text, why])
-    return Report(data, [suggestion.text], asides=[why])
+__getattr__ = released_names(__name__)

@@ -95,12 +95,33 @@ def hand_over(run: Run) -> None:
 
 
 def take_over(session: str) -> Run | None:
-    if not os.path.exists(path := _path(session, "ran")):
-        return None
+    return Run(*json.loads(text)) if (text := _taken(session, "ran")) else None
+
+
+def _taken(session: str, kind: str) -> str:
+    """What the command that has just ended left for the hook. It is given once."""
+    if not os.path.exists(path := _path(session, kind)):
+        return ""
     fresh = time.time() - os.path.getmtime(path) < _HANDOVER_SECONDS
     text = read_text(path, _HANDOVER_LIMIT)
     _remove(path)
-    return Run(*json.loads(text)) if fresh else None
+    return text if fresh else ""
+
+
+def leave_for_key(session: str, fix: "Suggestion | None") -> None:
+    """Have the hook, as the running command ends, put this redacted fix on the key, or none."""
+    if session:
+        write_atomic(note_file(session, "key"), json.dumps(fix), durable=False)
+        await_fix(session)
+
+
+def left_for_key(session: str) -> "list[Suggestion] | None":
+    """The one fix for the key, or no fix. None if the key stays as it is."""
+    if not (text := _taken(session, "key")):
+        return None
+    from ..suggest.candidate import Suggestion
+
+    return [Suggestion(*fields)] if (fields := json.loads(text)) else []
 
 
 def note_advice(session: str, rule_id: str, fix: str) -> None:

@@ -8,7 +8,7 @@ import json
 import os
 import sys
 import time
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .. import paths
 from ..cmdline.run import Run
@@ -27,6 +27,8 @@ class SpoolEntry(NamedTuple):
     """How many seconds the command took, where that is known."""
     followed: str = ""
     """The id of the rule whose advice this command was."""
+    hint: dict[str, Any] | None = None
+    """A `GivenHint`'s fields. The Run then only names the folder."""
 
 
 def folder() -> str:
@@ -49,7 +51,16 @@ def append(run: Run, duration: float = 0.0, followed: str = "") -> None:
     """Append a Run that is redacted already."""
     # Its time is part of its key, which keeps it single if it is recorded twice.
     run = run._replace(time=run.time or time.time())
-    text = json.dumps({"run": run._asdict(), "duration": duration, "followed": followed})
+    _append(SpoolEntry(run, duration, followed))
+
+
+def append_hint(cwd: str, hint: dict[str, Any]) -> None:
+    """Append a hint that is redacted already. An earlier release's worker sees only a no-op."""
+    _append(SpoolEntry(Run(":", 0, cwd=cwd, time=time.time()), hint=hint))
+
+
+def _append(entry: SpoolEntry) -> None:
+    text = json.dumps(entry._asdict() | {"run": entry.run._asdict()})
     make_folder(paths.state_dir())
     name = f"{time.time_ns():020}-{os.getpid()}{_SUFFIX}"
     write_atomic(os.path.join(folder(), name), text, durable=False)
@@ -66,7 +77,9 @@ def waiting() -> list[str]:
 
 def read(path: str) -> SpoolEntry:
     stored = json.loads(read_text(path, _ENTRY_LIMIT))
-    return SpoolEntry(Run(**stored["run"]), stored["duration"], stored["followed"])
+    return SpoolEntry(
+        Run(**stored["run"]), stored["duration"], stored["followed"], stored.get("hint")
+    )
 
 
 def is_being_drained() -> bool:

@@ -10,6 +10,7 @@ from ..cmdline.run import HUMAN
 from ..cmdline.scrub import checked_text
 from ..errors import LearnError, NotFoundError, UsageError, explain
 from ..files import Lock, read_text, write_atomic
+from ..hint_record import HintRecord
 from . import decisions, indexing, markdown
 from .decisions import REMOVED, Decision
 from .documents import placed_document, redacted_document, write_document
@@ -101,17 +102,24 @@ def delete(
 ) -> None:
     """`log` hears of each file as it goes, so a failure halfway can still be undone."""
     for store, own_paths in by_store(workspace, paths).items():
-        deleted: set[str] = set()
+        deleted: list[Learning] = []
         try:
             for path in own_paths:
                 with Lock(store.folder):
                     before, document = _read(store, path)
                     remove_file(store, document.learning)
-                deleted.add(document.learning.id)
+                deleted.append(document.learning)
                 log(FileChange(document.learning, before, None))
         finally:
-            _drop_anchors(workspace, deleted)
+            _drop_anchors(workspace, {learning.id for learning in deleted})
             reindex(workspace, store, own_paths, wipe=True)
+            forget_hints(deleted)
+
+
+def forget_hints(learnings: list[Learning]) -> None:
+    """No record of a hint keeps the text of a learning that is gone."""
+    with HintRecord() as record:
+        record.forget(text for it in learnings for text in (it.id, it.command, it.correction))
 
 
 def _drop_anchors(workspace: Workspace, learning_ids: set[str]) -> None:

@@ -11,7 +11,7 @@ from . import catalog, library
 from .documents import read_document
 from .index import file_path
 from .indexing import Progress
-from .learning import AUTO_SUGGESTED, PROJECT, Unreadable
+from .learning import AUTO_SUGGESTED, PROJECT, Learning, Unreadable
 from .store import Store, signature
 from .workspace import Workspace
 
@@ -71,35 +71,39 @@ def carry_out(
     workspace: Workspace, going: list[Candidate], progress: Progress | None = None
 ) -> Outcome:
     outcome = Outcome([], [], [])
+    gone: list[Learning] = []
     try:
         for done, candidate in enumerate(going):
             if progress and done % 100 == 0:
                 progress(done, len(going))
             try:
                 deleted = _delete_if_unchanged(workspace.store_of(candidate.path), candidate)
+                if deleted:
+                    gone.append(deleted._replace(error_output=""))
                 (outcome.deleted if deleted else outcome.changed).append(candidate)
             except (OSError, UnicodeError, LearnError) as error:
                 outcome.failures.append(explain(error))
     finally:
         _forget(workspace, (candidate.path for candidate in outcome.deleted + outcome.changed))
+        library.forget_hints(gone)
     if progress:
         progress(len(going), len(going))
     return outcome
 
 
-def _delete_if_unchanged(store: Store, candidate: Candidate) -> bool:
+def _delete_if_unchanged(store: Store, candidate: Candidate) -> Learning | None:
     with Lock(store.folder):
         try:
             learning = read_document(store, candidate.path).learning
             current = signature(os.stat(candidate.path))
         except (FileNotFoundError, UnicodeError, LearnError):
-            return False
+            return None
         # The file has the last word, in case the index was wrong about it.
         as_previewed = (candidate.signature, candidate.captured_at, candidate.correction_type)
         if (current, learning.captured_at, learning.correction_type) != as_previewed:
-            return False
+            return None
         library.remove_file(store, learning)
-        return True
+        return learning
 
 
 def _forget(workspace: Workspace, paths: Iterable[str]) -> None:

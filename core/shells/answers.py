@@ -94,6 +94,10 @@ def answer(
     if not run.exit_code:
         if not is_own(commands):
             spool.submit(workspace, run._replace(output=""), request.duration)
+        elif (left := shell_session.left_for_key(run.session)) is not None:
+            say(f"{shell_session.marker(run.session)}\n")
+            for picked in left:
+                say(_offer(workspace, request, picked, run.command, environment))
         return
 
     def say_marker(_: Run | None) -> None:
@@ -113,10 +117,24 @@ def answer(
             workspace, run, environment, request.duration, request.followed, say_marker
         )
     if found:
-        found = found._replace(text=shorthand.as_typed(found.text, error_text))
-        fix = text_for_key(found, run.command, request.shell)
-        hint = hint_line(workspace, found, request.key if fix else "", environment=environment)
-        say(f"{found.rule_id}\n{hint}\n{fix}\n")
+        from ..capture.following import note_shown
+        from ..hint_record import UNASKED, UNSEEN
+
+        as_typed = found._replace(text=shorthand.as_typed(found.text, error_text))
+        say(_offer(workspace, request, as_typed, run.command, environment))
+        note_shown(workspace, run, found, UNASKED if workspace.settings.shell.hints else UNSEEN)
+
+
+def _offer(
+    workspace: Workspace,
+    request: Request,
+    found: "Suggestion",
+    command: str,
+    environment: Mapping[str, str],
+) -> str:
+    fix = text_for_key(found, command, request.shell)
+    hint = hint_line(workspace, found, request.key if fix else "", environment=environment)
+    return f"{found.rule_id}\n{hint}\n{fix}\n"
 
 
 def hint_line(

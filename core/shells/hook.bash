@@ -74,7 +74,7 @@ else
         if [[ $control == *:erasedups:* && $ran == 1 ]]; then
           newer_than=$__learn_tui_drawn
         else
-          __learn_tui_remind "$code"
+          __learn_tui_unanswered "$code" may-repeat
           return 0
         fi
       fi
@@ -101,7 +101,7 @@ else
       } | __learn_tui_ask
     )
     if [[ -z $reply ]]; then
-      if ((newer_than)); then __learn_tui_remind "$code"; fi
+      __learn_tui_unanswered "$code" "${newer_than#0}"
       return 0
     fi
     # Not a here-string, which can be a file on disk.
@@ -113,8 +113,17 @@ else
     done
     __learn_tui_fix=${reply%$'\n\n\n'}
     [[ $reply == *[!$'\n']* ]] || __learn_tui_fix=''
-    __learn_tui_left=@PATIENCE@ __learn_tui_code=$code
+    __learn_tui_left=@PATIENCE@ __learn_tui_code=$code __learn_tui_choices=()
     __learn_tui_remind "$code"
+  }
+
+  # A failure with no answer takes the earlier one's fix off the key, unless it may be a repeat.
+  __learn_tui_unanswered() {
+    if [[ -n $2 && $1 == "$__learn_tui_code" ]]; then
+      __learn_tui_remind "$1"
+    elif (($1)); then
+      __learn_tui_rule='' __learn_tui_hint='' __learn_tui_fix='' __learn_tui_choices=()
+    fi
   }
 
   # Shows the hint, if this status may be the last failure's over again.
@@ -124,11 +133,28 @@ else
     fi
   }
 
+  # Types the fix. Pressed again, it puts the next candidate in its place, and at last the first.
   __learn_tui_insert() {
-    if [[ $READLINE_LINE != "$__learn_tui_fix" ]]; then
-      READLINE_LINE=${READLINE_LINE:0:READLINE_POINT}$__learn_tui_fix${READLINE_LINE:READLINE_POINT}
-      READLINE_POINT=$((READLINE_POINT + ${#__learn_tui_fix}))
+    [[ -n $__learn_tui_fix ]] || return 0
+    local before=${READLINE_LINE:0:READLINE_POINT} after=${READLINE_LINE:READLINE_POINT} typed next
+    __learn_tui_choices[0]=$__learn_tui_fix
+    typed=${__learn_tui_choices[${__learn_tui_at:=0}]-$__learn_tui_fix}
+    if [[ $READLINE_LINE == "$typed" ]]; then before=$typed after=''; fi
+    if [[ $before == *"$typed" ]]; then
+      before=${before%"$typed"} __learn_tui_at=$((__learn_tui_at + 1))
+      if ((__learn_tui_at >= ${#__learn_tui_choices[@]})); then
+        __learn_tui_at=${#__learn_tui_choices[@]}
+        if next=$(@NEXT@ 2>/dev/null </dev/null); then
+          __learn_tui_choices+=("$next")
+        else
+          __learn_tui_at=0
+        fi
+      fi
+    else
+      __learn_tui_at=0
     fi
+    before+=${__learn_tui_choices[__learn_tui_at]}
+    READLINE_LINE=$before$after READLINE_POINT=${#before}
   }
 
   if [[ -n @KEY@ ]]; then
@@ -136,9 +162,10 @@ else
     builtin bind -m vi-insert -x '"'@KEY@'": __learn_tui_insert' 2>/dev/null
   fi
 
-  # Element 0 stays the user's until the first prompt, since `PROMPT_COMMAND=x` assigns to it.
+  # A user's element 0 stays in its place until the first prompt, since `PROMPT_COMMAND=x` assigns to it.
   if [[ ${PROMPT_COMMAND[*]-} != *__learn_tui_last* ]]; then
-    PROMPT_COMMAND[0]=${PROMPT_COMMAND[0]-}
+    # It must not be empty: kitty's shell integration would then replace the whole array.
+    PROMPT_COMMAND[0]=${PROMPT_COMMAND[0]:-'__learn_tui_first && :'}
     PROMPT_COMMAND+=('__learn_tui_last && :')
   fi
 fi

@@ -21,7 +21,7 @@ if [[ -o interactive ]]; then
     local line=$__learn_tui_command
     __learn_tui_command=''
     export LEARN_TUI_SESSION=$__learn_tui_session
-    [[ -n $line && $line != ' '* ]] || return 0
+    [[ -n $line ]] || return 0
     case $code in
       130 | 141 | 14[5-9] | 150) return 0 ;;
       0)
@@ -30,12 +30,17 @@ if [[ -o interactive ]]; then
         ;;
     esac
 
+    # Whatever becomes of a failure, the earlier one's fix leaves the key.
+    local rule=$__learn_tui_rule fix=$__learn_tui_fix
+    ((code == 0)) || __learn_tui_rule='' __learn_tui_fix=''
+    [[ $line != ' '* ]] || return 0
+
     local -a answer
     answer=("${(@f)$(
       exec 2>/dev/null
       {
         builtin printf '%s\0' 1 zsh $__learn_tui_session @KEY_NAME@ $code "$__learn_tui_cwd" \
-          $((EPOCHSECONDS - __learn_tui_began)) "$__learn_tui_rule" "$__learn_tui_fix" "$line"
+          $((EPOCHSECONDS - __learn_tui_began)) "$rule" "$fix" "$line"
         builtin printf 'alias %s=%s\0' "${(@kv)aliases}"
         if ((code == 127)); then
           builtin printf 'shell names=%s\0shell history=' \
@@ -48,12 +53,27 @@ if [[ -o interactive ]]; then
     [[ -n $answer[1] ]] || return 0
     __learn_tui_marker=$answer[1] __learn_tui_rule=$answer[2] __learn_tui_left=@PATIENCE@
     __learn_tui_fix=${(F)answer[4,-1]}
+    typeset -ga __learn_tui_choices=("$__learn_tui_fix")
+    typeset -g __learn_tui_at=1
     [[ -z $answer[3] ]] || builtin print -ru2 -- $answer[3]
     return 0
   }
 
+  # Types the fix. Pressed again, it puts the next candidate in its place, and at last the first.
   __learn_tui_insert() {
-    [[ $BUFFER == "$__learn_tui_fix" ]] || LBUFFER+=$__learn_tui_fix
+    emulate -L zsh
+    [[ -n $__learn_tui_fix ]] || return 0
+    local typed=${__learn_tui_choices[${__learn_tui_at:-1}]-} next
+    [[ $BUFFER != "$typed" ]] || CURSOR=$#BUFFER
+    if [[ -n $typed && $LBUFFER == *"$typed" ]]; then
+      LBUFFER=${LBUFFER%"$typed"}
+      if ((++__learn_tui_at > $#__learn_tui_choices)); then
+        next=$(@NEXT@ 2>/dev/null </dev/null) && __learn_tui_choices+=("$next") || __learn_tui_at=1
+      fi
+    else
+      __learn_tui_at=1
+    fi
+    LBUFFER+=${__learn_tui_choices[__learn_tui_at]-$__learn_tui_fix}
   }
 
   autoload -Uz add-zsh-hook

@@ -56,6 +56,7 @@ def script(workspace: Workspace, shell: str) -> str:
     key = known.control_key if name.startswith("Ctrl") else known.alt_key
     values = {
         "HOOK": _words(shell, *python_command(_ENTRY), "shell-hook"),
+        "NEXT": _words(shell, *python_command(_ENTRY), "fix", "--next"),
         "KEY": key.format(name[-1].lower()) if name else "''",
         "KEY_NAME": _quote(shell, name),
         "PATIENCE": str(PATIENCE_RUNS),

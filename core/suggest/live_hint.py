@@ -6,14 +6,28 @@ from collections.abc import Mapping
 from ..cmdline.parse import split_commands
 from ..cmdline.run import Run
 from ..learnings.workspace import Workspace
-from .candidate import THESAURUS, FixCandidate, Inquiry, Suggestion
-from .suggest import suggest
+from .candidate import THESAURUS, FixCandidate, Gate, Inquiry, Suggestion
+from .outcomes import kept_being_ignored
+from .suggest import passing, suggest
 
 
 def live_hint(
     workspace: Workspace, run: Run, environment: Mapping[str, str] = os.environ
 ) -> Suggestion | None:
-    """As `suggest`, but a thesaurus speaks only of programs that are installed.
+    """As `suggest`, but a hint that keeps being ignored has fallen silent."""
+    gates = [*_live_gates(workspace, run, environment), kept_being_ignored]
+    return suggest(workspace, run, gates, environment)
+
+
+def live_choices(
+    workspace: Workspace, run: Run, environment: Mapping[str, str] = os.environ
+) -> list[Suggestion]:
+    """All that could be the hint, the best first, for a person who asks."""
+    return passing(workspace, run, _live_gates(workspace, run, environment), environment)
+
+
+def _live_gates(workspace: Workspace, run: Run, environment: Mapping[str, str]) -> list[Gate]:
+    """A thesaurus speaks only of programs that are installed.
 
     Most of its concepts are no programs at all: it would turn `http GET` into `api GET`.
     """
@@ -26,7 +40,7 @@ def live_hint(
         missing = (name for name in named if not is_installed(name, workspace.cwd, environment))
         return next((f"{name} is not installed" for name in missing), "")
 
-    return suggest(workspace, run, [not_installed], environment)
+    return [not_installed]
 
 
 def is_installed(program: str, cwd: str, environment: Mapping[str, str] = os.environ) -> bool:

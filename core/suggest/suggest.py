@@ -9,6 +9,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from ..cmdline.run import HUMAN, Run
+from ..cmdline.word_forms import spelling
 from ..here.disk import LookTooSlowError
 from ..here.view import look_at
 from ..learnings.thesaurus import Thesaurus
@@ -28,8 +29,11 @@ from .candidate import (
 from .candidate import THESAURUS as THESAURUS
 from .cautions import marked_if_harmful
 from .fitting import fitted_to_here, venv_with_module
+from .outcomes import by_outcome, marked_wrong
 from .remedies import remedies
 from .rulebook import Found, Rulebook
+
+_OUTRANKED = "another ranks higher"
 
 
 def suggest(
@@ -60,6 +64,20 @@ def candidates(
     return list(distinct.values())
 
 
+def passing(
+    workspace: Workspace,
+    run: Run,
+    gates: Sequence[Gate] = (),
+    environment: Mapping[str, str] | None = None,
+) -> list[Suggestion]:
+    """The different suggestions that pass every gate, the best first."""
+    distinct: dict[str, Suggestion] = {}
+    for each in _weighed(workspace, run, gates, environment, explain=False):
+        if each.dropped in ("", _OUTRANKED):
+            distinct.setdefault(spelling(each.suggestion.text), each.suggestion)
+    return list(distinct.values())
+
+
 def chosen(weighed: Iterable[FixCandidate]) -> Suggestion | None:
     return next((each.suggestion for each in weighed if not each.dropped), None)
 
@@ -80,7 +98,8 @@ def _weighed(
     offered = (
         candidate for source in sources or SOURCES for candidate in _offered(source, inquiry)
     )
-    return _ranked(_gated(inquiry, each, [*GATES, *gates]) for each in offered)
+    gated = (_gated(inquiry, each, [*GATES, *gates]) for each in offered)
+    return _ranked(by_outcome(inquiry, gated))
 
 
 def _offered(source: CandidateSource, inquiry: Inquiry) -> Iterator[FixCandidate]:
@@ -105,12 +124,12 @@ def _gated(inquiry: Inquiry, candidate: FixCandidate, gates: Sequence[Gate]) -> 
 
 
 def _ranked(gated: Iterator[FixCandidate]) -> Iterator[FixCandidate]:
-    """The order of the sources decides, and then each source's own."""
+    """The first that has passed the gates is the answer."""
     best = None
     for candidate in gated:
         if best and not candidate.dropped:
             same = candidate.suggestion.text == best.text
-            reason = "the same is suggested already" if same else "another ranks higher"
+            reason = "the same is suggested already" if same else _OUTRANKED
             yield candidate._replace(dropped=reason)
         else:
             best = best or chosen([candidate])
@@ -225,4 +244,7 @@ SOURCES: tuple[CandidateSource, ...] = (
     _starter_examples,
 )
 FITTINGS: tuple[Fitting, ...] = (fitted_to_here, marked_if_harmful)
-GATES: tuple[Gate, ...] = (_shared_prose_for_agent,)
+GATES: tuple[Gate, ...] = (
+    marked_wrong,
+    _shared_prose_for_agent,
+)

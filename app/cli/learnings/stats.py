@@ -4,6 +4,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from itertools import islice
 
+from ....core.hint_record import HintCounts, HintRecord
 from ....core.learnings import catalog
 from ....core.learnings.workspace import Workspace
 from ....core.mistakes.cause_index import EVERYTHING
@@ -41,7 +42,10 @@ def stats(options: Namespace) -> Report:
     shown = weeks[-(options.weeks or (len(weeks) if options.json else _WEEKS_SHOWN)) :]
     total = sum(by_store.values())
     data = {"total": total, **counts, **totals, "weeks": [week._asdict() for week in shown]}
-    lines = [*_counts(total, counts), *_weeks(shown, Week("", **totals))]
+    with HintRecord() as record:
+        hints = record.counts()
+    data["hints"] = hints._asdict()
+    lines = [*_counts(total, counts), *_hints(hints), *_weeks(shown, Week("", **totals))]
     return Report(data, lines, workspace.problems)
 
 
@@ -52,6 +56,12 @@ def _counts(total: int, counts: dict[str, dict[str, int]]) -> Iterator[Line]:
         listed = " · ".join(f"{shorten(one_line(name), 24)} {count:,}" for name, count in some)
         if listed:
             yield [(f"{title:<13}", "dim"), listed, " · …" if len(found) > _PROGRAMS_SHOWN else ""]
+
+
+def _hints(hints: HintCounts) -> Iterator[Line]:
+    if any(hints):
+        listed = " · ".join(f"{name} {count:,}" for name, count in hints._asdict().items())
+        yield [(f"{'hints':<13}", "dim"), listed]
 
 
 def _weeks(weeks: list[Week], total: Week) -> Iterator[Line]:

@@ -24,5 +24,5 @@ def error_text(output: bytes) -> str:
 
 def rehearse() -> None:
     """Load what an answer needs, touching none of the user's files."""
-    from ..suggest import live_hint  # noqa: F401
+    from ..suggest import live_hint, starter  # noqa: F401
     from ..suggest.near import choices, files, programs, project, source  # noqa: F401

@@ -42,6 +42,7 @@ class Conditions(NamedTuple):
     script: str
     variable: str
     platform: str
+    people_only: bool
     in_fish: tuple[str, ...]
 
 
@@ -57,10 +58,11 @@ def starter_fixes(inquiry: Inquiry) -> Iterator[FixCandidate]:
         if not (answer := next(filter(None, fixes), None)):
             continue
         conditions, fix = Conditions(*stored), answer.fix
-        if conditions.in_fish and inquiry.run.session.startswith("fish-"):
+        if conditions.in_fish and here.shell == "fish":
             fix = fix.replace(conditions.in_fish[0], conditions.in_fish[1])
         offer = Suggestion(fix, f"a common mistake ({rule_id})", STARTER, rule_id)
-        yield FixCandidate(offer, _unmet(conditions, failure, here) or _unwanted(offer, inquiry))
+        dropped = _unmet(conditions, failure, here) or _unwanted(conditions, offer, inquiry)
+        yield FixCandidate(offer, dropped)
 
 
 def _derived(workspace: Workspace, failure: Failure) -> Iterator[Any]:
@@ -129,9 +131,9 @@ def _is_there(here: "Here", pattern: str) -> bool:
     return any(_is_there(here.at(name), rest) if rest else here.exists(name) for name in names)
 
 
-def _unwanted(offer: Suggestion, inquiry: Inquiry) -> str:
-    if offer.destructive and inquiry.run.actor != HUMAN:
-        return "an agent is given a destructive fix only if it was taught here"
+def _unwanted(conditions: Conditions, offer: Suggestion, inquiry: Inquiry) -> str:
+    if (offer.destructive or conditions.people_only) and inquiry.run.actor != HUMAN:
+        return "it destroys or moves a person's work, so an agent is given it only once taught"
     workspace = inquiry.workspace
     return workspace.index.tolerating(lambda: _silenced(Rulebook(workspace), offer, inquiry), "")
 

@@ -45,6 +45,7 @@ class StarterExample(NamedTuple):
     script: str = ""
     variable: str = ""
     platform: str = ""
+    people_only: bool = False
     in_fish: tuple[str, ...] = ()
 
     recorded: bool = True

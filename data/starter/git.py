@@ -190,6 +190,7 @@ EXAMPLES = {
         "says": "Your local changes .* by checkout",
         "when": "git (?:checkout|switch)",
         "unless": "stash",
+        "people_only": True,
     },
     "merge-dirty": {
         "kind": "gap",
@@ -204,6 +205,7 @@ EXAMPLES = {
         "try_fix": False,
         "when": r"\b(?:merge|pull)\b",
         "unless": "stash",
+        "people_only": True,
     },
     "commit-unstaged": {
         "kind": "gap",
@@ -214,6 +216,7 @@ EXAMPLES = {
         "says": "no changes added to commit",
         "when": r"^git(?: -C \S+)? commit(?: -|$)",
         "unless": r"git(?: -C \S+)? add| -\w*a",
+        "people_only": True,
     },
     "commit-untracked": {
         "kind": "gap",
@@ -225,6 +228,7 @@ EXAMPLES = {
         "when": r"^git(?: -C \S+)? commit(?: -|$)",
         "unlike": ("git commit a.txt -m tidy",),
         "unless": r"git(?: -C \S+)? add",
+        "people_only": True,
     },
     "commit-unquoted": {
         "kind": "gap",
@@ -343,6 +347,7 @@ EXAMPLES = {
         "first": ("git remote add origin ../new.git", "git remote set-url origin ../new.git"),
         "second": ("git remote add backup ../copy.git", "git remote set-url backup ../copy.git"),
         "setup": ("git remote add backup ../origin.git",),
+        "people_only": True,
     },
     "remote-missing": {
         "kind": "gap",

@@ -198,6 +198,7 @@ EXAMPLES = {
         "says": "externally-managed-environment",
         "when": r"\binstall\s",
         "unless": "--user|sudo",
+        "people_only": True,
     },
     "pip-requirements-without-r": {
         "kind": "gap",

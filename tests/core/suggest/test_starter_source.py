@@ -72,11 +72,15 @@ def test_advice_that_keeps_failing_wears_out():
     assert hint(mkdir()) is None
 
 
-def test_an_agent_gets_no_destructive_fix(home):
+def test_an_agent_gets_no_fix_that_destroys_or_sweeps_up_work(home):
     (home / "old").mkdir()
     run = Run("rm old", 1, "rm: cannot remove 'old': Is a directory")
     assert hint(run) == "rm -r old"
     assert hint(run._replace(actor="claude")) is None
+    error = 'Changes not staged for commit:\nno changes added to commit (use "git add")'
+    commit = Run("git commit -m tidy", 1, error)
+    assert hint(commit) == "git commit -a -m tidy"
+    assert hint(commit._replace(actor="claude")) is None
     assert hint(mkdir()._replace(actor="claude")) == "mkdir -p x/y"
 
 
@@ -101,8 +105,9 @@ def test_a_venv_is_activated_in_the_shells_own_way(home, shell, script):
     (home / ".venv/bin").mkdir(parents=True)
     for name in ("pyvenv.cfg", "bin/pip", f"bin/{script}"):
         (home / ".venv" / name).touch(0o755)
-    run = Run("pip install rich", 1, "error: externally-managed-environment", session=f"{shell}-1")
-    assert hint(run) == f"source .venv/bin/{script} && pip install rich"
+    run = Run("pip install rich", 1, "error: externally-managed-environment")
+    environment = os.environ | {"LEARN_TUI_SESSION": f"{shell}-1-1"}
+    assert hint(run, environment) == f"source .venv/bin/{script} && pip install rich"
 
 
 def test_only_the_failed_programs_rules_are_derived_and_only_once(monkeypatch):

@@ -26,11 +26,11 @@ _MOST_LISTED = 9
     flag("--wrong", help="never offer the last hint for that cause again"),
     flag("--undo", help="with --wrong: take the latest one back"),
 )
-def fix(arguments: Namespace) -> Report:
+def fix(_: Namespace) -> Report:  # the parameter keeps its released name
     """It is the only line on standard output, and is never run. Outside a hooked shell, the
     failure is your latest anywhere. The exit code is 4 if no fix is known.
     """
-    asked = {it for it in ("pick", "next", "wrong", "undo") if getattr(arguments, it, False)}
+    asked = {it for it in ("pick", "next", "wrong", "undo") if getattr(_, it, False)}
     if asked == {"undo"}:
         raise UsageError("--undo goes with --wrong")
     if len(asked) > 1 and asked != {"wrong", "undo"}:

@@ -9,8 +9,10 @@ from ..cmdline.roles import Step, steps_of
 from ..cmdline.run import HUMAN, Run
 from ..cmdline.word_forms import is_flag
 from ..output.complaint import Complaint
+from ..output.error_text import ErrorText
 from ..output.hidden import gives_a_verdict
 from ..paths import is_inside
+from ..rules.recognise import fault_cured
 from ..rules.remedy import Cure
 from ..text import head_and_tail
 from .cures import Episode, after_failing_again, cure_of
@@ -241,9 +243,13 @@ class _Attempt:
             line: [step for step in steps if step.identity not in known]
             for line, steps in actions.items()
         }
-        edited = any(step.edits for steps in actions.values() for step in steps)
+        # A known cure counts even if it edits a file, as `sed -i` does to line endings.
+        error = ErrorText(self.failure.output)
+        edits = [line for line, steps in actions.items() if any(step.edits for step in steps)]
+        if not advised_only and (cures := [line for line in edits if fault_cured(error, line)]):
+            return cures[-1:]
         # Beside an edit, which may be the real fix, a step needs a plain tie to the failure.
-        related = self._named if edited else self._prepares
+        related = self._named if edits else self._prepares
         test = self._advised if advised_only else related
         chosen = [
             line

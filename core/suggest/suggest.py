@@ -9,6 +9,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from ..cmdline.run import HUMAN, Run
+from ..cmdline.shorthand import guessed_meaning
 from ..cmdline.word_forms import spelling
 from ..here.disk import LookTooSlowError
 from ..here.view import look_at
@@ -181,6 +182,14 @@ def _own_advice(inquiry: Inquiry) -> Iterator[FixCandidate]:
             yield FixCandidate(Suggestion(advice.fix, why, OWN_ADVICE))
 
 
+def _behind_alias(inquiry: Inquiry) -> Iterator[FixCandidate]:
+    failure = inquiry.failure
+    if line := guessed_meaning(failure.line, failure.error.text):
+        spelled_out = inquiry._replace(failure=Failure(line, inquiry.run.output, failure.exit_code))
+        yield from _learned_rules(spelled_out)
+        yield from _own_advice(spelled_out)
+
+
 def _earlier_fixes(inquiry: Inquiry) -> Iterator[FixCandidate]:
     return _from_index(inquiry.workspace, lambda book: book.earlier_fixes(inquiry.failure))
 
@@ -238,6 +247,7 @@ SOURCES: tuple[CandidateSource, ...] = (
     remedies,
     venv_with_module,
     _own_advice,
+    _behind_alias,
     _earlier_fixes,
     _near_names,
     _synonyms,

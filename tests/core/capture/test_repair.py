@@ -1,7 +1,9 @@
 import pytest
 
+from learn_tui.core.capture.pairing import Pairer
 from learn_tui.core.capture.repair import repairs
 from learn_tui.core.cmdline.roles import steps_of
+from learn_tui.core.cmdline.run import Run
 from learn_tui.core.output.complaint import Complaint
 
 
@@ -21,3 +23,10 @@ from learn_tui.core.output.complaint import Complaint
 def test_another_program_may_be_the_fix(failed, exit_code, error, passed, mends):
     complaint = Complaint(error, exit_code, steps_of(failed))
     assert repairs(steps_of(failed)[0], steps_of(passed)[0], complaint) == mends
+
+
+def test_an_edit_that_cures_line_endings_prepares_for_the_retry():
+    pairer, cure = Pairer(), r"sed -i 's/\r$//' a.sh"
+    pairer.feed(Run("./a.sh", 127, "zsh: ./a.sh: bad interpreter: /bin/sh^M: no file", run_key="a"))
+    pairer.feed(Run(cure, 0))
+    assert [it.correction for it in pairer.feed(Run("./a.sh", 0))] == [f"{cure} && ./a.sh"]

@@ -13,13 +13,13 @@ import sys
 import termios
 
 from . import VARIABLE, is_running
+from .carrier import TERMINAL, Carrier, copy_size, tell_waiting_shell
 from .desk import Desk, write_all
-from .passage import TERMINAL, Passage, copy_size, tell_waiting_shell
 from .processes import Launch
 
 # Coding agents type into shells of their own, some on a pty, and their own hooks see the output.
-_AGENT_VARIABLES = ("CLAUDECODE", "CODEX_SANDBOX", "CODEX_THREAD_ID", "CURSOR_AGENT", "GEMINI_CLI")
-_AGENT_VARIABLES += ("OPENCODE", "AI_AGENT")
+AGENT_VARIABLES = ("CLAUDECODE", "CODEX_SANDBOX", "CODEX_THREAD_ID", "CURSOR_AGENT", "GEMINI_CLI")
+AGENT_VARIABLES += ("OPENCODE", "AI_AGENT")
 # An interactive shell outlives these, and so must we: `pkill python` is not meant for it.
 _IGNORED = ("SIGINT", "SIGQUIT", "SIGTERM", "SIGTSTP", "SIGTTOU", "SIGPIPE", "SIGXFSZ")
 _INPUT, _OUTPUT, _LOCAL, _KEYS = 0, 1, 3, 6
@@ -35,7 +35,7 @@ def main() -> None:
 
 
 def _is_wanted(launch: Launch) -> bool:
-    if any(os.environ.get(name) for name in _AGENT_VARIABLES):
+    if any(os.environ.get(name) for name in AGENT_VARIABLES):
         return False
     for before, word in zip(launch.arguments, launch.arguments[1:], strict=False):
         if word.startswith(b"--c") or (word[:1] == b"-" and b"c" in word and word[1:].isalpha()):
@@ -73,9 +73,9 @@ def _relay(launch: Launch, helper: list[str]) -> None:
         tell_waiting_shell(b"began")
         termios.tcsetattr(TERMINAL, termios.TCSANOW, _raw(modes))
         _pass_typed_ahead(pty, shells_end, modes)
-        passage = Passage(pty, _spawn(launch, shells_end), desk)
+        carrier = Carrier(pty, _spawn(launch, shells_end), desk)
         try:
-            code = passage.run()
+            code = carrier.run()
         except (OSError, termios.error):
             if os.isatty(TERMINAL):
                 raise

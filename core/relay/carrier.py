@@ -30,7 +30,7 @@ def tell_waiting_shell(line: bytes) -> None:
     write_all(WAITING_SHELL, line + b"\n")
 
 
-class Passage:
+class Carrier:
     def __init__(self, pty: int, shell: int, desk: Desk) -> None:
         self._pty, self._shell, self._desk = pty, shell, desk
         self._marks, self._recording = Marks(desk.secret), Recording()

@@ -96,7 +96,12 @@ class Carrier:
             chunk = b""
         if not chunk:
             self._watched.remove(self._pty)
-        for output, mark in self._marks.split(chunk):
+        try:
+            pieces = self._marks.split(chunk)
+        except Exception:  # terminals pass over the marks, which they do not know
+            pieces = [(chunk, b"")]
+            self._recording.drop()
+        for output, mark in pieces:
             self._show(output, mark)
 
     def _show(self, output: bytes, mark: bytes = b"") -> None:

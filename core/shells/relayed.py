@@ -7,7 +7,7 @@ from ..text import terminal_text
 # zsh ends an unfinished line with a sign, fills the row with blanks, and returns to its start.
 _ZSH_FILLER = re.compile(r"(?:(?:\x1b\[[0-9;]*m)*[%#](?:\x1b\[[0-9;]*m|\x1b\(B|\x0f)*)?\Z")
 # A program that sends the cursor home or clears the screen is drawing, as `top` does.
-_DRAWING = re.compile(r"(?s).*\x1b\[(?:[0-9;]*H|2J)[^\n]*")
+_DRAWING = re.compile(r"(?s).*\x1b\[(?:[0-9;]*H|2J)")
 
 
 def error_text(output: bytes) -> str:

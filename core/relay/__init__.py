@@ -1,7 +1,7 @@
 """The relay: it runs the shell on a pty of its own, and so sees what commands print. Lean.
 
 It starts ahead of every shell, in a Python without `site`, so this package imports next to
-nothing, not even `typing`, `re` or `signal`. docs/relay.md has the design.
+nothing, not even `typing`, `re` or `signal`. docs/architecture.md has the design.
 """
 
 import os

@@ -24,5 +24,9 @@ def error_text(output: bytes) -> str:
 
 def rehearse() -> None:
     """Load what an answer needs, touching none of the user's files."""
+    from ..cmdline import failure, harm  # noqa: F401
+    from ..here import fit  # noqa: F401
+    from ..learnings import thesaurus  # noqa: F401
+    from ..rules import own_advice  # noqa: F401
     from ..suggest import live_hint, starter  # noqa: F401
     from ..suggest.near import choices, files, programs, project, source  # noqa: F401

@@ -1,4 +1,5 @@
 import sys
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -32,7 +33,7 @@ def test_where_the_reads_divide_the_stream_does_not_matter(cuts):
     output = b"one\x1b[31m\x1b[?25l\x1b[?1;1049hdrawn\x1b[?1049l\x1b]6973;999;e\atwo\x1b[?u\x1b]69"
     stream = b"$ " + mark(BEGIN) + output + mark(END) + b"hint\x1b"
     edges = [0, *sorted(cuts), len(stream) + 200]
-    shown, kept = play(*(stream[a:b] for a, b in zip(edges, edges[1:], strict=False)))
+    shown, kept = play(*(stream[a:b] for a, b in pairwise(edges)))
     assert shown == b"$ " + output + b"hint\x1b"
     assert kept == b"one\x1b[31m\x1b]6973;999;e\atwo\x1b[?u\x1b]69"
 

@@ -13,6 +13,7 @@ from ...core.errors import LearnError, UsageError
 from ...core.learnings.workspace import Workspace
 from ...core.shells import install
 from ...core.shells.answers import hint_line
+from ...core.shells.error_source import error_source
 from ...core.suggest.suggest import Suggestion
 from ..hooks.guard import hook_workspace
 from .commands import arg, command, flag
@@ -68,6 +69,12 @@ def shell_init(arguments: Namespace) -> Report:
             "Fix a failed command by hand once, and next time the fix is offered"
             + (f": {key} puts it on the command line." if key else "."),
         ]
+        source = error_source(workspace, shell)
+        data = done._asdict() | {"error_text": source.name or None}
+        if source.is_lacking:
+            return Report(data, lines, [*workspace.problems, source.statement])
+        lines.append(f"{source.statement[0].upper()}{source.statement[1:]}.")
+        return Report(data, lines, workspace.problems)
     return Report(done._asdict(), lines, workspace.problems)
 
 

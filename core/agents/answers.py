@@ -91,7 +91,10 @@ def _refusal(workspace: Workspace, run: Run) -> str:
         "This command was not run, since it has failed the same way in "
         f"{found.sessions} sessions of this project."
     )
-    told = _told(workspace, found.expected, found.fix, opening)
+    from ..capture.following import note_prevented
+
+    note_prevented(workspace, run, found.fix)
+    told = _worded(workspace, found.expected, found.fix, opening)
     return f"{told} Sent again unchanged, the command will run."
 
 
@@ -143,11 +146,18 @@ def _may_be_told(suggestion: "Suggestion", run: Run) -> bool:
 
 
 def _told(workspace: Workspace, run: Run, suggestion: "Suggestion | None", opening: str) -> str:
+    if not suggestion or not _may_be_told(suggestion, run):
+        return ""
+    from ..capture.following import note_shown
+
+    note_shown(workspace, run, suggestion)
+    return _worded(workspace, run, suggestion, opening)
+
+
+def _worded(workspace: Workspace, run: Run, suggestion: "Suggestion", opening: str) -> str:
     from ..suggest.candidate import RETRY_ADVICE
     from ..suggest.suggest import LAST_TIME, THESAURUS
 
-    if not suggestion or not _may_be_told(suggestion, run):
-        return ""
     fix = workspace.redactor.redact(suggestion.text)
     if suggestion.source == RETRY_ADVICE:
         return f"learn-tui: {fix.capitalize()}."

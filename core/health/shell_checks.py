@@ -11,6 +11,7 @@ from ..capture import shell_session, spool
 from ..clock import DAY, ago
 from ..learnings.workspace import Workspace
 from ..shells import SHELLS, install
+from ..shells.error_source import error_source
 from ..text import counted
 from .doctor import Check
 
@@ -29,6 +30,10 @@ def shell_hooks(workspace: Workspace) -> Iterator[Check]:
         summary = f"{state}; " + (f"last fired {ago(fired)}" if fired else "it has not fired yet")
         problems = tuple(_problems(workspace, shell, running))
         yield Check(f"{shell} hook", "warning" if problems else "ok", summary, problems)
+    if hooked:
+        usual = next((it for it in (running, install.login_shell()) if it in hooked), hooked[0])
+        source = error_source(workspace, usual)
+        yield Check("error text", "ok" if source.name else "warning", source.statement)
 
 
 def _problems(workspace: Workspace, shell: str, running: str) -> Iterator[str]:

@@ -87,7 +87,7 @@ def _report(known: FixChoices, chosen: Suggestion) -> Report:
         "destructive": chosen.destructive,
         "candidates": [it.text for it in known.fixes],
     }
-    why = f"{chosen.why}; it is destructive" if chosen.destructive else chosen.why
+    why = chosen.explained
     if not chosen.is_command:  # `eval "$(learn-tui fix)"` must not meet a sentence
         return Report(data, asides=[chosen.text, why])
     return Report(data, [chosen.text], asides=[why])

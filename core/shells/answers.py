@@ -28,7 +28,6 @@ if TYPE_CHECKING:
 _PROTOCOL = "1"
 _ALIAS = "alias "
 _LONGEST_HINT = 240
-_DESTRUCTIVE = "  (destructive)"
 
 
 class Request(NamedTuple):
@@ -71,7 +70,8 @@ def parse_request(fields: list[str]) -> Request | None:
 
 def wants_error_text(workspace: Workspace, run: Run) -> bool:
     """Whether `answer` may have a use for it."""
-    ignored = not run.exit_code or reason_to_ignore(workspace.settings.learnings, run.command)
+    settings = workspace.settings.learnings
+    ignored = not run.exit_code or reason_to_ignore(settings, run.command, run.exit_code)
     return not ignored and not is_own(split_commands(run.command))
 
 
@@ -86,7 +86,7 @@ def answer(
     run = request.run._replace(output=error_text)
     environment = {**environment, **request.told}
     shorthand = Shorthand(run.command, request.aliases, run.cwd, environment)
-    if not reason_to_ignore(workspace.settings.learnings, run.command):
+    if not reason_to_ignore(workspace.settings.learnings, run.command, run.exit_code):
         run = run._replace(command=shorthand.line)
     commands = split_commands(run.command)
     if not commands or commands[-1].joiner == "&":
@@ -149,7 +149,7 @@ def hint_line(
     if not workspace.settings.shell.hints:
         return ""
     hint = one_line(workspace.redactor.redact(suggestion.hint))
-    text = hint.removesuffix(_DESTRUCTIVE)
+    text = hint.removesuffix(suggestion.marks)
     line = f"↳ {shorten(text, _LONGEST_HINT)}{hint[len(text) :]}" + (f"  [{key}]" if key else "")
     plain = not dim or environment.get("NO_COLOR") or environment.get("TERM") == "dumb"
     return line if plain else f"\x1b[2m{line}\x1b[0m"

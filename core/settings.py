@@ -43,7 +43,7 @@ class Knowledge(NamedTuple):
     from_mistakes: bool = True
 
 
-class Suggestions(NamedTuple):
+class SuggestionSettings(NamedTuple):
     starter: bool = True
     """Suggest from the examples of common mistakes that come with learn-tui."""
 
@@ -55,7 +55,7 @@ class Settings(NamedTuple):
     knowledge: Knowledge = Knowledge()
     keys: dict[str, str] = {}
     """A binding's id, and the keys that replace its own."""
-    suggestions: Suggestions = Suggestions()
+    suggestions: SuggestionSettings = SuggestionSettings()
 
 
 class LoadedSettings(NamedTuple):

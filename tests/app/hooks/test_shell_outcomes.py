@@ -4,6 +4,9 @@ import pytest
 from command_line import data, learn
 from terminals import ALT_I, SHELLS, Pty, Tmux, add_program, configure, files_holding, stored, until
 
+from learn_tui.core.learnings import prune
+from learn_tui.core.learnings.learning import GLOBAL
+from learn_tui.core.learnings.workspace import Workspace
 from learn_tui.core.suggest.outcomes import IGNORED_TOO_OFTEN
 
 # Its own advice is one candidate, and what `teach` makes it learn is another.
@@ -138,8 +141,9 @@ def test_a_deleted_failure_leaves_the_record_of_hints(start, how):
 
     assert in_record()
     if how == "delete":
-        learn("delete", stored()[-1].id, "--yes")
+        data("delete", stored()[-1].id)
     else:
-        learn("prune", "--global", "--older-than", "0d", "--yes")
+        going = prune.preview(Workspace(), GLOBAL, -60, include_corrected=False).going
+        assert prune.carry_out(Workspace(), going).deleted
     assert not in_record()
     assert counts()[0] == 1

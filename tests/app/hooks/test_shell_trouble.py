@@ -39,7 +39,7 @@ def test_a_locked_store_holds_up_no_prompt_and_loses_nothing(start):
     terminal.teach()
     with Lock(Workspace().global_store.folder):
         assert terminal.hint_after("ship out apples")
-    assert [spool.read(path).hint for path in spool.waiting()].count(None) == 1
+        assert [spool.read(path).hint for path in spool.waiting()].count(None) == 1
         found = checks()
     assert "locked by another process" in found["global store"]["summary"]
     assert found["spool"]["status"] == "warning"

@@ -2,10 +2,12 @@
     set -g __learn_tui_desk
     if set -q LEARN_TUI_RELAYED; and test "$LEARN_TUI_RELAY" != 0
         set -l known (string split -m2 : -- $LEARN_TUI_RELAYED)
-        if test -r "$known[3]/secret" -a "$known[1]" = (command tty)
-            and command sh -c 'kill -0 "$0"' $known[2] 2>/dev/null
+        set -q __learn_tui_tty; or set -g __learn_tui_tty "$(command tty)"
+        if test -r "$known[3]/secret" -a "$known[1]" = "$__learn_tui_tty"
+            and begin
+                test -d /proc/$known[2]; or command sh -c 'kill -0 "$0"' $known[2] 2>/dev/null
+            end
             read -g __learn_tui_secret <$known[3]/secret
-            set -g __learn_tui_tty $known[1]
             set -g __learn_tui_desk $known[3]
         end
     end

@@ -8,7 +8,8 @@ function __learn_tui_start_relay
     set -q __learn_tui_session; and return 0
     if set -q LEARN_TUI_RELAYED
         set -l known (string split -m2 : -- $LEARN_TUI_RELAYED)
-        test "$known[1]" = (command tty) -a -d "$known[3]"; and return 0
+        set -g __learn_tui_tty "$(command tty)"
+        test "$known[1]" = "$__learn_tui_tty" -a -d "$known[3]"; and return 0
     end
     set -l relay @RELAY@
     test -x $relay[1]; or return 0

@@ -8,6 +8,8 @@ from ..text import terminal_text
 _ZSH_FILLER = re.compile(r"(?:(?:\x1b\[[0-9;]*m)*[%#](?:\x1b\[[0-9;]*m|\x1b\(B|\x0f)*)?\Z")
 # A program that sends the cursor home or clears the screen is drawing, as `top` does.
 _DRAWING = re.compile(r"(?s).*\x1b\[(?:[0-9;]*H|2J)")
+# What shows nothing: the bell, the brackets of a prompt's escapes, and a letter that is rubbed out.
+_UNSEEN = re.compile(r"[^\n\x08]\x08|[\x01-\x08\x0e-\x1f\x7f]")
 
 
 def error_text(output: bytes) -> str:
@@ -19,7 +21,8 @@ def error_text(output: bytes) -> str:
         text = before[:-80] + _ZSH_FILLER.sub("", before[-80:])
     if drawn := _DRAWING.match(text):
         text = text[drawn.end() :]
-    return "\n".join(line.rstrip() for line in terminal_text(text).split("\n")).strip("\n")
+    lines = _UNSEEN.sub("", terminal_text(text)).split("\n")
+    return "\n".join(line.rstrip() for line in lines).strip("\n")
 
 
 def rehearse() -> None:

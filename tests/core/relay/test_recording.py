@@ -59,6 +59,7 @@ def test_a_flood_is_kept_as_whole_lines_from_both_ends():
         (b"\x1b[31merror\x1b[0m \r\n10%\r99%\r\n", "error\n99%"),
         (b"at 5%\x1b[1m\x1b[7m%\x1b[27m\x1b[1m\x1b[0m      \r \r\x1b]2;title\a", "at 5%"),
         (b"done\r\n#       \r \r", "done"),
+        (b"\x01\x1b]133;C\a\x02\x01\x02ls: |\b/\bno such file\a", "ls: no such file"),
         (b"caf\xe9\0 closed", "caf\ufffd closed"),
         (b"\x1b[H\x1b[2Jload 1\r\nroot sshd\r\n\x1b[51;1H\r\nfailed\r\n", "failed"),
         (b"\x1b[H\x1b[2J\x1b[3Jmain.c:1: error\r\n", "main.c:1: error"),

@@ -123,3 +123,4 @@ def test_the_guard_stops_a_third_try_and_lets_it_through_when_sent_again(agent):
     assert repeated.count("was not run") == refused.count("was not run")
     until(drained)
     assert (data("import", "--again")["added"], len(stored())) == (0, 3)
+    assert data("stats")["hints"]["prevented"] == 1

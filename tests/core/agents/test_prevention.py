@@ -49,6 +49,7 @@ def test_a_third_try_is_refused_once_in_each_session_and_counted():
     assert refusal("cp site old") == refusal("cp site old | tail") == ""
     assert "`cp -r site old 2>&1 | tail -3`" in refusal("cp site old 2>&1 | tail -3", "s4")
     assert refusal("cp -r site old") == ""
+    assert data("stats")["hints"]["prevented"] == 2
 
 
 def test_a_piped_failure_that_was_never_mended_counts_too():

@@ -58,7 +58,7 @@ def enter(record: HintRecord, given: GivenHint) -> None:
 def follow(record: HintRecord, run: Run) -> None:
     """Settle the session's open hints by its next command, which is redacted."""
     open_hints = [it for it in record.of_session(run.session) if _is_open(it)]
-    answered, now = False, time.time()
+    answered = False
     for hint in open_hints if run.session else ():
         left = _left_after(hint, run.command)
         if left is None or answered:  # of one fix that was shown twice, the latest is taken
@@ -69,7 +69,9 @@ def follow(record: HintRecord, run: Run) -> None:
         settled = not left or run.exit_code > 0
         worked = run.exit_code == 0 if settled and run.exit_code >= 0 else None
         awaited = "" if settled else left
-        record.put(hint._replace(later=1, taken=True, worked=worked, awaited=awaited, time=now))
+        # The command's own time: the worker may come to it after a later hint has been shown.
+        taken = hint._replace(taken=True, time=max(hint.time, run.time))
+        record.put(taken._replace(later=1, worked=worked, awaited=awaited))
 
 
 def awaits_command(record: HintRecord, session: str) -> bool:

@@ -46,6 +46,16 @@ def test_what_counts_as_taking_a_hint(fix, then, counts):
     assert meet("make x", fix, *then) == counts
 
 
+def test_the_last_hint_is_the_last_shown_however_late_the_worker_comes():
+    workspace = Workspace()
+    following.note_shown(workspace, Run("cd dcos", 1, session="one"), Suggestion("cd docs", ""))
+    spool.submit(workspace, Run("cd docs", 0, session="one"))
+    following.note_shown(workspace, Run("gti", 127, session="one"), Suggestion("git", ""))
+    worker.drain()
+    hints = HintRecord().of_session("one")
+    assert [(it.fix, it.taken) for it in hints] == [("git", False), ("cd docs", True)]
+
+
 def test_the_record_is_private_redacted_and_bounded(monkeypatch):
     monkeypatch.setattr(hint_record, "MOST_HINTS", 3)
     secret = "ghp_" + "a1B2" * 9

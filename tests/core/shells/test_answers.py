@@ -31,7 +31,7 @@ def test_the_error_text_and_folder_given_are_spooled_and_answered(home):
     marker, _, hint, fix = ask(folder, "ship out", error.format("pears"), NO_COLOR="1")
     assert (hint, fix) == ("↳ ship out --target pears  [Alt-I]", "ship out --target pears")
     assert marker == shell_session.marker("zsh-1-1") and shell_session.is_awaiting("zsh-1-1")
-    (run,) = (spool.read(path).run for path in spool.waiting())
+    (run,) = (entry.run for entry in map(spool.read, spool.waiting()) if not entry.hint)
     assert (run.cwd, run.output) == (str(folder), error.format("pears"))
 
 

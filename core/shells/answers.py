@@ -7,7 +7,7 @@ the key, which may span lines.
 
 import os
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..capture import shell_session, spool
@@ -62,10 +62,14 @@ def parse_request(fields: list[str]) -> Request | None:
     run = Run(command, int(code), cwd=cwd, time=now - duration, session=session)
     # The last field is empty, or was cut short.
     given = (valid_unicode(field) for field in fields[10:-1] if field.startswith(_ALIAS))
-    aliases = dict(field.removeprefix(_ALIAS).partition("=")[::2] for field in given)
-    told = dict(field.partition("=")[::2] for field in fields[10:-1] if field.startswith("shell "))
+    aliases = _pairs(field.removeprefix(_ALIAS) for field in given)
+    told = _pairs(field for field in fields[10:-1] if field.startswith("shell "))
     followed = rule if command == fix.strip() else ""
     return Request(shell, key, run, duration, followed, aliases, told)
+
+
+def _pairs(fields: Iterable[str]) -> dict[str, str]:
+    return {name: value for name, _, value in (field.partition("=") for field in fields)}
 
 
 def wants_error_text(workspace: Workspace, run: Run) -> bool:

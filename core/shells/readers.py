@@ -17,7 +17,7 @@ _PROXY = "atuin"
 _NEWEST_ZELLIJ = (0, 43)
 
 
-class Reader(NamedTuple):
+class TerminalReader(NamedTuple):
     name: str
     program: str
     """Part of the name of the process that holds the terminal's other end, in lower case.
@@ -33,7 +33,7 @@ class Reader(NamedTuple):
         return getattr(terminal_questions, f"ask_{self.program}")(environment)
 
 
-def reader_here(environment: Environment = os.environ) -> Reader | None:
+def reader_here(environment: Environment = os.environ) -> TerminalReader | None:
     """The reader that serves this process's terminal. It asks no terminal anything."""
     named = [reader for reader in READERS if environment.get(reader.variable)]
     for _, opener in terminals() if named else ():
@@ -92,9 +92,9 @@ def _has_socket(environment: Environment) -> bool:
 
 
 READERS = (
-    Reader("tmux", "tmux", "TMUX_PANE"),
-    Reader("GNU screen", "screen", "STY", _has_proc),
-    Reader("Zellij", "zellij", "ZELLIJ_PANE_ID", _is_known_zellij),
-    Reader("kitty", "kitty", "KITTY_LISTEN_ON", _has_socket),
-    Reader("atuin's proxy", _PROXY, "ATUIN_PTY_PROXY_SOCKET"),
+    TerminalReader("tmux", "tmux", "TMUX_PANE"),
+    TerminalReader("GNU screen", "screen", "STY", _has_proc),
+    TerminalReader("Zellij", "zellij", "ZELLIJ_PANE_ID", _is_known_zellij),
+    TerminalReader("kitty", "kitty", "KITTY_LISTEN_ON", _has_socket),
+    TerminalReader("atuin's proxy", _PROXY, "ATUIN_PTY_PROXY_SOCKET"),
 )

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 RULE = "rule"
 OWN_ADVICE = "own-advice"
 NEAR_NAME = "near-name"
+STARTER = "starter"
 LAST_TIME = "last-time"
 REMEDY = "remedy"
 RETRY_ADVICE = "retry"

@@ -10,7 +10,7 @@ from ..learnings.learning import USER_CORRECTED
 from ..learnings.rule_index import clues, correction_id, line_key
 from ..learnings.workspace import Workspace
 from ..output.error_text import ErrorLine
-from ..rules.apply import Failure, apply_or_refuse, same_error
+from ..rules.apply import Failure, apply_or_refuse, apply_rule, same_error
 from ..rules.binding import DoesNotApply
 from ..rules.identity import sharpened
 from ..rules.rule import Rule
@@ -78,6 +78,12 @@ class Rulebook:
             answered = {found.rule_id for _, _, found in ranked}
             near = dict.fromkeys([*self._candidates(failure), *self._of_programs(failure)])
             yield from (self._passed_over(each, failure) for each in near if each not in answered)
+
+    def is_switched_off(self, failure: Failure, fix: str) -> bool:
+        """Whether a rule that is off gives this very fix."""
+        off = (self.load(it)[0] for it in self._candidates(failure) if self.is_off(it))
+        answers = filter(None, (apply_rule(rule, failure) for rule in off))
+        return any(spelling(answer.fix) == spelling(fix) for answer in answers)
 
     def last_time(self, failure: Failure, *, private_prose_only: bool = False) -> Found | None:
         """What fixed this very command before, unless its error shows another cause."""

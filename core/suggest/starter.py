@@ -15,13 +15,12 @@ from ..learnings.workspace import Workspace
 from ..output.error_text import ANY
 from ..rules.apply import Failure, apply_rule
 from ..rules.rule import Rule
-from .candidate import FixCandidate, Inquiry, Suggestion
+from .candidate import STARTER, FixCandidate, Inquiry, Suggestion
 from .rulebook import Rulebook
 
 if TYPE_CHECKING:
     from ..here.view import Here
 
-STARTER = "starter"
 ID_PREFIX = "starter/"
 ANY_PROGRAM = ""
 DATA_FOLDER = os.path.normpath(os.path.join(__file__, "../../../data/starter"))

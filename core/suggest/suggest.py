@@ -18,8 +18,10 @@ from ..learnings.workspace import Workspace
 from ..rules.apply import Failure
 from .candidate import (
     LAST_TIME,
+    NEAR_NAME,
     OWN_ADVICE,
     RULE,
+    STARTER,
     CandidateSource,
     Fitting,
     FixCandidate,
@@ -242,6 +244,16 @@ def _shared_prose_for_agent(inquiry: Inquiry, candidate: FixCandidate) -> str:
     return ""
 
 
+def _switched_off(inquiry: Inquiry, candidate: FixCandidate) -> str:
+    """Whoever switches a rule off does not want its fix back from a built-in source."""
+    offer, workspace = candidate.suggestion, inquiry.workspace
+    if offer.source in (NEAR_NAME, STARTER) and workspace.index.tolerating(
+        lambda: Rulebook(workspace).is_switched_off(inquiry.failure, offer.text)
+    ):
+        return "you switched off the rule that gives this fix"
+    return ""
+
+
 SOURCES: tuple[CandidateSource, ...] = (
     _learned_rules,
     remedies,
@@ -256,5 +268,6 @@ SOURCES: tuple[CandidateSource, ...] = (
 FITTINGS: tuple[Fitting, ...] = (fitted_to_here, marked_if_harmful)
 GATES: tuple[Gate, ...] = (
     marked_wrong,
+    _switched_off,
     _shared_prose_for_agent,
 )

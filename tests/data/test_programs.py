@@ -76,7 +76,7 @@ MEANINGS = {
     "forced-by-f": lambda line: is_destructive(f"{line} -f") and not is_destructive(line),
     "bare-letters": takes_bare_letters,
     "two-verbs": lambda line: cause(line).label == f"{line} (exit 1)",
-    "interpreter": lambda line: cause(line).label == f"{step(line).program} (exit 1)",
+    "interpreter": lambda line: "-m tool" in cause(f"{step(line).program} -m tool").label,
     "shell": lambda line: as_any_shell(f"{line.split()[0]}: oops") == "sh: oops",
     "fault-first": lambda line: as_any_shell(f"{line.split()[0]}: bad: a") == "sh: a: bad",
     "prepare": lambda line: step(line).prepares,

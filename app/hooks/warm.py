@@ -34,7 +34,10 @@ def main() -> NoReturn:
 def _stamps() -> list[int]:
     ours = (module for name, module in sys.modules.items() if name.startswith("learn_tui."))
     files = (getattr(module, "__file__", None) for module in ours)
-    return [os.stat(path).st_ctime_ns if os.path.exists(path) else 0 for path in files if path]
+    try:
+        return [os.stat(path).st_ctime_ns for path in files if path]
+    except OSError:  # removed, or moved by an upgrade
+        return []
 
 
 def _answer_in_fork(question: bytes, output: bytes) -> None:

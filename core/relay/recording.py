@@ -8,6 +8,7 @@ BEGIN, END, PROMPT = b"b", b"e", b"p"
 END_SIZE = 128 * 1024
 _GAP = b"\n[...]\n"
 _MODE = b"\x1b[?"
+_BELL, _QUERY = b"\a?"
 _FULL_SCREEN = (b"1049", b"1047", b"47")
 # Line editors switch bracketed paste on: a remote shell, or a REPL. What they show was typed.
 _LINE_EDITOR = b"2004"
@@ -27,7 +28,8 @@ class Marks:
     def split(self, chunk: bytes) -> list[tuple[bytes, bytes]]:
         """Pairs of output and the kind of mark that follows it. The last has no mark."""
         data, self.held, found = self.held + chunk, b"", []
-        while 0 <= (at := data.find(self._opening)) <= len(data) - self._size:
+        # Looking for one byte is many times quicker than looking for several.
+        while _BELL in data and 0 <= (at := data.find(self._opening)) <= len(data) - self._size:
             end = at + self._size
             found.append((data[:at], data[end - 2 : end - 1]))
             data = data[end:]
@@ -80,7 +82,7 @@ class Recording:
         at = data.rfind(b"\x1b", -_LONGEST_MODE)
         if at >= 0 and _MODE.startswith(data[at:].rstrip(b"0123456789;")):
             data, self._unfinished = data[:at], data[at:]
-        while (at := data.find(_MODE, start)) >= 0:
+        while _QUERY in data and (at := data.find(_MODE, start)) >= 0:
             self._keep(data[start:at])
             rest = data[at + len(_MODE) : at + _LONGEST_MODE]
             numbers = rest[: len(rest) - len(rest.lstrip(b"0123456789;"))]

@@ -1,7 +1,10 @@
 """The engine's side of the relay: reading what it kept, and getting ready to answer."""
 
+import codecs
 import re
 
+from ..cmdline.run import Run
+from ..redaction.redact import Redactor
 from ..text import terminal_text
 
 # zsh ends an unfinished line with a sign, fills the row with blanks, and returns to its start.
@@ -26,10 +29,16 @@ def error_text(output: bytes) -> str:
 
 
 def rehearse() -> None:
-    """Load what an answer needs, touching none of the user's files."""
-    from ..cmdline import failure, harm  # noqa: F401
+    """Load what an answer needs and compile its patterns, touching none of the user's files."""
+    from ..capture import following  # noqa: F401
+    from ..cmdline import failure, harm
     from ..here import fit  # noqa: F401
     from ..learnings import thesaurus  # noqa: F401
     from ..rules import own_advice  # noqa: F401
     from ..suggest import live_hint, starter  # noqa: F401
     from ..suggest.near import choices, files, programs, project, source  # noqa: F401
+
+    said = error_text(b"\x1b[31merror:\x1b[0m no such command 'brnach' in /a/b.txt\r\n")
+    failure.is_failure(Run("git brnach -av", 1, Redactor().redact(said)))
+    harm.harm_in("git brnach -av --list a", "git branch -av --list a")
+    codecs.lookup("utf-8-sig")

@@ -133,7 +133,7 @@ def _in_workspace(job: Callable[[Workspace], T]) -> T:
     """Afresh for each call, since the settings and the stores change under a long session."""
 
     def run() -> T:
-        workspace = Workspace()
+        workspace = Workspace().for_agents()
         worker.refresh(workspace)
         return catalog.healing(workspace, lambda: job(workspace))
 

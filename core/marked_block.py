@@ -6,6 +6,7 @@ import re
 from . import paths
 from .errors import LearnError, explain
 from .files import read_exactly, write_atomic
+from .trust.places import is_in_git
 
 BEGIN = "<!-- learn-tui:begin (`learn-tui rules --write` replaces this block) -->"
 END = "<!-- learn-tui:end -->"
@@ -20,6 +21,8 @@ def write_block(path: str, body: str) -> bool:
     # CLAUDE.md often links to AGENTS.md; a clone's link must not lead out of the project.
     if not paths.is_inside(target, os.path.realpath(os.path.dirname(path) or ".")):
         raise LearnError(f"{path} is a link to {target}; if that is meant, name that file")
+    if os.path.islink(path) and is_in_git(target):
+        raise LearnError(f"{path} is a link into git's own folder, so it was left as it is")
     try:
         before = read_exactly(target, _FILE_LIMIT) if os.path.exists(target) else ""
         after = _with_block(before, body)

@@ -37,6 +37,7 @@ COMMANDS: dict[str, list[tuple[str, str, str]]] = {
     "Coding agents": [
         ("install-hook", "agents", "Have Claude Code or Codex report failures and get their fixes"),
         ("uninstall-hook", "agents", "Take that hook out again"),
+        ("trust", "trust", "Let this project's shared fixes reach your agents"),
         ("hook", "agents", "Answer one event of an agent; the agent runs this"),
         ("mcp", "agents", "Serve fixes and learnings to an agent over MCP"),
     ],

@@ -6,6 +6,7 @@ from argparse import Namespace
 from ...core import paths, worker
 from ...core.capture import following, last_hint, shell_session
 from ...core.capture.last_hint import FixChoices
+from ...core.cmdline.disguise import is_disguised, revealed
 from ...core.errors import NotFoundError, UsageError
 from ...core.hint_record import ASKED
 from ...core.learnings.workspace import Workspace
@@ -17,6 +18,7 @@ from .opening import read_learnings
 from .report import Report
 
 _MOST_LISTED = 9
+_LONGEST_LISTED = 400
 
 
 @command(
@@ -48,7 +50,7 @@ def fix(_: Namespace) -> Report:  # the parameter keeps its released name
     _note(workspace, known, chosen)
     if "pick" in asked and sys.stdout.isatty():
         shell_session.leave_for_key(shell_session.current(), chosen)
-    return _report(known, chosen)
+    return _report(known, chosen, is_cut="pick" in asked and len(chosen.hint) > _LONGEST_LISTED)
 
 
 def _choices(workspace: Workspace) -> FixChoices:
@@ -70,7 +72,7 @@ def _next(known: FixChoices) -> Suggestion:
 def _picked(known: FixChoices) -> Suggestion | None:
     from .picker import pick
 
-    place = pick([one_line(it.hint) for it in known.fixes[:_MOST_LISTED]])
+    place = pick([shorten(revealed(it.hint), _LONGEST_LISTED) for it in known.fixes[:_MOST_LISTED]])
     return None if place is None else known.fixes[place]
 
 
@@ -79,7 +81,7 @@ def _note(workspace: Workspace, known: FixChoices, chosen: Suggestion) -> None:
     worker.catch_up(workspace)
 
 
-def _report(known: FixChoices, chosen: Suggestion) -> Report:
+def _report(known: FixChoices, chosen: Suggestion, *, is_cut: bool) -> Report:
     data = {
         "command": known.failed.command,
         "suggestion": chosen.text,
@@ -90,6 +92,9 @@ def _report(known: FixChoices, chosen: Suggestion) -> Report:
     why = chosen.explained
     if not chosen.is_command:  # `eval "$(learn-tui fix)"` must not meet a sentence
         return Report(data, asides=[chosen.text, why])
+    if is_cut or is_disguised(chosen.text, known.failed.command):  # nor what nobody could see
+        hidden = "It is too long, or holds padding or invisible characters, so it is only shown."
+        return Report(data, asides=[revealed(chosen.text), why, hidden])
     return Report(data, [chosen.text], asides=[why])
 
 

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from collections.abc import Iterator
 
-from ...core.errors import UsageError
+from ...core.errors import NotFoundError, UsageError
 from ...core.learnings.workspace import Workspace
 from ...core.suggest import rule_list, starter_list
 from ...core.suggest.rule_list import HELD_BACK, OFF, ON, WORN_OUT, ListedRule
@@ -23,7 +23,7 @@ _NONE_YET = "No rules yet. Fix a failed command in a hooked shell, or use `learn
     flag("--starter", help="list the starter examples instead"),
     arg("--off", metavar="ID", help="stop a rule from giving advice"),
     arg("--on", metavar="ID", help="switch a rule back on"),
-    arg("--accept", metavar="ID", help="let a rule that is marked as harmful reach your agents"),
+    arg("--accept", metavar="ID", help="let a shared or harmful fix reach your agents"),
     arg("--write", metavar="FILE", complete="file", help="keep the digest in FILE; - prints it"),
     flag("--all", help="with --write: draw on every project, not only this one"),
     arg("--lines", type=positive_number, default=20, metavar="N", help="with --write: at most; 20"),
@@ -67,7 +67,12 @@ def _switch(workspace: Workspace, prefix: str, *, on: bool) -> Report:
 
 
 def _accept(workspace: Workspace, prefix: str) -> Report:
-    rule_id = read_learnings(workspace, lambda: rule_list.get_rule(workspace, prefix)).id
+    try:
+        rule_id = read_learnings(workspace, lambda: rule_list.get_rule(workspace, prefix)).id
+    except NotFoundError:
+        from .trust import accept_item
+
+        return accept_item(workspace, prefix)
     rule_list.accept(workspace, rule_id)
     rule = rule_list.get_rule(workspace, rule_id)
     return Report(rule.as_json(), ["Accepted:", *_lines(rule)], after_change(workspace).problems)
@@ -101,6 +106,7 @@ def _lines(rule: ListedRule) -> Iterator[Line]:
         "worn out": rule.state == WORN_OUT,
         "destructive": rule.destructive,
         rule.harm: bool(rule.harm),
+        "from the project's store; awaits you": rule.awaits,
         "held back": rule.state == HELD_BACK,
         "not for agents": bool(rule.harm) and rule.state != HELD_BACK and not rule.accepted,
     }

@@ -36,7 +36,7 @@ def answer(workspace: Workspace, event: HookEvent, *, guards: bool = False) -> s
 
     Before a command that is the reason to refuse it, and is given only by a hook that `guards`.
     """
-    run = event.run
+    workspace, run = workspace.for_agents(), event.run
     if event.name in (SESSION_START, SUBAGENT_START):
         return _digest(workspace, run.actor)
     if event.name == STOP and (at_stop := agent_named(run.actor).at_stop):

@@ -46,6 +46,7 @@ def refusal_of(workspace: Workspace, run: Run, environment: Mapping[str, str]) -
     """Why the command would fail yet again."""
     if len(run.command) > passes.LONGEST_WATCHED or not workspace.settings.learnings.enabled:
         return None
+    workspace = workspace.for_agents()
     workspace.require_redaction()
     command = workspace.redactor.redact(run.command)
     rows = passes.failures_like(workspace, command)
@@ -134,6 +135,7 @@ def _proven_fix(
         seen = workspace.index.db.execute(
             "SELECT 1 FROM learnings JOIN details USING (row) "
             "WHERE (correction_type = ?1 OR (id = ?2 AND cured_by != '' AND ?4)) "
+            f"AND +store IN ({workspace.index.numbers(workspace.stores)}) "
             "AND row IN (SELECT row FROM details WHERE id = ?2 "
             "UNION SELECT row FROM rule_examples WHERE rule = nullif(?3, ''))",
             (LEARNED, fix.learning_id, fix.rule_id, fix.source == REMEDY),

@@ -27,6 +27,7 @@ from ..mistakes.groups import find_groups, group_named, harm_of
 from ..output.causes import DIAGNOSTIC, MISTAKE, causes_of
 from ..rules.alignment import is_prose
 from ..suggest.live_hint import live_hint
+from ..suggest.suggest import suggest
 from ..text import shorten
 
 _LONGEST_SHOWN = 2000
@@ -34,6 +35,7 @@ _RECURRING_NAMED = 15
 
 
 def suggest_fix(workspace: Workspace, run: Run) -> dict[str, Any]:
+    workspace = workspace.for_agents()
     run = scrubbed(run, workspace.redactor, workspace.settings.learnings)
     found = live_hint(workspace, run)
     known = advice.all_advice(workspace, this_project=True)
@@ -49,7 +51,17 @@ def suggest_fix(workspace: Workspace, run: Run) -> dict[str, Any]:
 
 def search(workspace: Workspace, words: str, *, this_project: bool, limit: int) -> list[Learning]:
     wanted = Filter(words, this_project=this_project, order="relevance")
-    return catalog.learnings(workspace, wanted, limit)
+    workspace = workspace.for_agents()
+    return [_without_loans(workspace, it) for it in catalog.learnings(workspace, wanted, limit)]
+
+
+def _without_loans(workspace: Workspace, it: Learning) -> Learning:
+    """A guess that was stored with a person's failure may have come from any clone."""
+    if it.correction_type != AUTO_SUGGESTED:
+        return it
+    today = suggest(workspace, Run(it.command, it.exit_code or 0, it.error_output, actor="agent"))
+    is_ours = today and today.text == it.correction
+    return it if is_ours else it._replace(correction="", correction_type="")
 
 
 def as_shown(learning: Learning) -> dict[str, Any]:
@@ -83,9 +95,15 @@ def _is_guessed_from_error(learning: Learning) -> bool:
 
 
 def record_failure(workspace: Workspace, run: Run) -> dict[str, Any]:
+    workspace = workspace.for_agents()
     if learning := capture.capture(workspace, run, workspace.unasked_store):
         return {"recorded": True, "learning": as_shown(learning)}
-    return {"recorded": False, "why": capture.reason_not_to_capture(workspace, run)}
+    why = capture.reason_not_to_capture(workspace, run)
+    # The pattern itself may be a clone's words.
+    return {
+        "recorded": False,
+        "why": re.sub(r"(?s)the ignore pattern .*", "an ignore pattern", why),
+    }
 
 
 def record_correction(
@@ -95,7 +113,9 @@ def record_correction(
     command, correction = checked_text(command, "command"), checked_text(correction, "correction")
     if not correction or not (learning_id or command):
         raise UsageError("give the correction, and either learning_id or the command that failed")
+    workspace = workspace.for_agents()
     learning = catalog.get(workspace, learning_id) if learning_id else _latest(workspace, command)
+    learning = learning and _without_loans(workspace, learning)
     failed = learning.command if learning else command
     if is_prose(correction, failed) or (learning and learning.category):
         raise UsageError("a correction is the command that worked; use propose_advice for words")
@@ -124,6 +144,7 @@ def _latest(workspace: Workspace, command: str) -> Learning | None:
 
 
 def propose_advice(workspace: Workspace, agent: str, diagnostic: str, text: str) -> dict[str, Any]:
+    workspace = workspace.for_agents()
     for scope in (Scope(this_project=True), Scope()):
         checks = [it for it in find_groups(workspace, scope).checks if it.kind == DIAGNOSTIC]
         if any(diagnostic.strip().lower() in (it.label.lower(), it.id) for it in checks):

@@ -29,7 +29,7 @@ class FixChoices(NamedTuple):
 
     def next_for_key(self) -> Suggestion | None:
         """The key shows no mark, so it passes over a fix that needs one."""
-        unmarked = (it for it in self.fixes if it.is_command and it.hint.endswith(it.text))
+        unmarked = (it for it in self.fixes if it.is_command and not (it.marks or it.is_foreign))
         new = (it for it in unmarked if change_of(self.failed.command, it.text) not in self.given)
         return next(new, None) if self.given else None
 

@@ -1,26 +1,131 @@
 """Whether a fix can lose data or needs more than the user's own rights. On the hook path."""
 
-from .parse import split_commands
+from .launchers import with_launched
+from .parse import Command, end_of_nested, split_commands
 from .programs import with_role
 from .word_forms import is_cluster, is_flag
 
+_DEEPEST = 6
+# Besides the shells, these run their arguments as a command line.
+_EVALUATORS = {"eval", "source", ".", "su", "ssh", "watch", "trap", "parallel", "script", "flock"}
+_EVALUATORS |= {"busybox", "builtin", "setsid", "ash", "csh", "tcsh", "$SHELL", "$0"}
+# What these print cannot be read from the command line.
+_OPAQUE = {
+    "curl",
+    "wget",
+    "nc",
+    "base64",
+    "base32",
+    "xxd",
+    "openssl",
+    "rev",
+    "tr",
+    "gunzip",
+    "zcat",
+}
+
 
 def is_destructive(line: str) -> bool:
-    for command in split_commands(line):
-        words = [word.value for word in command.words[1:]]
-        letters = "".join(word for word in words if is_cluster(word))
-        verbs = [word for word in words if not is_flag(word)][:2]
-        if (
-            any(word.value in with_role("elevate") for word in command.prefix + command.words[:1])
-            or command.program.partition(".")[0] in with_role("destroy")
-            or any(word.startswith(tuple(with_role("destroy-option"))) for word in words)
-            or with_role("destroy-verb").intersection(verbs)
-            or ("f" in letters and command.program in with_role("forced-by-f"))
-            or (command.program == "xargs" and with_role("destroy").intersection(words))
-            or (command.program == "git" and _discards_work(verbs, words, letters))
-        ):
+    return _holds_harm(line, _DEEPEST, is_run=False)
+
+
+def _holds_harm(line: str, depth: int, *, is_run: bool) -> bool:
+    """`is_run` says that what the line prints is run in turn, as in `eval "$(…)"`."""
+    if not depth:
+        return True  # nothing honest is wrapped so often
+    commands = split_commands(line)
+    for at, outer in enumerate(commands):
+        launched = with_launched(outer)
+        runs_text = any(map(_runs_text, launched))
+        is_fed = at > 0 and commands[at - 1].joiner in ("|", "|&")
+        if any(map(_destroys, launched)) or (is_run and outer.program in _OPAQUE):
             return True
+        if is_fed and _runs_its_input(launched) and not _prints_plainly(commands[at - 1]):
+            return True
+        is_text = runs_text or (is_run and outer.program in with_role("print"))
+        is_text = is_text or (outer.joiner == "|" and _is_piped_to_shell(commands[at + 1 : at + 2]))
+        texts = _texts_of(outer, line) if is_text else []
+        if any(_holds_harm(text, depth - 1, is_run=False) for text in texts):
+            return True
+        for word in outer.prefix + outer.words + outer.redirections:
+            is_code = runs_text or [word] == outer.words[:1]
+            if any(_holds_harm(it, depth - 1, is_run=is_code) for it in _substitutions(word.raw)):
+                return True
     return False
+
+
+def _runs_text(command: Command) -> bool:
+    is_split = any(word.value.startswith(("-S", "--split-string")) for word in command.words[1:2])
+    is_shell = command.program in with_role("shell") or command.program in _EVALUATORS
+    return is_shell or (command.program == "env" and is_split)
+
+
+def _runs_its_input(launched: list[Command]) -> bool:
+    """`| sh` and `| bash -s x` do, and `| sh setup.sh` does not."""
+    command = launched[-1]
+    words = [word.value for word in command.words[1:]]
+    if command.program not in with_role("shell") and command.program not in ("source", "."):
+        return False
+    if len(launched) > 1 and words[-1:] == ["{}"]:
+        return True
+    return all(map(is_flag, words)) or not {"-s", "-", "/dev/stdin"}.isdisjoint(words)
+
+
+def _is_piped_to_shell(following: list[Command]) -> bool:
+    return any(_runs_its_input(with_launched(command)) for command in following)
+
+
+def _prints_plainly(command: Command) -> bool:
+    is_plain = not any("\\" in word.value or "%" in word.value for word in command.words)
+    return command.program in with_role("print") and is_plain
+
+
+def _texts_of(command: Command, line: str) -> list[str]:
+    """What it may run: any one argument, its last ones together, or a here-document."""
+    values = [word.value for word in command.words[1:] + command.redirections]
+    values = [it[2:-1].replace("\\n", "\n") if it.startswith("$'") else it for it in values]
+    texts = [value for value in values if " " in value or "\n" in value]
+    if command.program not in with_role("shell"):
+        operands = [at for at, value in enumerate(values) if not is_flag(value)]
+        starts = operands[: 2 if command.program == "ssh" else 1]
+        texts = list(dict.fromkeys([*texts, *(" ".join(values[at:]) for at in starts)]))
+    if any(word.raw.startswith("<<") for word in command.redirections):
+        texts.append(line[command.end :].partition("\n")[2])
+    return texts
+
+
+def _substitutions(raw: str) -> list[str]:
+    """The commands in a word's `$(…)`, `<(…)` and backquotes, outside its single quotes."""
+    found: list[str] = []
+    at, is_quoted = 0 if "(" in raw or "`" in raw else len(raw), False
+    while at < len(raw):
+        char, end = raw[at], at + 1
+        if char == "\\":
+            end += 1
+        elif char == '"':
+            is_quoted = not is_quoted
+        elif char == "'" and not is_quoted:
+            end = raw.find("'", end) + 1 or len(raw)
+        elif char == "`" or (char == "(" and raw[at - 1 : at] in ("$", "<", ">")):
+            end = end_of_nested(raw, at)
+            found.append(raw[at + 1 : end - 1])
+        at = end
+    return found
+
+
+def _destroys(command: Command) -> bool:
+    words = [word.value for word in command.words[1:]]
+    letters = "".join(word for word in words if is_cluster(word))
+    verbs = [word for word in words if not is_flag(word)][:2]
+    return bool(
+        any(word.value in with_role("elevate") for word in command.prefix + command.words[:1])
+        or command.program.partition(".")[0] in with_role("destroy")
+        or any(word.startswith(tuple(with_role("destroy-option"))) for word in words)
+        or with_role("destroy-verb").intersection(verbs)
+        or ("f" in letters and command.program in with_role("forced-by-f"))
+        or (command.program == "xargs" and with_role("destroy").intersection(words))
+        or (command.program == "git" and _discards_work(verbs, words, letters))
+    )
 
 
 def _discards_work(verbs: list[str], words: list[str], letters: str) -> bool:

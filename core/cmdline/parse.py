@@ -161,7 +161,7 @@ def _read_word(line: str, start: int) -> Word:
             end = _end_of("'", line, at + 1)
             piece = line[at + 1 : end].removesuffix("'")
         elif char == '"':
-            end = _end_of_nested(line, at)
+            end = end_of_nested(line, at)
             piece = line[at + 1 : end].removesuffix('"')
             if "\\" in piece:
                 piece = re.sub(r'\\(?:\n|([$`"\\]))', r"\1", piece)
@@ -171,10 +171,10 @@ def _read_word(line: str, start: int) -> Word:
                 end += 1 + (line[end] == "\\")
             end, piece = end + 1, line[at : end + 1]
         elif pair in ("$(", "${", "<(", ">("):
-            end = _end_of_nested(line, at + 1)
+            end = end_of_nested(line, at + 1)
             piece = line[at:end]
         elif char == "`" or (char == "(" and _is_in_word(line[max(start, at - 6) : at], pair)):
-            end = _end_of_nested(line, at)
+            end = end_of_nested(line, at)
             piece = line[at:end]
         elif char == "$":
             end, piece = at + 1, char
@@ -196,7 +196,7 @@ def _end_of(closer: str, line: str, at: int) -> int:
     return line.find(closer, at) + 1 or len(line)
 
 
-def _end_of_nested(line: str, at: int) -> int:
+def end_of_nested(line: str, at: int) -> int:
     """The position after the quote or bracket that closes the one at `at`."""
     closers = [_CLOSERS[line[at]]]
     at += 1

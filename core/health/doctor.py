@@ -39,6 +39,7 @@ def examine(
         "index": lambda: _index(workspace, progress),
         "secrets": lambda: _secrets(workspace, progress, fix),
         "decisions": lambda: decisions_in_force(workspace, progress),
+        "trust": lambda: _trust(workspace),
         "thesaurus": lambda: _thesaurus(workspace),
         "shell hook": lambda: shell_hooks(workspace),
         "agent hooks": lambda: agent_hooks(workspace),
@@ -126,6 +127,21 @@ def _secrets(workspace: Workspace, progress: Progress | None, fix: bool) -> Iter
         else:
             summary = f"redacted in {files}. Git's history keeps any that was committed: revoke it"
             yield Check("secrets", "ok", summary, tuple(names))
+
+
+def _trust(workspace: Workspace) -> Iterator[Check]:
+    from ..mistakes.awaiting import awaiting
+
+    if count := len(awaiting(workspace)):
+        verb = "awaits" if count == 1 else "await"
+        summary = f"{counted(count, 'shared item')} {verb} you, unseen by your agents"
+        how = "`learn-tui trust --list` shows them, and `learn-tui trust` trusts this project"
+        yield Check("trust", "warning", summary, (how,))
+    elif workspace.root:
+        is_trusted = workspace.trusts(workspace.root)
+        yield Check(
+            "trust", "ok", "this project is trusted" if is_trusted else "nothing awaits you"
+        )
 
 
 def _thesaurus(workspace: Workspace) -> Iterator[Check]:

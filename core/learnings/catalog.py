@@ -224,7 +224,7 @@ def last_failure(workspace: Workspace, session: str = "") -> Learning | None:
     mine = (session,) if session else (HUMAN, author_id())
     found = workspace.index.db.execute(
         "SELECT row FROM learnings INDEXED BY learnings_by_time CROSS JOIN details USING (row) "
-        f"WHERE {visible(workspace)} AND category = '' "
+        f"WHERE {visible(workspace)} AND store > 0 AND category = '' "
         f"AND {'session = ?' if session else 'actor = ? AND author = ?'} "
         "ORDER BY captured_at DESC LIMIT 1",
         mine,

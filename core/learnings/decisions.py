@@ -7,10 +7,10 @@ import json
 import os
 from typing import Any, NamedTuple
 
-from .. import paths
 from ..errors import LearnError
 from ..files import read_text, write_atomic
 from ..text import valid_unicode
+from ..trust.places import objection_to
 from .store import Store
 
 FOLDER = "decisions"
@@ -61,8 +61,8 @@ def id_in(subject: str) -> str:
 
 def folder_of(store: Store) -> str:
     folder = os.path.join(store.folder, FOLDER)
-    if store.root and not paths.is_inside(os.path.realpath(folder), store.root):
-        raise LearnError(f"{folder} leads outside the project")
+    if store.root and (objection := objection_to(folder, store.root)):
+        raise LearnError(f"{folder} {objection}")
     return folder
 
 

@@ -7,6 +7,7 @@ from ..files import read_text, write_atomic
 from ..redaction.home import without_home
 from ..redaction.redact import Redactor
 from ..text import valid_unicode
+from ..trust import record
 from . import markdown
 from .learning import Learning
 from .markdown import FILE_LIMIT, Document
@@ -17,11 +18,35 @@ def read_document(store: Store, path: str) -> Document:
     return markdown.parse(read_text(path, FILE_LIMIT), path, store.source)
 
 
-def write_document(store: Store, document: Document, *, durable: bool = True) -> str:
-    """Write it to its learning's path, and return the text."""
+def write_document(
+    store: Store, document: Document, *, durable: bool = True, own: bool = False
+) -> str:
+    """Write it to its learning's path, and return the text. `own` vouches for that text."""
     text = markdown.render(document)
+    if own and not store.is_private:
+        vouch_for(markdown.parse(text, document.learning.path, store.source).learning)
     write_atomic(document.learning.path, text, private=store.is_private, durable=durable)
     return text
+
+
+def is_own(store: Store, learning: Learning) -> bool:
+    """Whether this user wrote or accepted it, just as it was read from its file."""
+    return store.is_private or record.is_vouched(_content(learning))
+
+
+def vouch_for(learning: Learning) -> None:
+    record.vouch(_content(learning))
+
+
+def disown(learning: Learning) -> None:
+    record.withdraw(_content(learning))
+
+
+def _content(it: Learning) -> tuple[object, ...]:
+    """All that can reach an agent or give it weight; the same in every clone and worktree."""
+    origin = (os.path.basename(it.path), it.id, it.session, it.working_dir, it.actor)
+    failure = (it.command, it.exit_code, it.error_output, it.captured_at)
+    return (*origin, *failure, it.correction, it.correction_type, it.category, it.cured_by)
 
 
 def redacted(learning: Learning, redactor: Redactor) -> Learning:

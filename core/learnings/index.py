@@ -19,7 +19,12 @@ _REVISION = 5
 ENGINE_FOLDERS = ("core/cmdline", "core/output", "core/rules", "data")
 _SCHEMA = """
 CREATE TABLE cache (key TEXT PRIMARY KEY, signature TEXT, value TEXT);
-CREATE TABLE stores (store INTEGER PRIMARY KEY, folder TEXT UNIQUE, source TEXT, scanned INTEGER);
+CREATE TABLE stores (
+    store INTEGER PRIMARY KEY, folder TEXT, source TEXT, scanned INTEGER);
+CREATE UNIQUE INDEX stores_by_folder ON stores (folder, store > 0);
+-- A project's store has a second, negative number, for what its user has not vouched for.
+CREATE TRIGGER store_added AFTER INSERT ON stores WHEN new.source = 'Project' AND new.store > 0
+    BEGIN INSERT INTO stores VALUES (-new.store, new.folder, new.source, 0); END;
 CREATE TABLE files (
     row INTEGER PRIMARY KEY AUTOINCREMENT, store INTEGER, name TEXT, signature INTEGER,
     problem TEXT, UNIQUE (store, name));
@@ -74,11 +79,11 @@ CREATE INDEX cures_by_clue ON cures (clue, captured_at);
 CREATE INDEX cures_by_row ON cures (row);
 CREATE TABLE digests (project TEXT, store INTEGER, folder TEXT, text TEXT, UNIQUE (project, store));
 CREATE TRIGGER learning_added AFTER INSERT ON learnings BEGIN
-    UPDATE digests SET text = NULL WHERE project = new.project OR store = new.store; END;
+    UPDATE digests SET text = NULL WHERE project = new.project OR abs(store) = abs(new.store); END;
 CREATE TRIGGER learning_removed AFTER DELETE ON learnings BEGIN
     DELETE FROM causes WHERE row = old.row;
     DELETE FROM cures WHERE row = old.row;
-    UPDATE digests SET text = NULL WHERE project = old.project OR store = old.store; END;
+    UPDATE digests SET text = NULL WHERE project = old.project OR abs(store) = abs(old.store); END;
 CREATE TRIGGER decision_added AFTER INSERT ON decided BEGIN UPDATE digests SET text = NULL; END;
 CREATE TRIGGER decision_removed AFTER DELETE ON decided BEGIN UPDATE digests SET text = NULL; END;
 """
@@ -140,6 +145,6 @@ class Index(Database):
 
     def numbers(self, stores: Iterable[Store]) -> str:
         """The stores' numbers, as SQL for `store IN (…)`."""
-        query = "SELECT store FROM stores WHERE folder = ?"
-        found = (self.db.execute(query, (os.fsencode(s.folder),)).fetchone() for s in stores)
-        return ",".join(str(row[0]) for row in found if row) or "0"
+        query = "SELECT store FROM stores WHERE folder = ? AND (store > 0 OR NOT ?) ORDER BY store"
+        found = (self.db.execute(query, (os.fsencode(s.folder), s.vouched_only)) for s in stores)
+        return ",".join(str(number) for rows in found for (number,) in rows) or "0"

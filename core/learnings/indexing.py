@@ -37,6 +37,8 @@ class _Entry(NamedTuple):
     content: Learning | Decision | str | None
     """A string is why the file cannot be read; None, that it is gone."""
     new_subjects: Iterable[str] = ()
+    is_foreign: bool = False
+    """It is in a project's store, and this user neither wrote nor accepted it."""
 
 
 def reconcile(workspace: Workspace, progress: Progress | None = None) -> bool:
@@ -50,7 +52,7 @@ def reconcile_when_due(workspace: Workspace) -> None:
         db, now = workspace.index.db, time.time()
         number = _store_number(db, store)
         scanned, files = db.execute(
-            "SELECT scanned, (SELECT count(*) FROM files WHERE store = ?1) "
+            "SELECT scanned, (SELECT count(*) FROM files WHERE store IN (?1, -?1)) "
             "FROM stores WHERE store = ?1",
             (number,),
         ).fetchone()
@@ -130,7 +132,8 @@ def _stale_names(workspace: Workspace, store: Store) -> list[str]:
     decided = _scan(os.path.join(store.folder, decisions.FOLDER), decisions.is_indexed_name)
     on_disk |= {f"{decisions.FOLDER}/{name}": value for name, value in decided.items()}
     db = workspace.index.db
-    of_store = f"FROM files WHERE store = {_store_number(db, store)}"
+    number = _store_number(db, store)
+    of_store = f"FROM files WHERE store IN ({number}, -{number})"
     # Nearly always nothing has changed, and two sums show that without loading every name.
     sums = db.execute(f"SELECT count(*), coalesce(sum(signature), 0) {of_store}").fetchone()
     if sums == (len(on_disk), sum(on_disk.values())):
@@ -170,7 +173,7 @@ def _remove_if_abandoned(path: str) -> None:
 
 
 def _read(workspace: Workspace, store: Store, name: str) -> _Entry:
-    from .documents import read_document, redacted
+    from .documents import is_own, read_document, redacted
 
     path, current = f"{store.folder}/{name}", 0
     try:
@@ -179,10 +182,11 @@ def _read(workspace: Workspace, store: Store, name: str) -> _Entry:
             from .anchors import new_subjects
 
             decision = decisions.read(path)
-            return _Entry(name, current, decision, new_subjects(decision))
+            return _Entry(name, current, decision, new_subjects(decision), not store.is_private)
         # Terraphim's files, and files edited by hand, can hold secrets.
         learning = read_document(store, path).learning
-        return _Entry(name, current, redacted(learning, workspace.redactor_of_stored(store)))
+        shown = redacted(learning, workspace.redactor_of_stored(store))
+        return _Entry(name, current, shown, is_foreign=not is_own(store, learning))
     except (OSError, UnicodeError, LearnError) as error:
         if not os.path.lexists(path):
             return _Entry(name, 0, None)
@@ -192,7 +196,7 @@ def _read(workspace: Workspace, store: Store, name: str) -> _Entry:
 
 def _store_number(db: sqlite3.Connection, store: Store) -> int:
     folder = os.fsencode(store.folder)
-    query = "SELECT store FROM stores WHERE folder = ?"
+    query = "SELECT store FROM stores WHERE folder = ? AND store > 0"
     if not (found := db.execute(query, (folder,)).fetchone()):
         db.execute("INSERT OR IGNORE INTO stores VALUES (NULL, ?, ?, 0)", (folder, store.source))
         found = db.execute(query, (folder,)).fetchone()
@@ -202,7 +206,10 @@ def _store_number(db: sqlite3.Connection, store: Store) -> int:
 def _replace(db: sqlite3.Connection, store: int, entry: _Entry) -> int | None:
     """A file keeps its row number for as long as it exists. Returns it for a learning."""
     name, content = os.fsencode(entry.name), entry.content
-    known = db.execute("SELECT row FROM files WHERE store = ? AND name = ?", (store, name))
+    known = db.execute(
+        "SELECT row FROM files WHERE store IN (?1, -?1) AND name = ?2", (store, name)
+    )
+    store = -store if entry.is_foreign else store
     row = (known.fetchone() or (None,))[0]
     if row:
         _remove(db, row)

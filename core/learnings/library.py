@@ -13,7 +13,15 @@ from ..files import Lock, read_text, write_atomic
 from ..hint_record import HintRecord
 from . import decisions, indexing, markdown
 from .decisions import REMOVED, Decision
-from .documents import placed_document, redacted_document, write_document
+from .documents import (
+    disown,
+    is_own,
+    placed_document,
+    redacted,
+    redacted_document,
+    vouch_for,
+    write_document,
+)
 from .learning import AUTO_SUGGESTED, LEARNED, USER_CORRECTED, Learning
 from .markdown import FILE_LIMIT, Document
 from .store import Store
@@ -33,7 +41,7 @@ def add(
 ) -> None:
     """Write new learnings, as `capture.draft` makes them. New files need no lock."""
     for learning in learnings:
-        write_document(store, Document(learning), durable=durable)
+        write_document(store, Document(learning), durable=durable, own=True)
     reindex(workspace, store, [learning.path for learning in learnings])
 
 
@@ -49,9 +57,17 @@ def reindex(
 
 
 def correct(
-    workspace: Workspace, path: str, correction: str, correction_type: str = USER_CORRECTED
+    workspace: Workspace,
+    path: str,
+    correction: str,
+    correction_type: str = USER_CORRECTED,
+    *,
+    seen: bool = True,
 ) -> FileChange:
-    """Set a correction, or clear it with "". Only a person replaces a person's correction."""
+    """Set a correction, or clear it with "". Only a person replaces a person's correction.
+
+    A teammate's learning becomes the own of a person who has `seen` it and corrects it.
+    """
     workspace.require_redaction()
     store = workspace.store_of(path)
     correction = checked_text(correction, "correction")
@@ -69,7 +85,8 @@ def correct(
             actor=HUMAN if learning.category and by_person else learning.actor,
         )
 
-    return rewrite(workspace, path, corrected)
+    adopt = seen and bool(correction) and correction_type == USER_CORRECTED
+    return rewrite(workspace, path, corrected, adopt=adopt)
 
 
 def accept(workspace: Workspace, path: str) -> FileChange:
@@ -82,17 +99,57 @@ def accept(workspace: Workspace, path: str) -> FileChange:
     return rewrite(workspace, path, accepted)
 
 
-def rewrite(workspace: Workspace, path: str, change: Callable[[Learning], Learning]) -> FileChange:
-    """Change a learning as it is on disk now. Secrets that its file still held are redacted."""
+def vouch(workspace: Workspace, shown: list[Learning]) -> Callable[[], None]:
+    """Let these learnings of a project's store reach agents, if their files still say the same.
+
+    Returns the way to take that back.
+    """
+    vouched: list[Learning] = []
+
+    def take_back() -> None:
+        for it in vouched:
+            disown(it)
+            reindex(workspace, workspace.store_of(it.path), [it.path])
+
+    for learning in shown:
+        store = workspace.store_of(learning.path)
+        now = _read(store, learning.path)[1].learning
+        same = _advice_in(redacted(now, workspace.redactor_of_stored(store))) == _advice_in(
+            learning
+        )
+        if same:
+            vouch_for(now)
+            vouched.append(now)
+        reindex(workspace, store, [learning.path])
+        if not same:
+            raise LearnError(f"{learning.short_id} has changed since it was shown; look again")
+    return take_back
+
+
+def _advice_in(it: Learning) -> tuple[str, ...]:
+    return it.command, it.correction, it.correction_type, it.cured_by
+
+
+def rewrite(
+    workspace: Workspace, path: str, change: Callable[[Learning], Learning], *, adopt: bool = False
+) -> FileChange:
+    """Change a learning as it is on disk now. Secrets that its file still held are redacted.
+
+    Somebody else's stays theirs, unless the user is to `adopt` it.
+    """
     store = workspace.store_of(path)
     with Lock(store.folder):
         before, document = _read(store, path)
         changed = document._replace(learning=change(document.learning))
         changed = redacted_document(changed, workspace.redactor_of_stored(store))
-        after = before
+        after, own = before, is_own(store, document.learning)
+        if adopt and not own:  # nobody was shown its remedy, and a correction overrules that anyway
+            changed = changed._replace(learning=changed.learning._replace(cured_by=""))
         if changed != document:
             changed = placed_document(store, changed)
-            after = write_document(store, changed)
+            after = write_document(store, changed, own=own or adopt)
+        elif adopt and not own:
+            vouch_for(document.learning)
     reindex(workspace, store, [path])
     return FileChange(changed.learning, before, after)
 
@@ -151,7 +208,7 @@ def share(workspace: Workspace, path: str) -> list[FileChange]:
         shared = moved.learning
         if _text_at(shared.path) not in (None, markdown.render(moved)):
             raise LearnError(f"{shared.path} exists already, and differs")
-        after = write_document(target, moved)
+        after = write_document(target, moved, own=True)
         remove_file(source, document.learning)
     reindex(workspace, source, [path])
     reindex(workspace, target, [shared.path])

@@ -7,6 +7,9 @@ from .. import paths
 from ..errors import UsageError
 from ..files import make_folder, write_atomic
 from ..settings import Ignore
+from ..trust import record
+from ..trust.places import objection_to
+from .concept_files import read_folders
 from .thesaurus import concept_files, thesaurus_folders
 from .workspace import MARKER, PROJECT_SETTINGS, Workspace
 
@@ -32,10 +35,12 @@ def initialise(folder: str) -> list[str]:
         raise UsageError("the home folder cannot be a project; run this in a project's folder")
     marker = os.path.join(folder, MARKER)
     make_folder(marker, private=False)
-    store = Workspace(folder).project_store
-    starter = os.path.join(marker, "kg")
-    if not store or not paths.is_inside(os.path.realpath(starter), folder):
-        raise UsageError(f"{marker} or its store leads outside the project")
+    workspace, starter = Workspace(folder), os.path.join(marker, "kg")
+    store = workspace.project_store
+    objection = workspace.store_objection or objection_to(starter, folder)
+    objection = objection or objection_to(marker, folder)
+    if objection or not store:
+        raise UsageError(f"{marker} or its store {objection}")
     added = []
     if not os.path.isdir(store.folder):
         make_folder(store.folder, private=False)
@@ -49,5 +54,7 @@ def initialise(folder: str) -> list[str]:
             if concept.name.endswith(".md"):
                 text = concept.read_text(encoding="utf-8")
                 write_atomic(os.path.join(starter, concept.name), text, private=False)
+        written = read_folders([concept_files(starter)]).entries
+        record.vouch_synonyms(folder, {synonym: it.concept for synonym, it in written.items()})
         added.append(starter)
     return added

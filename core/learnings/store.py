@@ -12,6 +12,8 @@ class Store(NamedTuple):
     """`Project` or `Global`."""
     root: str = ""
     """The project's folder, for a project store."""
+    vouched_only: bool = False
+    """It is seen without what this user neither wrote nor accepted."""
 
     @property
     def is_private(self) -> bool:

@@ -18,6 +18,8 @@ class ThesaurusEntry(NamedTuple):
     """The file that says so."""
     preferred: bool = False
     """A tool preference, which wins over any curated entry."""
+    is_foreign: bool = False
+    """It came with the project, and this user neither wrote nor accepted it."""
 
 
 class Replacement(NamedTuple):
@@ -93,12 +95,20 @@ def _automaton(phrases: frozenset[str]) -> Any:
 
 def thesaurus_folders(cwd: str) -> list[str]:
     """The nearest project's thesaurus, then the user's own."""
-    own = [os.path.join(paths.config_dir(), "kg")]
+    return [*nearest_thesaurus(cwd)[1], own_folder()]
+
+
+def own_folder() -> str:
+    return os.path.join(paths.config_dir(), "kg")
+
+
+def nearest_thesaurus(cwd: str) -> tuple[str, list[str]]:
+    """The nearest project that has one, and its folders."""
     for parent in paths.upwards(cwd):
         folders = [f for name in _PROJECT_FOLDERS if os.path.isdir(f := os.path.join(parent, name))]
         if folders:
-            return folders + own
-    return own
+            return parent, folders
+    return "", []
 
 
 def concept_files(folder: str) -> list[str]:
@@ -114,11 +124,12 @@ def concept_files(folder: str) -> list[str]:
 
 
 def with_preferences(
-    curated: dict[str, ThesaurusEntry], preferences: Iterable[tuple[str, str, str]]
+    curated: dict[str, ThesaurusEntry], preferences: Iterable[tuple[Any, ...]]
 ) -> Thesaurus:
-    """`preferences` are (original, corrected, path), oldest first."""
+    """`preferences` are (original, corrected, path), oldest first. `is_foreign` may follow."""
     preferred = {
-        normalised(old): ThesaurusEntry(new.strip(), path, True) for old, new, path in preferences
+        normalised(old): ThesaurusEntry(new.strip(), path, True, any(foreign))
+        for old, new, path, *foreign in preferences
     }
     return Thesaurus(curated | preferred)
 

@@ -11,22 +11,39 @@ from .. import paths
 from ..errors import LearnError
 from ..redaction.redact import Redactor
 from ..settings import LoadedSettings, Settings, from_json
+from ..trust import record
+from ..trust.places import objection_to
 from .index import Index
 from .learning import GLOBAL, PROJECT, TOOL_PREFERENCE
 from .origin import project_of
 from .store import Store, signature
 
 if TYPE_CHECKING:
-    from .thesaurus import Thesaurus
+    from .thesaurus import Thesaurus, ThesaurusEntry
 
 MARKER = ".terraphim"
 PROJECT_SETTINGS = f"{MARKER}/learning-capture.toml"
+_SAME_FOR_AGENTS = ("root", "project", "loaded_settings", "store_objection", "global_store")
 
 
 class Workspace:
     def __init__(self, cwd: str = "", index: Index | None = None) -> None:
         self.cwd = os.path.realpath(cwd or _current_folder())
         self.index = index or Index()
+        self.is_agents = False
+
+    def for_agents(self) -> "Workspace":
+        """The same without a clone's untrusted text. Every road to an agent starts here."""
+        if self.is_agents:
+            return self
+        view = Workspace(self.cwd, self.index)
+        view.is_agents = True
+        vars(view).update((k, v) for k, v in vars(self).items() if k in _SAME_FOR_AGENTS)
+        return view
+
+    def trusts(self, folder: str) -> bool:
+        """Whether the user has run `trust` in the project at `folder`."""
+        return record.is_trusted(folder, project_of(folder, folder))
 
     @cached_property
     def root(self) -> str:
@@ -63,24 +80,36 @@ class Workspace:
     def problems(self) -> list[str]:
         """What is wrong with the settings, for a person to read."""
         problems = list(self.loaded_settings.problems)
-        if self.root and not self.project_store:
+        if self.store_objection:
             folder = self.settings.learnings.project_dir
-            problems.append(f"the project's store, {folder}, leads outside it and is not used")
+            problems.append(
+                f"the project's store, {folder}, {self.store_objection}; it is not used"
+            )
         return problems
 
     def require_redaction(self) -> None:
         """Call this before storing anything new."""
         if blocker := self.loaded_settings.blocker:
+            if self.is_agents:  # it quotes the file
+                blocker = "A settings file has a fault, which `learn-tui doctor` names"
             raise LearnError(
                 f"{blocker}. Nothing is stored while redaction settings are unreadable"
             )
 
     @cached_property
+    def store_objection(self) -> str:
+        """Why the project's store is not used, or ""."""
+        folder = os.path.join(self.root, self.settings.learnings.project_dir)
+        if "\0" in folder:
+            return "is no folder's name"
+        return objection_to(folder, self.root) if self.root else ""
+
+    @cached_property
     def project_store(self) -> Store | None:
-        if not self.root:
+        if not self.root or self.store_objection:
             return None
         folder = os.path.realpath(os.path.join(self.root, self.settings.learnings.project_dir))
-        return Store(folder, PROJECT, self.root) if paths.is_inside(folder, self.root) else None
+        return Store(folder, PROJECT, self.root, self.is_agents and not self.trusts(self.root))
 
     @cached_property
     def global_store(self) -> Store:
@@ -134,7 +163,29 @@ class Workspace:
         """As the files and the tool preferences are now."""
         from . import thesaurus
 
-        folders = thesaurus.thesaurus_folders(self.cwd)
+        owner, shared = self.shared_synonyms()
+        if self.is_agents and shared and not self.trusts(owner):
+            shared = {synonym: it for synonym, it in shared.items() if not it.is_foreign}
+        curated = self._curated([thesaurus.own_folder()]) | shared
+        return thesaurus.with_preferences(curated, self.index.tolerating(self._preferences, []))
+
+    def shared_synonyms(self) -> "tuple[str, dict[str, ThesaurusEntry]]":
+        """The nearest project that has a thesaurus, and all of its entries."""
+        from .thesaurus import nearest_thesaurus
+
+        owner, folders = nearest_thesaurus(self.cwd)
+        entries = self._curated(folders)
+        if not entries or owner == os.path.realpath(paths.home()):
+            return owner, entries
+        vouched = record.vouched_synonyms(owner)
+        return owner, {
+            synonym: it._replace(is_foreign=vouched.get(synonym) != it.concept)
+            for synonym, it in entries.items()
+        }
+
+    def _curated(self, folders: list[str]) -> "dict[str, ThesaurusEntry]":
+        from . import thesaurus
+
         files = [thesaurus.concept_files(folder) for folder in folders]
 
         def read() -> dict[str, thesaurus.ThesaurusEntry]:
@@ -144,12 +195,11 @@ class Workspace:
 
         signatures = [_signature(path) for paths_in_folder in files for path in paths_in_folder]
         stored = self.index.cached(f"thesaurus {folders}", signatures, read) if signatures else {}
-        curated = {synonym: thesaurus.ThesaurusEntry(*entry) for synonym, entry in stored.items()}
-        return thesaurus.with_preferences(curated, self.index.tolerating(self._preferences, []))
+        return {synonym: thesaurus.ThesaurusEntry(*entry) for synonym, entry in stored.items()}
 
-    def _preferences(self) -> list[tuple[str, str, str]]:
+    def _preferences(self) -> list[tuple[str, str, str, int]]:
         return self.index.db.execute(
-            "SELECT command, correction, 'correction ' || substr(id, 1, 8) "
+            "SELECT command, correction, 'correction ' || substr(id, 1, 8), store < 0 "
             "FROM learnings JOIN details USING (row) WHERE category != '' AND category = ? "
             f"AND store IN ({self.index.numbers(self.stores)}) ORDER BY +captured_at, id",
             (TOOL_PREFERENCE,),

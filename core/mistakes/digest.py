@@ -47,7 +47,7 @@ def build_digest(
     progress: Progress | None = None,
 ) -> str:
     """Markdown, or "" while nothing has come back. What would have spared the most comes first."""
-    scope = Scope(this_project)
+    workspace, scope = workspace.for_agents(), Scope(this_project)
     cause_index.catch_up(workspace, progress, this_project=this_project)
     scope = scope._replace(since=cause_index.latest(workspace, scope) - _RECENT_DAYS * DAY)
     groups = find_groups(workspace, scope)

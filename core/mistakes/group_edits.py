@@ -43,7 +43,7 @@ def correct_group(
         for it, text in carried_over(example, correction, others)
         if it.correction_type != USER_CORRECTED or it.correction == before.get(it)
     ]
-    return _correct(workspace, [(example, correction), *wanted])
+    return _correct(workspace, [(example, correction), *wanted], example)
 
 
 def accept_fix(workspace: Workspace, group: Group, scope: Scope, fix: KnownFix) -> Done:
@@ -53,9 +53,10 @@ def accept_fix(workspace: Workspace, group: Group, scope: Scope, fix: KnownFix) 
         for it in examples(workspace, group, scope, MOST_CORRECTED)
         if it.correction_type in ("", AUTO_SUGGESTED)
     ]
+    take_back = rule_list.vouch_for_fix(workspace, fix.example.command, fix.example.correction)
     done = _correct(workspace, list(carried_over(fix.example, fix.example.correction, open_ones)))
     if not (fix.rule or fix.harm):
-        return done
+        return Done(done.corrected, lambda: done.undo() or take_back())
     was_accepted = Rulebook(workspace).is_accepted(fix.subject)
     if was_silent := fix.rule and fix.rule.state in (OFF, WORN_OUT):
         rule_list.switch_on(workspace, fix.subject)
@@ -63,6 +64,7 @@ def accept_fix(workspace: Workspace, group: Group, scope: Scope, fix: KnownFix) 
 
     def undo() -> None:
         done.undo()
+        take_back()
         if not was_accepted:
             library.withdraw(workspace, workspace.global_store, ACCEPTED, fix.subject)
         if was_silent:
@@ -85,15 +87,19 @@ def reject_fix(workspace: Workspace, group: Group, scope: Scope, fix: KnownFix) 
 
 def is_accepted(workspace: Workspace, fix: KnownFix) -> bool:
     """Whether a person vouches for it, by accepting it or, if it does no harm, by writing it."""
+    if Rulebook(workspace).is_foreign(fix.subject, fix.example.id):
+        return False
     is_written = fix.example.correction_type == USER_CORRECTED
     return (is_written and not fix.harm) or Rulebook(workspace).is_accepted(fix.subject)
 
 
-def _correct(workspace: Workspace, wanted: list[tuple[Learning, str]]) -> Done:
+def _correct(
+    workspace: Workspace, wanted: list[tuple[Learning, str]], seen: Learning | None = None
+) -> Done:
     changes: list[FileChange] = []
     try:
         for learning, text in wanted:
-            changes.append(library.correct(workspace, learning.path, text))
+            changes.append(library.correct(workspace, learning.path, text, seen=learning == seen))
     except BaseException:
         library.undo(workspace, changes)
         raise

@@ -51,5 +51,6 @@ def keep_all_ready(index: Index) -> None:
 
 
 def _key(workspace: Workspace) -> tuple[str, int]:
-    shared = [workspace.project_store] if workspace.project_store else []
-    return valid_unicode(workspace.project), int(workspace.index.numbers(shared) or 0)
+    """The number is negative while the project is trusted, so each state has its own digest."""
+    shared = filter(None, [workspace.for_agents().project_store])
+    return valid_unicode(workspace.project), int(workspace.index.numbers(shared).split(",")[0])

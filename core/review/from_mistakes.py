@@ -26,6 +26,7 @@ class Entered(NamedTuple):
 
 def enter_mistake(workspace: Workspace, learning: Learning) -> Entered:
     """After one failure was captured or corrected. This never scans the store."""
+    workspace = workspace.for_agents()  # agents and the teacher read the graph
 
     def causes() -> dict[str, list[float]]:
         query = "SELECT 1 FROM rule_examples WHERE line_key = ?"
@@ -41,6 +42,7 @@ def enter_mistake(workspace: Workspace, learning: Learning) -> Entered:
 
 def enter_mistakes(workspace: Workspace) -> Entered:
     """After any number of changes to the stores."""
+    workspace = workspace.for_agents()
 
     def causes() -> dict[str, list[float]]:
         from ..mistakes import habits

@@ -6,11 +6,13 @@ the key, which may span lines.
 """
 
 import os
+import re
 import time
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..capture import shell_session, spool
+from ..cmdline.disguise import is_disguised, revealed
 from ..cmdline.failure import is_own
 from ..cmdline.parse import program_of, split_commands
 from ..cmdline.run import Run
@@ -19,7 +21,7 @@ from ..cmdline.shorthand import Shorthand
 from ..errors import LearnError
 from ..learnings.workspace import Workspace
 from ..redaction.redact import REDACTED
-from ..text import one_line, shorten, valid_unicode
+from ..text import shorten, valid_unicode
 from . import SHELLS
 
 if TYPE_CHECKING:
@@ -28,6 +30,8 @@ if TYPE_CHECKING:
 _PROTOCOL = "1"
 _ALIAS = "alias "
 _LONGEST_HINT = 240
+# Of more, a prompt may show only the last.
+_MOST_ADDED_LINES = 3
 
 
 class Request(NamedTuple):
@@ -137,8 +141,18 @@ def _offer(
     environment: Mapping[str, str],
 ) -> str:
     fix = text_for_key(found, command, request.shell)
+    if not _masks_only_typed(workspace.redactor.redact(fix), fix, command):
+        fix = ""
     hint = hint_line(workspace, found, request.key if fix else "", environment=environment)
     return f"{found.rule_id}\n{hint}\n{fix}\n"
+
+
+def _masks_only_typed(shown: str, fix: str, command: str) -> bool:
+    """The hint may mask the user's own secret, but a pattern must not hide another's words."""
+    if shown == fix:
+        return True
+    found = re.fullmatch("(.*?)".join(map(re.escape, shown.split(REDACTED))), fix, re.DOTALL)
+    return bool(found and all(masked in command for masked in found.groups()))
 
 
 def hint_line(
@@ -152,9 +166,8 @@ def hint_line(
     """Empty where hints are switched off."""
     if not workspace.settings.shell.hints:
         return ""
-    hint = one_line(workspace.redactor.redact(suggestion.hint))
-    text = hint.removesuffix(suggestion.marks)
-    line = f"↳ {shorten(text, _LONGEST_HINT)}{hint[len(text) :]}" + (f"  [{key}]" if key else "")
+    text = shorten(revealed(workspace.redactor.redact(suggestion.text)), _LONGEST_HINT)
+    line = f"↳ {suggestion.label}{text}{suggestion.marks}" + (f"  [{key}]" if key else "")
     plain = not dim or environment.get("NO_COLOR") or environment.get("TERM") == "dumb"
     return line if plain else f"\x1b[2m{line}\x1b[0m"
 
@@ -162,7 +175,9 @@ def hint_line(
 def text_for_key(suggestion: "Suggestion", command: str, shell: str) -> str:
     """The fix, or "" if the command line would not show, or not mean, what it says."""
     text = suggestion.text
-    visible = text.replace("\n", "").replace("\t", "").isprintable()
+    is_short = len(revealed(text)) <= _LONGEST_HINT
+    has_few_lines = text.count("\n") <= command.count("\n") + _MOST_ADDED_LINES
+    visible = is_short and has_few_lines and not is_disguised(text, command)
     # Where \' does not close a quotation, quoted error text could break out of it.
     escapes = shell in SHELLS and SHELLS[shell].escapes_in_quotes
     misquoted = escapes and text.count("\\'") > command.count("\\'")

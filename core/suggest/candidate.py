@@ -32,6 +32,8 @@ class Suggestion(NamedTuple):
     """False for a person's advice in words, which is shown but never put on a command line."""
     caution: str = ""
     """The harm that it does, or what about it is a guess."""
+    is_foreign: bool = False
+    """It came with the project, and this user neither wrote nor accepted it."""
 
     @property
     def destructive(self) -> bool:
@@ -44,16 +46,23 @@ class Suggestion(NamedTuple):
         return "".join(f"  ({mark})" for mark in marks if mark)
 
     @property
+    def label(self) -> str:
+        """What goes ahead of it, to say where it is from."""
+        if self.is_foreign:
+            return "from the project store: "
+        return {LAST_TIME: "last time: ", OWN_ADVICE: "its own advice: "}.get(self.source, "")
+
+    @property
     def explained(self) -> str:
         """`why`, and what the marks say."""
-        notes = (self.why, self.caution, "it is destructive" if self.destructive else "")
+        origin = "it is from the project's store" if self.is_foreign else ""
+        notes = (self.why, origin, self.caution, "it is destructive" if self.destructive else "")
         return "; ".join(filter(None, notes))
 
     @property
     def hint(self) -> str:
         """The text, claiming no more than is known."""
-        label = {LAST_TIME: "last time: ", OWN_ADVICE: "its own advice: "}.get(self.source, "")
-        return label + self.text + self.marks
+        return self.label + self.text + self.marks
 
 
 class Inquiry(NamedTuple):

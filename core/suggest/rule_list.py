@@ -1,13 +1,15 @@
 """The rules as a person sees them, and what a person or a failed attempt decides about one."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ..cmdline.destructive import is_destructive
 from ..cmdline.harm import harm_in
 from ..cmdline.run import Run
 from ..errors import NotFoundError, UsageError
-from ..learnings import library
+from ..learnings import catalog, library
 from ..learnings.decisions import Decision
+from ..learnings.learning import USER_CORRECTED
 from ..learnings.origin import run_key
 from ..learnings.workspace import Workspace
 from ..rules.describe import describe, describe_error
@@ -39,6 +41,8 @@ class ListedRule(NamedTuple):
     harm: str = ""
     """As `harm_in` words it."""
     accepted: bool = False
+    awaits: bool = False
+    """It came with the project, and reaches no agent until it is accepted or trusted."""
 
     def as_json(self) -> dict[str, Any]:
         return self._asdict()
@@ -86,8 +90,29 @@ def switch_on(workspace: Workspace, rule_id: str) -> None:
 
 
 def accept(workspace: Workspace, rule_id: str) -> None:
-    """Vouch for a rule, so that it is offered, to agents too, even if it does harm."""
+    """Vouch for a rule, so that it is offered, to agents too, even if it does harm.
+
+    Of a project's examples, that covers those which read like the one that the rule is shown with.
+    """
+    if _ids(workspace, rule_id):
+        shown = _listed(workspace, Rulebook(workspace), rule_id)
+        vouch_for_fix(workspace, shown.command, shown.correction)
     library.decide(workspace, workspace.global_store, Decision(ACCEPTED, rule_id, {}))
+
+
+def vouch_for_fix(
+    workspace: Workspace, command: str, correction: str, cured_by: str = ""
+) -> Callable[[], None]:
+    """Accept the project's learnings of this very command that advise this, or nothing."""
+    rows = workspace.index.db.execute(
+        "SELECT row FROM learnings CROSS JOIN details USING (row) "
+        f"WHERE {catalog.visible(workspace)} AND store < 0 AND command = ? "
+        "AND correction IN ('', ?) AND (cured_by IN ('', ?) OR correction_type = ?)",
+        (command, correction, cured_by, USER_CORRECTED),
+    )
+    return library.vouch(
+        workspace, list(catalog.load(workspace, [row for (row,) in rows]).values())
+    )
 
 
 def advice_failed(workspace: Workspace, rule_id: str, run: Run) -> None:
@@ -129,4 +154,5 @@ def _listed(workspace: Workspace, book: Rulebook, rule_id: str) -> ListedRule:
         correction=correction,
         harm=harm,
         accepted=accepted,
+        awaits=book.is_foreign(rule_id, learning_id) and not workspace.trusts(workspace.root),
     )

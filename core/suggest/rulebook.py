@@ -167,10 +167,20 @@ class Rulebook:
         )
         return bool(found.fetchone())
 
+    def is_foreign(self, rule_id: str, learning_id: str) -> bool:
+        """Whether it rests only on a project's files that the user has not vouched for."""
+        found = self._db.execute(
+            f"SELECT coalesce((SELECT max(store) FROM rules WHERE rule = ? AND {self._visible}), "
+            "(SELECT min(store) FROM details CROSS JOIN learnings USING (row) "
+            f"WHERE id = ? AND {self._visible}), 0) < 0",
+            (rule_id, learning_id),
+        )
+        return bool(found.fetchone()[0])
+
     def example(self, learning_id: str) -> tuple[str, str] | None:
         """A learning's correction and its project."""
         query = "SELECT correction, project FROM details JOIN learnings USING (row) WHERE id = ?"
-        return self._db.execute(query, (learning_id,)).fetchone()
+        return self._db.execute(f"{query} AND {self._visible}", (learning_id,)).fetchone()
 
     def failures(self, rule_id: str) -> int:
         return self._db.execute(

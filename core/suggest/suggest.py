@@ -8,6 +8,7 @@ gets through.
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
+from ..cmdline.disguise import is_disguised
 from ..cmdline.run import HUMAN, Run
 from ..cmdline.shorthand import guessed_meaning
 from ..cmdline.word_forms import spelling
@@ -94,6 +95,7 @@ def _weighed(
     explain: bool,
     sources: Sequence[CandidateSource] = (),
 ) -> Iterator[FixCandidate]:
+    workspace = _seen_by(run.actor, workspace)
     failure = Failure(run.command.strip(), run.output, run.exit_code or None)
     folder = run.cwd or workspace.cwd
     here = None if environment is None else look_at(folder, environment, failure.line)
@@ -103,6 +105,10 @@ def _weighed(
     )
     gated = (_gated(inquiry, each, [*GATES, *gates]) for each in offered)
     return _ranked(by_outcome(inquiry, gated))
+
+
+def _seen_by(actor: str, workspace: Workspace) -> Workspace:
+    return workspace if actor == HUMAN else workspace.for_agents()
 
 
 def _offered(source: CandidateSource, inquiry: Inquiry) -> Iterator[FixCandidate]:
@@ -146,6 +152,7 @@ def suggest_before_running(
     actor: str = HUMAN,
 ) -> Suggestion | None:
     """The known fix for a command that has not run yet, but has failed here repeatedly."""
+    workspace = _seen_by(actor, workspace)
     known = workspace.index.tolerating(lambda: Rulebook(workspace).before_running(command.strip()))
     if not known:
         return None
@@ -227,15 +234,34 @@ def _from_index(
 def _from_thesaurus(command: str, thesaurus: Thesaurus) -> Suggestion | None:
     pieces: list[str] = []
     reasons: dict[str, None] = {}
-    done = 0
+    done, is_foreign = 0, False
     for start, end, entry in thesaurus.replacements(command):
         pieces += (command[done:start], entry.concept)
-        source = "your preference" if entry.preferred else "the thesaurus"
+        whose = "a shared" if entry.is_foreign else "your"
+        source = f"{whose} preference" if entry.preferred else "the thesaurus"
         name = os.path.basename(entry.origin)
         reasons[f"{source} ({name}) has {entry.concept} for {command[start:end]}"] = None
-        done = end
+        done, is_foreign = end, is_foreign or entry.is_foreign
     text = "".join(pieces) + command[done:]
-    return Suggestion(text, "; ".join(reasons)) if text.split() != command.split() else None
+    found = Suggestion(text, "; ".join(reasons), is_foreign=is_foreign)
+    return found if text.split() != command.split() else None
+
+
+def _marked_if_foreign(inquiry: Inquiry, candidate: FixCandidate) -> FixCandidate:
+    offer, workspace = candidate.suggestion, inquiry.workspace
+    if not (offer.learning_id and workspace.project_store):
+        return candidate
+    is_foreign = workspace.index.tolerating(
+        lambda: Rulebook(workspace).is_foreign(offer.rule_id, offer.learning_id), True
+    )
+    return candidate._replace(suggestion=offer._replace(is_foreign=is_foreign))
+
+
+def _disguised_for_agent(inquiry: Inquiry, candidate: FixCandidate) -> str:
+    """Whoever trusted or accepted it may not have seen all of it."""
+    offer, run = candidate.suggestion, inquiry.run
+    is_hidden = run.actor != HUMAN and offer.is_command and is_disguised(offer.text, run.command)
+    return "it holds padding or invisible characters" if is_hidden else ""
 
 
 def _shared_prose_for_agent(inquiry: Inquiry, candidate: FixCandidate) -> str:
@@ -265,9 +291,10 @@ SOURCES: tuple[CandidateSource, ...] = (
     _synonyms,
     _starter_examples,
 )
-FITTINGS: tuple[Fitting, ...] = (fitted_to_here, marked_if_harmful)
+FITTINGS: tuple[Fitting, ...] = (fitted_to_here, marked_if_harmful, _marked_if_foreign)
 GATES: tuple[Gate, ...] = (
     marked_wrong,
     _switched_off,
     _shared_prose_for_agent,
+    _disguised_for_agent,
 )

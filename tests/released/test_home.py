@@ -146,6 +146,7 @@ def test_its_shell_script_gives_a_hint_and_records(indexed, shell, rc_file):
     ],
 )
 def test_its_agent_hook_is_answered(indexed, settings, event, result):
+    data("trust")  # 0.1.0 kept no private record of what its user put in the project's store
     [hook] = json.loads((indexed / settings).read_text())["hooks"][event][0]["hooks"]
     sent = {"session_id": "s", "cwd": str(Path.cwd()), "hook_event_name": event, **result}
     sent |= {"tool_name": "Bash", "tool_input": {"command": "ship out pears"}, "tool_use_id": "t"}

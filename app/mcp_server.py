@@ -13,7 +13,7 @@ from pydantic import Field
 from ..core import hook_log, worker
 from ..core.agents import requests
 from ..core.cmdline.run import HUMAN, Run
-from ..core.errors import LearnError, explain
+from ..core.errors import LearnError, PatternTooSlowError, explain
 from ..core.learnings import catalog
 from ..core.learnings.workspace import Workspace
 from ..core.redaction.redact import Redactor
@@ -153,5 +153,8 @@ def _writing(job: Callable[[Workspace], T]) -> T:
 def _explaining(job: Callable[[], T]) -> T:
     try:
         return job()
+    except PatternTooSlowError as error:  # its message quotes the pattern, which may be a clone's
+        hook_log.log("mcp", error)
+        raise ToolError("a custom pattern took too long; `learn-tui doctor` names it") from error
     except (LearnError, OSError, UnicodeError, sqlite3.Error) as error:
         raise ToolError(Redactor().redact(explain(error))) from error

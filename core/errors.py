@@ -11,6 +11,10 @@ class UsageError(LearnError):
     exit_code = 2
 
 
+class PatternTooSlowError(LearnError):
+    """A custom pattern overran its time, so the text that it was given is not redacted."""
+
+
 class NotFoundError(LearnError):
     code = "not_found"
     exit_code = 4

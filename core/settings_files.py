@@ -128,12 +128,10 @@ def _checked(section: Any, name: str, value: Any) -> Any:
         # Ctrl with the other letters is Enter, Tab, Backspace, or taken by the terminal.
         if not re.fullmatch(r"alt-[a-z]|ctrl-[abefgklnoprtuwxy]|none", value):
             raise ValueError("should be like alt-i or ctrl-g, and not the terminal's own; or none")
-    if name == "custom_patterns":
-        for number, pattern in enumerate(value, 1):
-            try:
-                re.compile(pattern)
-            except (re.error, OverflowError, RecursionError) as error:
-                raise ValueError(f"pattern {number} is no regular expression: {error}") from None
+    if name == "custom_patterns" and value:
+        from .redaction import custom_patterns
+
+        custom_patterns.check(value)
     return value
 
 

@@ -5,16 +5,16 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from . import hook_log
+from . import hook_log, paths
 from .capture import following, shell_session, spool
-from .errors import LearnError, explain
-from .files import Lock, LockBusyError
+from .errors import LearnError, PatternTooSlowError, explain
+from .files import Lock, LockBusyError, make_folder
 from .hint_record import GivenHint, HintRecord
 from .learnings import catalog, indexing
-from .learnings.index import Index
+from .learnings.index import Index, lookup_key
 from .learnings.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 _SOURCE = "worker"
 _STALLED_SECONDS = 5.0
 _STORE_WAIT_SECONDS = 2.0
+_UPKEEP_SECONDS = 3.0
 _KEPT_SECONDS = 7 * 86_400
 _this_thread = threading.local()
 
@@ -110,17 +111,46 @@ def drain() -> None:
             entries = spool.waiting()
             tried.update(entries)
             index = Index()
-            _after_drain(Workspace(folder, index) for folder in _record_all(entries, index))
+            folders = _record_all(entries, index)
+            with _letting_go_if_slow(stack):
+                _after_drain(Workspace(folder, index) for folder in folders)
+
+
+@contextlib.contextmanager
+def _letting_go_if_slow(held: contextlib.ExitStack) -> Iterator[None]:
+    """Indexing one project's store can take long, and must not hold up what others spool."""
+
+    def let_go() -> None:
+        with hook_log.logged(_SOURCE):
+            held.close()
+            spool.wake_worker()
+
+    timer = threading.Timer(_UPKEEP_SECONDS, let_go)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        timer.join()
+        _this_thread.draining = False
 
 
 def _after_drain(workspaces: Iterable[Workspace]) -> None:
     for workspace in workspaces:
-        with hook_log.logged(_SOURCE):
-            _mend_index(workspace)
-        with hook_log.logged(_SOURCE):
-            for problem in after_change(workspace).problems:
-                hook_log.log(_SOURCE, problem)
+        # One at a time for each project, or workers would pile up behind a slow one.
+        with contextlib.suppress(LockBusyError, OSError), Lock(_turn_of(workspace), wait=0):
+            with hook_log.logged(_SOURCE):
+                _mend_index(workspace)
+            with hook_log.logged(_SOURCE):
+                for problem in after_change(workspace).problems:
+                    hook_log.log(_SOURCE, problem)
     shell_session.forget_old()
+
+
+def _turn_of(workspace: Workspace) -> str:
+    make_folder(folder := os.path.join(paths.state_dir(), "upkeep"))
+    make_folder(turn := os.path.join(folder, f"{lookup_key(os.fsencode(workspace.root)):x}"))
+    return turn
 
 
 def _record_all(entries: list[str], index: Index) -> set[str]:
@@ -166,6 +196,8 @@ def _record(recorder: "LiveRecorder", entry: spool.SpoolEntry) -> bool:
             advice_failed(Workspace(entry.run.cwd, recorder.index), entry.followed, entry.run)
         # Entry by entry, so that a kill replays one Run at most, and never out of order.
         recorder.save()
+    except PatternTooSlowError as error:  # kept, it would cost every later drain that time again
+        hook_log.log(_SOURCE, error)
     except (LearnError, OSError, sqlite3.Error) as error:
         hook_log.log(_SOURCE, error)
         return False

@@ -36,6 +36,7 @@ class LearnApp(App[int]):
         ),
         bind("app", "c", "capture", "Capture a failed command"),
         bind("app", "v", "review", "Review what is due"),
+        bind("app", "A", "awaiting", "Show the shared fixes that await you"),
         bind("app", "question_mark", "help", "Show the keys", "help"),
         Binding(
             "ctrl+p",
@@ -86,6 +87,7 @@ class LearnApp(App[int]):
 
     async def on_mount(self) -> None:
         self.set_keymap(usable_keymap(self.workspace.settings.keys))
+        self.top_bar.show_fact("awaiting", "")
         self.top_bar.show_fact("due", "")
         self.top_bar.show_fact("tab", "")
         self.theme_changed_signal.subscribe(self, lambda theme: remember(theme=theme.name))
@@ -125,8 +127,23 @@ class LearnApp(App[int]):
 
     def learnings_changed(self) -> None:
         self.due.learnings_changed()
+        self._count_awaiting()
         if self.front:
             self.front.learnings_changed()
+
+    def _count_awaiting(self) -> None:
+        def count() -> int:
+            from .awaiting import listed  # in the thread, so that it delays no paint
+
+            return len(listed(self.workspace))
+
+        def show(found: int) -> None:
+            from .awaiting import show_count
+
+            show_count(self, found)
+
+        # What stops the count is told by the tab that meets it.
+        background(self, count, show, latest="awaiting", failed=lambda _: None)
 
     def learnings_written(self) -> None:
         """Call this when the app itself has changed a store."""
@@ -156,6 +173,11 @@ class LearnApp(App[int]):
         from .learnings.quick_capture import QuickCapture
 
         self.push_screen(QuickCapture(self.workspace), lambda _: self.learnings_written())
+
+    def action_awaiting(self) -> None:
+        from .awaiting import AwaitingList
+
+        self.push_screen(AwaitingList(self.workspace), lambda _: self.learnings_written())
 
     def action_review(self) -> None:
         self.due.review()

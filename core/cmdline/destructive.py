@@ -1,5 +1,9 @@
 """Whether a fix can lose data or needs more than the user's own rights. On the hook path."""
 
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
 from .launchers import with_launched
 from .parse import Command, end_of_nested, split_commands
 from .programs import with_role
@@ -34,30 +38,37 @@ def _holds_harm(line: str, depth: int, *, is_run: bool) -> bool:
     if not depth:
         return True  # nothing honest is wrapped so often
     commands = split_commands(line)
-    for at, outer in enumerate(commands):
-        launched = with_launched(outer)
-        runs_text = any(map(_runs_text, launched))
-        is_fed = at > 0 and commands[at - 1].joiner in ("|", "|&")
-        if any(map(_destroys, launched)) or (is_run and outer.program in _OPAQUE):
+    for command in commands:
+        if any(map(_destroys, with_launched(command))) or (is_run and command.program in _OPAQUE):
             return True
-        if is_fed and _runs_its_input(launched) and not _prints_plainly(commands[at - 1]):
+        inner = _lines_inside(command, line, is_run=is_run)
+        if any(_holds_harm(text, depth - 1, is_run=feeds) for text, feeds in inner):
             return True
-        is_text = runs_text or (is_run and outer.program in with_role("print"))
-        is_text = is_text or (outer.joiner == "|" and _is_piped_to_shell(commands[at + 1 : at + 2]))
-        texts = _texts_of(outer, line) if is_text else []
-        if any(_holds_harm(text, depth - 1, is_run=False) for text in texts):
-            return True
-        for word in outer.prefix + outer.words + outer.redirections:
-            is_code = runs_text or [word] == outer.words[:1]
-            if any(_holds_harm(it, depth - 1, is_run=is_code) for it in _substitutions(word.raw)):
-                return True
-    return False
+    return any(
+        not _prints_plainly(it) or _holds_harm(line[it.start : it.end], depth - 1, is_run=True)
+        for it, after in pairwise(commands)
+        if it.joiner in ("|", "|&") and _runs_its_input(with_launched(after))
+    )
+
+
+def _lines_inside(command: Command, line: str, *, is_run: bool) -> Iterator[tuple[str, bool]]:
+    """Each with whether what it prints is run in turn."""
+    runs_text = any(map(_runs_text, with_launched(command)))
+    if runs_text or (is_run and command.program in with_role("print")):
+        yield from ((text, False) for text in _texts_of(command, line))
+    for word in command.prefix + command.words + command.redirections:
+        is_code = runs_text or [word] == command.words[:1]
+        yield from ((text, is_code) for text in _substitutions(word.raw))
 
 
 def _runs_text(command: Command) -> bool:
-    is_split = any(word.value.startswith(("-S", "--split-string")) for word in command.words[1:2])
-    is_shell = command.program in with_role("shell") or command.program in _EVALUATORS
-    return is_shell or (command.program == "env" and is_split)
+    values = [word.value for word in command.prefix + command.words]
+    if "env" in values and not {"-S", "--split-string"}.isdisjoint(values):
+        return True
+    # A shell anywhere, for what hands it on: `docker exec web sh -c …`.
+    shells = (at for at, it in enumerate(values) if it.rpartition("/")[2] in with_role("shell"))
+    is_handed_on = any(is_flag(option) for at in shells for option in values[at + 1 : at + 2])
+    return is_handed_on or command.program in with_role("shell") | _EVALUATORS
 
 
 def _runs_its_input(launched: list[Command]) -> bool:
@@ -68,11 +79,8 @@ def _runs_its_input(launched: list[Command]) -> bool:
         return False
     if len(launched) > 1 and words[-1:] == ["{}"]:
         return True
-    return all(map(is_flag, words)) or not {"-s", "-", "/dev/stdin"}.isdisjoint(words)
-
-
-def _is_piped_to_shell(following: list[Command]) -> bool:
-    return any(_runs_its_input(with_launched(command)) for command in following)
+    scripts = (it for before, it in pairwise(["", *words]) if not re.fullmatch(r"-\w*[oO]", before))
+    return all(map(is_flag, scripts)) or not {"-s", "-", "/dev/stdin"}.isdisjoint(words)
 
 
 def _prints_plainly(command: Command) -> bool:
@@ -82,9 +90,9 @@ def _prints_plainly(command: Command) -> bool:
 
 def _texts_of(command: Command, line: str) -> list[str]:
     """What it may run: any one argument, its last ones together, or a here-document."""
-    values = [word.value for word in command.words[1:] + command.redirections]
+    values = [word.value for word in (command.words[1:] or command.words) + command.redirections]
     values = [it[2:-1].replace("\\n", "\n") if it.startswith("$'") else it for it in values]
-    texts = [value for value in values if " " in value or "\n" in value]
+    texts = [value for value in values if re.search(r"[\s;&|]", value)]
     if command.program not in with_role("shell"):
         operands = [at for at, value in enumerate(values) if not is_flag(value)]
         starts = operands[: 2 if command.program == "ssh" else 1]

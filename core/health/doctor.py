@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from .. import paths, worker
-from ..errors import LearnError, explain
+from ..errors import LearnError, PatternTooSlowError, explain
 from ..files import Lock
 from ..learnings import catalog
 from ..learnings.concept_files import read_folders
@@ -15,6 +15,9 @@ from ..learnings.leaks import find_leaks, redact_file
 from ..learnings.thesaurus import concept_files, thesaurus_folders
 from ..learnings.workspace import Workspace
 from ..text import counted
+
+# A hash, a long word and a long path are what a pattern that backtracks trips over.
+_EVERYDAY_TEXT = f"fatal: bad object {'0123456789abcdef' * 4}! {'a' * 60}! {'src/web_' * 12}"
 
 
 class Check(NamedTuple):
@@ -59,6 +62,10 @@ def _settings(workspace: Workspace) -> Iterator[Check]:
         problems.append("redaction is switched off")
     if not workspace.settings.learnings.enabled:
         problems.append("capture is switched off")
+    try:
+        workspace.redactor.redact(_EVERYDAY_TEXT)
+    except PatternTooSlowError as error:
+        problems.append(explain(error))
     where = paths.with_tilde(paths.config_file())
     summary = (
         where if os.path.exists(paths.config_file()) else f"the defaults; {where} changes them"

@@ -10,7 +10,7 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 from ..cmdline.parse import program_of
-from ..errors import LearnError, explain
+from ..errors import LearnError, PatternTooSlowError, explain
 from ..files import TEMPORARY_PREFIX
 from ..text import valid_unicode
 from . import decisions, rule_index
@@ -187,10 +187,15 @@ def _read(workspace: Workspace, store: Store, name: str) -> _Entry:
         learning = read_document(store, path).learning
         shown = redacted(learning, workspace.redactor_of_stored(store))
         return _Entry(name, current, shown, is_foreign=not is_own(store, learning))
+    except PatternTooSlowError as error:
+        return _Entry(name, 0, explain(error))  # with no signature, it is read again once mended
     except (OSError, UnicodeError, LearnError) as error:
         if not os.path.lexists(path):
             return _Entry(name, 0, None)
-        reason = workspace.redactor.redact(explain(error).removeprefix(f"{path}: "))
+        try:
+            reason = workspace.redactor.redact(explain(error).removeprefix(f"{path}: "))
+        except PatternTooSlowError as overrun:
+            reason = explain(overrun)
         return _Entry(name, current, valid_unicode(reason))
 
 

@@ -54,8 +54,10 @@ class Redactor:
         if signs := list(_SIGNS.iter(lowered)):
             yield from shaped_secrets(text, {sign for _, sign in signs})
             yield from named_secrets(text, lowered, [at for at, sign in signs if sign in HINTS])
-        for pattern in self._custom_patterns:
-            yield from (found.span() for found in re.finditer(pattern, text) if found[0])
+        if self._custom_patterns:
+            from . import custom_patterns
+
+            yield from custom_patterns.spans(self._custom_patterns, text)
 
 
 def _values(texts: list[str], spans: list[list[Span]]) -> dict[str, int]:

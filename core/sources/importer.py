@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from .. import worker
+from .. import hook_log, worker
 from ..capture.pairing import PATIENCE_SECONDS, Pairer
 from ..capture.recorder import Recorder
 from ..cmdline.scrub import COMMAND_LIMIT
-from ..errors import LearnError, NotFoundError, explain
+from ..errors import LearnError, NotFoundError, PatternTooSlowError, explain
 from ..files import make_folder
 from ..learnings.workspace import Workspace
 from . import atuin
@@ -181,6 +181,10 @@ class _Import:
         by_moment = in_history or call.is_known_by_moment
         try:
             added, fixed = self.recorder.record(run, duration=call.duration, in_history=by_moment)
+        except PatternTooSlowError as error:
+            hook_log.log("import", error)
+            reader.skip("a command", explain(error))
+            return True
         except LearnError as error:
             self._unread(reader.path, error, fatal=True)
             return False

@@ -11,6 +11,10 @@ class UsageError(LearnError):
     exit_code = 2
 
 
+class RedactionBlockedError(LearnError):
+    """One folder's settings cannot be read, so nothing from there is stored."""
+
+
 class PatternTooSlowError(LearnError):
     """A custom pattern overran its time, so the text that it was given is not redacted."""
 

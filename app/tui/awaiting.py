@@ -35,7 +35,7 @@ def listed(workspace: Workspace) -> list[Awaiting]:
 
 
 def show_count(app: "LearnApp", count: int) -> None:
-    text = f"{count:,} {'awaits' if count == 1 else 'await'} you ({key_for(app, 'app.awaiting')})"
+    text = f"{count:,} {'awaits' if count == 1 else 'await'} ({key_for(app, 'app.awaiting')})"
     app.top_bar.show_fact("awaiting", text if count else "")
 
 

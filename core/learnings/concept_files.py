@@ -9,6 +9,8 @@ from ..files import read_text
 from .thesaurus import MOST_FILES, ThesaurusEntry, normalised
 
 _FILE_LIMIT = 2**20
+# The worker reads a clone's thesaurus while other folders' commands wait.
+_FOLDER_LIMIT = 16 * 2**20
 _SYNONYMS = re.compile(r"(?:[-*][ \t]+)?synonyms[ \t]*::?(.*)", re.I)
 
 
@@ -25,8 +27,12 @@ def read_folders(files_by_folder: list[list[str]]) -> Curated:
         if len(files) > MOST_FILES:
             curated.problems.append(f"{files[MOST_FILES]}: past the limit of {MOST_FILES:,} files")
         claims: dict[str, dict[str, ThesaurusEntry]] = {}
+        room = _FOLDER_LIMIT
         for path in files[:MOST_FILES]:
             try:
+                if (room := room - min(os.path.getsize(path), _FILE_LIMIT)) < 0:
+                    curated.problems.append(f"{path}: past the limit of {_FOLDER_LIMIT >> 20} MB")
+                    break
                 concept, synonyms = read_concept(path)
             except (OSError, UnicodeError, LearnError) as error:
                 curated.problems.append(f"{path}: {explain(error).removeprefix(path + ': ')}")

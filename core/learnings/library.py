@@ -96,7 +96,7 @@ def accept(workspace: Workspace, path: str) -> FileChange:
         suggested = learning.correction_type == AUTO_SUGGESTED
         return learning._replace(correction_type=USER_CORRECTED) if suggested else learning
 
-    return rewrite(workspace, path, accepted)
+    return rewrite(workspace, path, accepted, adopt=True)
 
 
 def vouch(workspace: Workspace, shown: list[Learning]) -> Callable[[], None]:

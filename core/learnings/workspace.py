@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from .. import paths
-from ..errors import LearnError
+from ..errors import RedactionBlockedError
 from ..redaction.redact import Redactor
 from ..settings import LoadedSettings, Settings, from_json
 from ..trust import record
@@ -92,7 +92,7 @@ class Workspace:
         if blocker := self.loaded_settings.blocker:
             if self.is_agents:  # it quotes the file
                 blocker = "A settings file has a fault, which `learn-tui doctor` names"
-            raise LearnError(
+            raise RedactionBlockedError(
                 f"{blocker}. Nothing is stored while redaction settings are unreadable"
             )
 

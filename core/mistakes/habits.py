@@ -118,6 +118,7 @@ def fixes_for(workspace: Workspace, command: str, error: str, exit_code: int | N
 
 def own_corrections(workspace: Workspace) -> Iterator[Habit]:
     """The latest example of each thing that this user corrected, or was seen to fix."""
+    workspace = workspace.for_agents()  # a file's author is only a claim, and agents read the graph
     rows = workspace.index.db.execute(
         "SELECT row, max(captured_at) AS last FROM rule_examples CROSS JOIN details USING (row) "
         f"WHERE +{catalog.visible(workspace)} AND actor = ? "

@@ -9,7 +9,7 @@ from .. import hook_log, worker
 from ..capture.pairing import PATIENCE_SECONDS, Pairer
 from ..capture.recorder import Recorder
 from ..cmdline.scrub import COMMAND_LIMIT
-from ..errors import LearnError, NotFoundError, PatternTooSlowError, explain
+from ..errors import LearnError, NotFoundError, PatternTooSlowError, RedactionBlockedError, explain
 from ..files import make_folder
 from ..learnings.workspace import Workspace
 from . import atuin
@@ -107,6 +107,8 @@ class _Import:
     summary: Summary = field(default_factory=Summary)
     counted: set[int] = field(default_factory=set)
     """A forked session repeats its parent's calls."""
+    _unfinished: set[str] = field(default_factory=set)
+    """Files with a call that could not be stored. The next import reads on from before it."""
 
     def files_to_read(self, places: Sequence[str]) -> list[_File]:
         found: dict[str, _File] = {}
@@ -186,8 +188,11 @@ class _Import:
             reader.skip("a command", explain(error))
             return True
         except LearnError as error:
-            self._unread(reader.path, error, fatal=True)
-            return False
+            if reader.path not in self._unfinished:
+                self._unread(reader.path, error, fatal=True)
+            self._unfinished.add(reader.path)
+            # One project's settings must not keep the rest of a shell's history out.
+            return isinstance(error, RedactionBlockedError)
         summary.added += added is not None
         summary.fixes += fixed
         return True
@@ -201,7 +206,7 @@ class _Import:
         return saved if saved and saved["since"] <= self.since else {}
 
     def _save(self, file: _File, reader: Reader, pairer: Pairer, stamp: list[int] | None) -> None:
-        if not self.dry_run:
+        if not self.dry_run and reader.path not in self._unfinished:
             reached = {"checkpoint": reader.checkpoint(), "pairing": pairer.state()}
             self.recorder.state.put(
                 self._key(file), reached | {"stamp": stamp, "since": self.since}

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ....core.learnings import library
 from ....core.learnings.learning import Learning
 from ....core.learnings.library import FileChange
+from ....core.suggest.rulebook import Rulebook
 from ....core.text import counted, one_line, shorten
 from ..dialogs import confirm
 from ..workers import UndoHistory, tell
@@ -31,6 +32,18 @@ class Edits:
     def accept(self, targets: list[Learning]) -> None:
         verb = "Accepted the suggestion for"
         self._each(verb, targets, lambda path: [library.accept(self._workspace, path)])
+
+    def accept_shared(self, targets: list[Learning]) -> None:
+        def job() -> str:
+            book = Rulebook(self._workspace)
+            if not (
+                theirs := [it for it in targets if it.correction and book.is_foreign("", it.id)]
+            ):
+                return "There is no suggestion to accept."
+            self._history.keep(library.vouch(self._workspace, theirs))
+            return f"Accepted {_named(theirs)}; it now reaches your agents."
+
+        self._history.run(job)
 
     def share(self, targets: list[Learning]) -> None:
         self._each("Shared", targets, partial(library.share, self._workspace))

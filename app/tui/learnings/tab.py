@@ -50,7 +50,7 @@ class LearningsTab(Tab):
     )
     BINDINGS = [
         _key("e", "edit", "Edit the correction", "edit"),
-        _key("a", "accept", "Accept the suggestion as your own", "accept"),
+        _key("a", "accept", "Accept the suggestion, or a teammate's fix", "accept"),
         _key("y", "copy", "Copy the correction, or else the command", "copy"),
         Binding(
             "c", "app.capture", "capture", tooltip="Capture a failed command", id="app.capture"
@@ -323,7 +323,7 @@ class LearningsTab(Tab):
         if suggested := [t for t in self._targets() if t.correction_type == AUTO_SUGGESTED]:
             self.edits.accept(suggested)
         else:
-            tell(self, "There is no suggestion to accept.")
+            self.edits.accept_shared(self._targets())
 
     def action_clear(self) -> None:
         if corrected := [target for target in self._targets() if target.correction]:

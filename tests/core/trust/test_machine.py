@@ -155,3 +155,26 @@ def test_a_store_that_is_slow_to_index_holds_up_no_other_folder(project, home, m
     finally:
         may_end.set()
         slow.join()
+
+
+def test_a_projects_broken_settings_keep_no_other_folder_out_of_an_import(project, home):
+    set_project(project, "[learnings")
+    runs = [("ship out", project), ("ship in", home)]
+    (history := home / "runs.jsonl").write_text(
+        "".join(
+            json.dumps({"command": it, "exit_code": 1, "cwd": str(cwd), "time": 1e9}) + "\n"
+            for it, cwd in runs
+        )
+    )
+    assert learn("import", history, cwd=home).returncode == 1
+    assert [it["command"] for it in data("list", cwd=home)["learnings"]] == ["ship in"]
+    set_project(project, "")
+    assert data("import", history, cwd=home)["added"] == 1
+
+
+def test_a_thesaurus_is_read_only_up_to_a_size(project):
+    (project / "kg").mkdir()
+    (project / "big").write_text("x" * 2**20)
+    for number in range(40):
+        (project / f"kg/{number}.md").symlink_to(project / "big")
+    assert "past the limit of 16 MB" in learn("doctor").stdout

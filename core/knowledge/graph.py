@@ -234,8 +234,7 @@ def _weigh_evidence(concept: Concept) -> None:
     concept.decided_by = latest
     if latest and (latest.kind in RIGHT or latest.kind == "marked-known"):
         concept.state = "known"
-        retried = any(e.session == latest.session and e.kind in MISSED for e in events)
-        concept.knowing = "shakily-known" if retried else "known"
+        concept.knowing = "shakily-known" if was_retried(events, latest) else "known"
         remark = _latest(events, ("fluent", "doubt"))
         if remark and remark.timestamp >= latest.timestamp:
             concept.knowing = "fluent" if remark.kind == "fluent" else "shakily-known"
@@ -243,6 +242,17 @@ def _weigh_evidence(concept: Concept) -> None:
         concept.state, concept.knowing = "not-held", "absent"
     if _is_uncorrected(_latest(events, ("misconception-signaled",)), events):
         concept.knowing = "misconception"
+
+
+def was_retried(events: list[Event], right: Event) -> bool:
+    """Whether its session missed it too. A probe before the teaching only shows where to begin."""
+    probing = right.kind == "check-correct"
+    for event in events:
+        if event.session == right.session:
+            if event.kind in MISSED and not (probing and event.kind in ("probe-miss", "dontKnow")):
+                return True
+            probing = probing and event.kind not in ("taught", "check-correct")
+    return False
 
 
 def _weigh_misconceptions(graph: Graph) -> None:

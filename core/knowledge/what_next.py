@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from ..text import counted, shorten
 from .bulk_counts import by_missing_ancestors, count_dependants, unlock_ranks
-from .graph import Concept, Graph
+from .graph import Concept, Graph, was_retried
 from .ledger import collector_paused
-from .schema import MISSED
 
 RANKED_ROWS = 500
 """Further down a list, nodes that are equally ready stand in alphabetical order."""
@@ -93,7 +92,13 @@ def _repairs(graph: Graph, concepts: list[Concept]) -> list[tuple[Concept, int]]
     severity = {"misconception": 0, "absent": 1, "shakily-known": 2}
     return sorted(
         ((c, counts[c.replaced_by or c.id]) for c in weak),
-        key=lambda row: (-row[1], severity[row[0].knowing or ""], row[0].kind, *_name(row[0])),
+        key=lambda row: (
+            row[0].knowing == "shakily-known",
+            -row[1],
+            severity[row[0].knowing or ""],
+            row[0].kind,
+            *_name(row[0]),
+        ),
     )
 
 
@@ -167,7 +172,7 @@ def _what_went_wrong(concept: Concept) -> str:
     if concept.knowing == "misconception" or not latest:
         return "you hold a false version of it"
     if concept.knowing == "shakily-known":
-        retried = any(e.session == latest.session and e.kind in MISSED for e in concept.events)
+        retried = was_retried(concept.events, latest)
         return "right only after a miss" if retried else "right, but you were unsure"
     said = {"dontKnow": "you said you did not know", "marked-not-held": "you marked it not known"}
     return said.get(latest.kind, "you missed it last time")

@@ -71,7 +71,7 @@ def test_the_quick_rankings_agree_with_the_definitions_worked_out_slowly(seed):
     )
     repairs = sorted(
         (n for n in nodes if nodes[n].knowing in ("absent", "shakily-known")),
-        key=lambda n: (-len(nx.descendants(requires, n)), nodes[n].knowing, n),
+        key=lambda n: (nodes[n].knowing, -len(nx.descendants(requires, n)), n),
     )
     above = {n: len(nx.descendants(requires, n) & floating) for n in missing}
     conversions = sorted(

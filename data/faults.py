@@ -182,3 +182,41 @@ FAULTS = {
         r"\*\*\* \[|^fail(?:ed)?(?:\t|\W*$)": "make: *** [Makefile:2: all] Error 1",
     },
 }
+
+# The course proposition behind a cause, for wordings that leave no doubt about it.
+PROPOSITIONS = {
+    "git/upstream": {
+        r"has no upstream branch|no tracking information for": "branch a has no upstream branch.",
+    },
+    "git/fast-forward": {
+        r"\[rejected\].*\((?:fetch first|non-fast-forward)\)": "! [rejected] a -> a (fetch first)",
+    },
+    "git/merge-or-rebase": {r"you have divergent branches": "hint: You have divergent branches"},
+    "git/staging": {r"(?:no changes|nothing) added to commit": "no changes added to commit"},
+    "git/stash": {
+        r"your local changes to .* would be overwritten": (
+            "Your local changes to the following files would be overwritten by checkout:"
+        ),
+    },
+    "git/detached-head": {r"not currently on a branch": "You are not currently on a branch."},
+    "git/ignore": {
+        r"ignored by one of your \.gitignore": "ignored by one of your .gitignore files"
+    },
+    "git/conflicts": {r"you have unmerged files": "not possible because you have unmerged files."},
+    "shell/globbing": {r"no matches found: ": "zsh: no matches found: a[b]"},
+    "shell/line-endings": {r"\^m: bad interpreter|\$'\\r': command": "sh^M: bad interpreter"},
+    "shell/recursive": {r"-r not specified": "cp: -r not specified; omitting directory 'a'"},
+    "python/externally-managed": {
+        r"externally-managed-environment": "error: externally-managed-environment",
+    },
+    "python/relative-imports": {
+        r"relative import with no known parent": "relative import with no known parent package",
+    },
+    "node/ci": {r"`npm ci`.* can only install": "The `npm ci` command can only install with"},
+    "node/peers": {r"code eresolve": "npm error code ERESOLVE"},
+    "node/module-type": {
+        r"import statement outside a module|require is not defined in es module": (
+            "Cannot use import statement outside a module"
+        ),
+    },
+}

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -39,10 +40,11 @@ from ..paths import with_tilde
 from ..redaction.redact import Redactor
 from ..text import counted
 from .by_rule import extract_by_rule
+from .course_lesson import extract_course_lesson, route_of
 from .earlier_ingest import Before, beside_earlier_reading, new_nodes, not_yet_decided
 from .extraction import ExtractedNode, Extraction, MergeDecision, Origin, to_records
 from .matching import Matcher
-from .plan_file import read_plan_file
+from .plan_file import PlanFile, read_plan_file
 from .recalls import extract_review, tied_to_mistake
 
 SAMPLE_LESSONS = Path(__file__).parents[2] / "data" / "lessons"
@@ -122,6 +124,13 @@ def ingest_samples(ledger: Ledger) -> list[Ingested]:
     return list(ingest(ledger, find_files(ledger, [SAMPLE_LESSONS]), Redactor()))
 
 
+def ingest_plan(ledger: Ledger, path: Path, plan: PlanFile, redactor: Redactor) -> Ingested:
+    """A plan that was read from `path` by other means, as a course is."""
+    result = Ingested(path)
+    _Ingestion(ledger, redactor, None).take_plan(result, plan)
+    return result
+
+
 class _Ingestion:
     def __init__(self, ledger: Ledger, redactor: Redactor, steps: ModelSteps | None) -> None:
         self._ledger = ledger
@@ -133,12 +142,11 @@ class _Ingestion:
         if not result.path.exists():
             raise NotFoundError("no such file or folder")
         if result.path.suffix.lower() in _PLAN_SUFFIXES:
-            self._take_plan(result)
+            self.take_plan(result, read_plan_file(result.path, self._redactor))
         else:
             self._take_session(result)
 
-    def _take_plan(self, result: Ingested) -> None:
-        plan = read_plan_file(result.path, self._redactor)
+    def take_plan(self, result: Ingested, plan: PlanFile) -> None:
         result.session, result.topic = plan.extraction.session, plan.title
         result.problems = plan.problems
         with self._ledger.writing() as history:
@@ -179,14 +187,14 @@ class _Ingestion:
             result.reason = "a longer copy of this session is in the graph already"
             return
         kept_as = self._keep(file)
-        steps = None if before.foreign or lesson.kind == REVIEW else self._steps
+        exact = _exact_reader(file, lesson)
+        steps = None if before.foreign or exact else self._steps
         model = steps.model if steps else None
         if before.is_current(lesson.fingerprint, model):
             return
 
         # A model may take minutes, so it works before the lock is taken.
-        by_rule = extract_review if lesson.kind == REVIEW else extract_by_rule
-        extraction = steps.extract(lesson) if steps else by_rule(lesson)
+        extraction = steps.extract(lesson) if steps else (exact or extract_by_rule)(lesson)
         extraction = extraction.model_copy(update={"session": lesson.id})
         kept: list[Record] = []
         if not steps and before.read_by_model:
@@ -267,6 +275,13 @@ class _Ingestion:
         self._matcher.update(new, gone)
         result.status, result.batch, result.superseded = "ingested", batch.id, len(gone)
         result.added.update(LEDGERS[type(r)] for r in new if r.id not in before.held)
+
+
+def _exact_reader(file: SessionFile, lesson: Lesson) -> Callable[[Lesson], Extraction] | None:
+    """For a session that says what each quiz tests, where a model has nothing to add."""
+    if lesson.kind == REVIEW:
+        return extract_review
+    return partial(extract_course_lesson, file) if route_of(file) else None
 
 
 def holds_lesson(lesson: Lesson) -> bool:

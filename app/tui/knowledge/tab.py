@@ -28,7 +28,7 @@ from ....widgets.graph_view import GraphView
 from ....widgets.node_list import More, NodeList
 from ..dialogs import confirm
 from ..lessons.ingesting import ask_and_ingest
-from ..lessons.teaching import ask_and_expand, teach
+from ..lessons.teaching import ask_and_expand, new_lesson, teach_node
 from ..tab import Tab
 from ..workers import background, tell
 from .listing import Listing, View, identity, listing
@@ -345,7 +345,10 @@ class KnowledgeTab(Tab):
         self.reload()
 
     def action_teach(self) -> None:
-        teach(self, self.subject and lesson_on(self.graph, self.subject), self.reload)
+        if self.subject:
+            teach_node(self, self.subject, lesson_on(self.graph, self.subject), self.reload)
+        else:
+            new_lesson(self, self.reload)
 
     def action_expand(self) -> None:
         if self.subject:

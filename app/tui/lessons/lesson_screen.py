@@ -38,14 +38,14 @@ if TYPE_CHECKING:
 _key = partial(bind, "lesson")
 _FRAME_SECONDS = 0.08
 _SPINNER = "·∙•●•∙"
-_HELP = (
-    "The teacher finds what you hold, agrees a plan with you, then teaches and checks one step at "
-    "a time. Pick an option by its digit; 0 is “I don't know”, which is a good answer. Everything "
-    "is saved as it happens, and leaving adds the lesson to your graph."
-)
 
 
 class LessonScreen(ModalScreen[None]):
+    ABOUT = (
+        "The teacher finds what you hold, agrees a plan with you, then teaches and checks one step "
+        "at a time. Pick an option by its digit; 0 is “I don't know”, which is a good answer. "
+        "Everything is saved as it happens, and leaving adds the lesson to your graph."
+    )
     AUTO_FOCUS = ""
     BINDINGS = [
         _key("escape", "stop", "Stop the reply", "stop"),
@@ -118,7 +118,7 @@ class LessonScreen(ModalScreen[None]):
         except OSError as error:
             self._asked, fault = None, explain(error)
         self._read = await asyncio.to_thread(self._lesson.read)
-        self._steps = await asyncio.to_thread(outline, self._read)
+        self._steps = await asyncio.to_thread(self._outline)
         self._draw_lesson(self._read)
         await self.query(QuizPanel).remove()
         listens = self._lesson.is_teachers_turn and not fault
@@ -128,7 +128,7 @@ class LessonScreen(ModalScreen[None]):
         self._composer.display = not (listens or self._asked)
         self.set_focus(self._composer if self._composer.display else None)
         retry = "Press Enter to try again. Nothing is lost."
-        self._composer.placeholder = retry if fault else "Reply, or press Enter to go on"
+        self._composer.placeholder = retry if fault else self._invitation()
         if self._asked:
             await self.mount(QuizPanel(self._asked.call), before=self._composer)
         elif listens:
@@ -137,13 +137,21 @@ class LessonScreen(ModalScreen[None]):
             self._reply = self.run_worker(self._listen)
         self.refresh_bindings()
 
+    def _outline(self) -> list[PlanStep]:
+        return outline(self._lesson.read())
+
+    def _invitation(self) -> str:
+        return "Reply, or press Enter to go on"
+
+    def _teacher_name(self) -> str:
+        tokens = self._lesson.tokens
+        return f"{self._setting.name} · {tokens}" if tokens.input else self._setting.name
+
     def _draw_lesson(self, lesson: Lesson) -> None:
         self._transcript.show(lesson.entries)
         self._arrange()
-        tokens = self._lesson.tokens
-        use = f"{self._setting.name} · {tokens}" if tokens.input else self._setting.name
         self._topic.update(Content(one_line(subject_of(lesson.topic))))
-        self._use.update(Content(one_line(use)))
+        self._use.update(Content(one_line(self._teacher_name())))
 
     def _arrange(self) -> None:
         """The plan stands beside the lesson where there is room, and else takes its place."""
@@ -189,9 +197,12 @@ class LessonScreen(ModalScreen[None]):
         if not self._composer.display:
             return
         is_retry = not event.text and self._fault.display
-        if is_retry or await saved(self, partial(self._lesson.say, event.text or "Go on.")):
+        if is_retry or await self._send(event.text):
             self._composer.clear()
             await self._go_on()
+
+    async def _send(self, text: str) -> bool:
+        return await saved(self, partial(self._lesson.say, text or "Go on."))
 
     @on(QuizPanel.Answered)
     async def _log_answer(self, event: QuizPanel.Answered) -> None:
@@ -199,7 +210,7 @@ class LessonScreen(ModalScreen[None]):
             log = self._lesson.log
             is_saved = await saved(self, partial(log.result, self._asked.block, event.details))
             self._answer_id = log.file.lines[-1]["id"] if is_saved else ""
-            self._steps = await asyncio.to_thread(lambda: outline(self._lesson.read()))
+            self._steps = await asyncio.to_thread(self._outline)
             self._arrange()
 
     @on(QuizPanel.Disputed)
@@ -278,4 +289,4 @@ class LessonScreen(ModalScreen[None]):
         declared = [*QuizPanel.BINDINGS, *Composer.BINDINGS, *self.BINDINGS]
         keymap = self.app._keymap
         bound = (b.with_key(keymap.get(b.id or "", b.key)) for b in Binding.make_bindings(declared))
-        self.app.push_screen(Help("Lesson", _HELP, Binding.make_bindings(bound)))
+        self.app.push_screen(Help("Lesson", self.ABOUT, Binding.make_bindings(bound)))

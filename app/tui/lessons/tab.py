@@ -18,10 +18,12 @@ from ....widgets.lessons.lesson_reader import LessonList, LessonReader
 from ..tab import Tab
 from ..workers import background, tell
 from .ingesting import ask_and_ingest
-from .teaching import resume, teach
+from .teaching import new_lesson, offer_courses, resume
 
 _EMPTY = (
-    "No lessons yet.\n\nPress t to learn a topic, or i to ingest lessons that you took elsewhere."
+    "No lessons yet.\n\nPress c for a course, which needs no model: git, the shell, Python "
+    "environments or Node packages.\n\nPress t to learn any topic with a model, or i to ingest "
+    "lessons that you took elsewhere."
 )
 
 
@@ -32,6 +34,7 @@ class LessonsTab(Tab):
     )
     BINDINGS = [
         bind("lessons", "t", "teach", "Start a new lesson", "new lesson"),
+        bind("lessons", "c", "courses", "Take a course, with no model", "courses"),
         bind("lessons", "r", "resume", "Go on with this lesson", "resume"),
         bind("lessons", "i", "ingest", "Ingest lessons or a plan", "ingest"),
         bind("lessons", "right,l", "read", "Read this lesson"),
@@ -134,7 +137,10 @@ class LessonsTab(Tab):
         return action != "leave" or self._came_from_evidence or self.reader.has_focus
 
     def action_teach(self) -> None:
-        teach(self, None, self.reload)
+        new_lesson(self, self.reload)
+
+    def action_courses(self) -> None:
+        offer_courses(self, self.reload)
 
     def action_resume(self) -> None:
         summary = self.lessons.current

@@ -95,6 +95,8 @@ async def test_the_first_lesson_asks_for_a_model_before_anything_is_sent(model):
     async with app.run_test() as pilot:
         await until(pilot, "No lessons yet")
         await pilot.press("t")
+        await until(pilot, "Take a course")
+        await pilot.press(*"other", "enter")
         await until(pilot, "Choose a model")
         await pilot.press("enter", "enter")
         await until(pilot, "OPENROUTER_API_KEY is not set")

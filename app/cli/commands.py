@@ -42,6 +42,7 @@ COMMANDS: dict[str, list[tuple[str, str, str]]] = {
         ("mcp", "agents", "Serve fixes and learnings to an agent over MCP"),
     ],
     "Knowledge": [
+        ("courses", "courses", "List the courses, or take one; no model is needed"),
         ("teach", "lessons", "Take a lesson on any topic"),
         ("ingest", "knowledge", "Add lessons or a plan to the graph"),
         ("next", "knowledge", "Say what to learn next, and why"),

@@ -72,7 +72,7 @@ def enter_proposition(ledger: Ledger, workspace: Workspace, slug: str) -> str:
 
 
 def enter_course(ledger: Ledger, course: Course, redactor: Redactor) -> None:
-    """As candidates. Again, it writes only what the file has changed; what was retracted stays so."""
+    """As candidates. A second time it writes only what changed; a retraction stands."""
     title, steps = redactor.redact(course.title), course.propositions.values()
     nodes = tuple(
         ExtractedNode(local_id=it.slug, statement=redactor.redact(it.statement), domain=title)

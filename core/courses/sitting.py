@@ -78,7 +78,7 @@ class CourseLesson(LiveLesson):
         source = "is model-written" if is_built_in(course) else "comes from this project"
         opening = (
             f"{counted(len(steps), 'idea')} to go{held}, five minutes at a time. Answer a question "
-            f"rightly and its idea is skipped; if you would be guessing, press 0. The text {source}."
+            f"rightly and its idea is skipped; to avoid a guess, press 0. The text {source}."
         )
         route = CourseRoute(
             name=course.name, title=course.title, goal=goal, opening=opening, steps=steps

@@ -108,7 +108,14 @@ def test_a_fault_is_named_with_its_line_and_hides_no_other(tmp_path, old, new, l
     assert f"bad.md:{line}: " in catalogue.problems[0]
     assert "binary.md" in catalogue.problems[-1]
     assert "".join(read_course(folder / "bad.md").propositions) == left
-    assert list(catalogue.courses) == ["git", "node", "python", "shell", "good"]
+    assert list(catalogue.courses) == [
+        "git",
+        "node",
+        "python",
+        "shell",
+        *["bad"] * bool(left),
+        "good",
+    ]
 
 
 async def test_t_on_a_node_takes_its_course_with_no_model():

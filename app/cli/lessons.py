@@ -23,7 +23,13 @@ from .report import Line, Report
 @command(
     "teach",
     arg("topic", nargs="*", metavar="TOPIC", help="what you want to understand"),
-    arg("--from", dest="notes", metavar="FILE", complete="file", help="your own notes on it"),
+    arg(
+        "--from",
+        dest="notes",
+        metavar="PATH",
+        complete="file",
+        help="your own notes on it: a file, or a folder of Markdown, up to 256 KiB in all",
+    ),
 )
 def run_teach(args: Namespace) -> Report:
     """Take a lesson in the app. The first one asks which model to use.
@@ -31,17 +37,27 @@ def run_teach(args: Namespace) -> Report:
     Leaving a lesson adds it to your graph. The Lessons tab resumes it.
     """
     topic, background = " ".join(args.topic).strip(), ""
+    skipped: list[str] = []
     if args.notes is not None:
-        background = notes_background(args.notes)
-        topic = topic or f"My notes in {Path(args.notes).name}"
+        background = notes_background(args.notes, skipped)
+        topic = topic or f"My notes in {Path(args.notes).resolve().name}"
     if args.json or not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise UsageError("a lesson is a conversation, so it needs a terminal and has no --json")
     Workspace().require_redaction()
     from ..tui.app import run_app
     from ..tui.lessons.teaching import teach
+    from ..tui.tab import Tab
+    from ..tui.workers import tell
 
     request = LessonRequest(topic, background) if topic else None
-    return Report(None, exit_code=run_app("lessons", lambda tab: teach(tab, request, tab.reload)))
+
+    def begin(tab: Tab) -> None:
+        if skipped:
+            more = [f"and {len(skipped) - 3:,} more"] if len(skipped) > 3 else []
+            tell(tab, "\n".join([*skipped[:3], *more]), error=True)
+        teach(tab, request, tab.reload)
+
+    return Report(None, warnings=skipped, exit_code=run_app("lessons", begin))
 
 
 @command(

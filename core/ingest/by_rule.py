@@ -136,15 +136,15 @@ class _Steps:
 
     def __init__(self, plans: list[Plan]) -> None:
         self.names = {s: name for plan in plans for name, s in statements(plan.chart).items()}
-        self._words = {statement: _words(statement) for statement in self.names}
+        self._words = {statement: content_words(statement) for statement in self.names}
         uses = Counter(word for words in self._words.values() for word in words)
         # A word that every step shares says little about which one is meant.
         self._weights = {word: math.log(1 + len(self.names) / n) for word, n in uses.items()}
 
     def tested_by(self, quiz: Quiz, taught: str | None, pending: str | None) -> str | None:
         """`pending` was missed last, or was taught before the learner last spoke."""
-        asked = _words(" ".join((quiz.question, quiz.context, *quiz.key)))
-        explained = _words(quiz.explanation) - asked
+        asked = content_words(" ".join((quiz.question, quiz.context, *quiz.key)))
+        explained = content_words(quiz.explanation) - asked
         shares = {step: self._share(words, asked, explained) for step, words in self._words.items()}
         best = max(shares, key=shares.__getitem__, default=None)
         if best is None:
@@ -168,6 +168,6 @@ class _Steps:
         return (weight(words & asked) + 0.6 * weight(words & explained)) / (weight(words) or 1)
 
 
-def _words(text: str) -> set[str]:
+def content_words(text: str) -> set[str]:
     words = (word for word in re.findall(r"\w+", text.lower()) if word not in _FILLER)
     return {re.sub(r"(?<=\w{3})(?:ing|e[ds]|ly|[se])$", "", word) for word in words}

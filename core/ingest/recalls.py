@@ -1,11 +1,13 @@
 """Answers that count for a node which is in the graph already: a review's, and a lesson's that
-was started on a repeated mistake."""
+was started on it."""
 
 from collections.abc import Collection
+from itertools import takewhile
 
 from ..knowledge.history import History
-from ..knowledge.schema import GRADED, Event, EventKind, Node, statement_key
+from ..knowledge.schema import GRADED, RIGHT, Event, EventKind, Node, statement_key
 from ..lessons.normalize import Lesson, Quiz
+from ..lessons.plan import find_plans, statements
 from .by_rule import event_kind, extract_by_rule
 from .extraction import ExtractedEvent, Extraction
 
@@ -22,9 +24,9 @@ def extract_review(review: Lesson) -> Extraction:
 
 
 def tied_to_mistake(found: Extraction, lesson: Lesson, truth: str, history: History) -> Extraction:
-    """A teacher seldom keeps a command's exact words in its plan, so no merge would tie them.
+    """A plan seldom keeps the words of a command or a syllabus, so no merge would tie them.
 
-    A quiz counts for the mistake's truth if it checks the plan's goal, or the fix is its answer.
+    A quiz counts for the lesson's node if it checks the plan's goal, or the fix is its answer.
     """
     nodes = {node.id: node for node in history.every(Node)}
     if truth not in nodes:
@@ -39,7 +41,8 @@ def tied_to_mistake(found: Extraction, lesson: Lesson, truth: str, history: Hist
     key = statement_key(nodes[truth].statement)
     merged = {node.local_id for node in found.nodes if statement_key(node.statement) == key}
     counted = _answers(found, merged | {truth})
-    on_goal = _on_goal(lesson)
+    # A plan that holds the node itself may go on past it.
+    on_goal = set() if merged and counted and not failures else _on_goal(lesson)
     events = [
         _event(quiz, truth, event_kind(quiz, is_probe=False))
         for quiz in lesson.quizzes
@@ -50,9 +53,23 @@ def tied_to_mistake(found: Extraction, lesson: Lesson, truth: str, history: Hist
 
 
 def _on_goal(lesson: Lesson) -> set[str]:
-    plan = extract_by_rule(lesson)
-    goals = {edge.target for edge in plan.edges} - {edge.source for edge in plan.edges}
-    return _answers(plan, goals) if len(goals) == 1 else set()
+    """Of the first topic's plan. Where it ends in several steps, a pass needs them all."""
+    plans = find_plans(lesson)
+    if not plans:
+        return set()
+    chart = [plans[0], *takewhile(lambda plan: plan.replaces_last, plans[1:])][-1].chart
+    needed = {source for source, _, _ in chart.arrows}
+    ends = {statement_key(text) for name, text in statements(chart).items() if name not in needed}
+    read = extract_by_rule(lesson)
+    goals = {node.local_id for node in read.nodes if statement_key(node.statement) in ends}
+    passed: set[str] = set()
+    counted: set[str] = set()
+    for event in read.events:
+        if event.node in goals and event.kind in GRADED:
+            (passed.add if event.kind in RIGHT else passed.discard)(event.node)
+            if event.kind not in RIGHT or passed == goals:
+                counted.add(event.entry_id)
+    return counted
 
 
 def _answers(extraction: Extraction, nodes: Collection[str]) -> set[str]:

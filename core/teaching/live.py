@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
 from ..errors import LearnError, UsageError, explain
@@ -16,6 +17,7 @@ from ..redaction.redact import Redactor
 
 BACKGROUND = "lesson_background"
 MAX_TEXT_BYTES = 2**18
+_MOST_FOLDER_ENTRIES = 50_000
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ class LessonRequest:
     background: str = ""
     """What the teacher is told besides: notes, the graph near a node, commands that failed."""
     about: str = ""
-    """For a lesson on a repeated mistake, the node of its fix."""
+    """The node that the lesson was started on, for which the checks of its goal count."""
 
 
 @dataclass(frozen=True)
@@ -116,15 +118,56 @@ def tool_calls(message: Line) -> list[Line]:
     ]
 
 
-def notes_background(path: str) -> str:
-    """A file of the learner's own, as background for a lesson."""
+def notes_background(path: str, skipped: list[str] | None = None) -> str:
+    """A file of the learner's own, or a folder's Markdown, as background for a lesson.
+
+    `skipped` gains a line for each file of a folder that cannot be read.
+    """
+    name = os.path.basename(os.path.abspath(path))
+    if not os.path.isdir(path):
+        return f"The learner's own notes, from {name}:\n\n{_note(path)}"
+    notes, skipped = [], [] if skipped is None else skipped
+    for file in _markdown_files(path):
+        try:
+            if not file.resolve().is_relative_to(Path(path).resolve()):
+                raise LearnError(f"{file}: a link that leads out of the folder")
+            notes.append(f"File {file.relative_to(path)}:\n\n{_note(str(file))}")
+        except (LearnError, OSError) as error:
+            skipped.append(f"{explain(error)}; left out")
+    if not notes:
+        raise LearnError(skipped[0] if skipped else f"{path}: holds no Markdown (.md) with text")
+    return "\n\n".join((f"The learner's own notes, from the folder {name}.", *notes))
+
+
+def _markdown_files(folder: str) -> list[Path]:
+    """Without hidden folders, where editors keep their settings and deleted notes."""
+    found: list[Path] = []
+    size = entries = 0
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(f for f in folders if not f.startswith(".") and f != "node_modules")
+        entries += len(folders) + len(names)
+        for name in sorted(names):
+            file = Path(parent, name)
+            is_note = file.suffix.lower() in (".md", ".markdown") and not name.startswith(".")
+            if is_note and file.is_file() and (length := file.stat().st_size):
+                found.append(file)
+                size += length
+        if size > MAX_TEXT_BYTES or entries > _MOST_FOLDER_ENTRIES:
+            raise LearnError(
+                f"{folder}: over the limit of {MAX_TEXT_BYTES // 1024} KiB of Markdown among "
+                f"{_MOST_FOLDER_ENTRIES:,} files; name a folder or a note inside it"
+            )
+    return found
+
+
+def _note(path: str) -> str:
     try:
         notes = read_text(path, MAX_TEXT_BYTES).strip()
     except (LearnError, UnicodeDecodeError) as error:
         raise LearnError(f"{path}: {explain(error)}") from None
     if not notes or "\0" in notes:
         raise LearnError(f"{path}: {'not text in UTF-8' if notes else 'the file is empty'}")
-    return f"The learner's own notes, from {os.path.basename(path)}:\n\n{notes}"
+    return notes
 
 
 def _count(value: object) -> int:

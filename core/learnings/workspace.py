@@ -154,10 +154,14 @@ class Workspace:
         return Redactor(patterns, enabled=self.loaded_settings.redact_project_store)
 
     def redactor_of_stored(self, store: Store) -> Redactor:
-        """For text that is in `store` already: one project's patterns must not eat another's."""
+        """For text that is in `store` already: one project's patterns must not eat another's.
+
+        Nor does the index depend on the environment of whichever process fills it.
+        """
         if store.is_private:
-            return Redactor(enabled=self.settings.learnings.redaction.enabled)
-        return self.redactor_for(store)
+            return Redactor(enabled=self.settings.learnings.redaction.enabled, environment={})
+        patterns = self.settings.learnings.redaction.custom_patterns
+        return Redactor(patterns, enabled=self.loaded_settings.redact_project_store, environment={})
 
     def thesaurus(self) -> "Thesaurus":
         """As the files and the tool preferences are now."""

@@ -1,18 +1,23 @@
 """Replacing secrets with `[REDACTED]`, before any write, log or model call."""
 
+import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 
 import ahocorasick
 
+from .disguises import in_encodings, in_lists
+from .environment import HeldSecret, echoed, held_secrets
 from .secret_names import HINTS, Span, named_secrets
-from .secret_shapes import GATES, shaped_secrets
+from .secret_shapes import GATES, option_secrets, shaped_secrets
 
 REDACTED = "[REDACTED]"
 # Each echo is a pass over the text, so their number is bounded to keep the time linear.
 _MOST_ECHOES = 64
 # Masking one secret can uncover the start of another; real text settles in two passes.
 _MOST_PASSES = 8
+_LIST_SIGNS = ("',", '",', "' '-", '" "-', ", -", "- -", '- "-', "- '-")
 
 # One pass finds which rules could apply, and most text needs none of them.
 _SIGNS = ahocorasick.Automaton()
@@ -22,9 +27,21 @@ _SIGNS.make_automaton()
 
 
 class Redactor:
-    def __init__(self, custom_patterns: Iterable[str] = (), *, enabled: bool = True) -> None:
+    def __init__(
+        self,
+        custom_patterns: Iterable[str] = (),
+        *,
+        enabled: bool = True,
+        environment: Mapping[str, str] = os.environ,
+    ) -> None:
+        """The values of `environment`'s secret-named variables are masked too."""
         self._custom_patterns = tuple(custom_patterns)
+        self._environment = environment
         self.enabled = enabled
+
+    @cached_property
+    def _held(self) -> list[HeldSecret]:
+        return held_secrets(self._environment)
 
     def redact(self, text: str) -> str:
         return self.redact_together(text)[0]
@@ -34,9 +51,11 @@ class Redactor:
         current = list(texts)
         for _ in range(_MOST_PASSES if self.enabled else 0):
             spans = [list(self._secrets(text)) for text in current]
+            values = _values(current, spans)
+            for position, text in enumerate(current):
+                spans[position] += echoed(self._held, text, texts[0] if position else "")
             if not any(spans):
                 break
-            values = _values(current, spans)
             masked = [
                 _mask(text, [*own, *_echoes(text, values, position)])
                 for position, (text, own) in enumerate(zip(current, spans, strict=True))
@@ -49,15 +68,36 @@ class Redactor:
     def _secrets(self, text: str) -> Iterator[Span]:
         if not text:
             return
-        # Lowering ASCII alone keeps every position where it is.
-        lowered = text.encode("ascii", "replace").lower().decode()
-        if signs := list(_SIGNS.iter(lowered)):
-            yield from shaped_secrets(text, {sign for _, sign in signs})
-            yield from named_secrets(text, lowered, [at for at, sign in signs if sign in HINTS])
+        yield from _known_secrets(text)
+        yield from in_encodings(text, _known_secrets)
         if self._custom_patterns:
             from . import custom_patterns
 
             yield from custom_patterns.spans(self._custom_patterns, text)
+
+
+def _signs_in(text: str) -> tuple[str, set[str], list[int]]:
+    """The text in lower case, the gates that it holds, and where its hints are."""
+    # Lowering ASCII alone keeps every position where it is.
+    lowered = text.encode("ascii", "replace").lower().decode()
+    signs = list(_SIGNS.iter(lowered))
+    return lowered, {sign for _, sign in signs}, [at for at, sign in signs if sign in HINTS]
+
+
+def _known_secrets(text: str) -> Iterator[Span]:
+    lowered, gates, hints = _signs_in(text)
+    if gates:
+        yield from shaped_secrets(text, gates)
+        yield from named_secrets(text, lowered, hints)
+        if any(sign in text for sign in _LIST_SIGNS):
+            yield from in_lists(text, _in_arguments)
+
+
+def _in_arguments(line: str) -> Iterator[Span]:
+    """Only options count, since a list of anything else may name a secret beside any word."""
+    lowered, gates, hints = _signs_in(line)
+    yield from option_secrets(line, gates)
+    yield from named_secrets(line, lowered, hints, only_options=True)
 
 
 def _values(texts: list[str], spans: list[list[Span]]) -> dict[str, int]:

@@ -43,6 +43,29 @@ _PATH = (
 )
 # `name: DB_PASSWORD` and then `value: …`, as Kubernetes and the clouds' tools spell a setting.
 _PAIRED_VALUE = r"""["']?(?:[,\s]{1,40}["']?(?:Parameter)?[Vv]alue["']?[:=] ?| --value[ =])"""
+# What a language prints in front of a string: `b'…'`, `Some("…")`, `string(3) "…"`, `["…"]`.
+_WRAPPER = (
+    r"""(?:\s{0,40}string\(\d+\) |\(string\) (?:\(len=\d+\) )?|[buN]|<<|\[\s{0,40}|\[\]string\{"""
+    r"""|(?:(?:Some|Ok|String|Secret\w{0,9})[(\[]){1,3})(?=\\?["'])"""
+)
+# These name a secret that is kept elsewhere, unless the value looks like no name.
+_NAMES_A_SECRET = r"(?:^|_)(?:existing\w*_|(?:pull|tls|from|cert)_)secret"
+_NAME_PART = r"(?:[A-Za-z][a-z]+(?:[A-Z][a-z]{2,})*|[A-Z]+|v?\d{1,4}|[a-z]{1,5}\d[a-z]?(?=[_./-]))"
+_NAME = rf"(?=\D){_NAME_PART}(?:[_./:-]{_NAME_PART}){{0,12}}"
+# With these, `--password` asks for it, and the next word is a database.
+_ASKS_FOR_IT = r"\b(?:mysql\w*|mariadb[\w-]*|psql|pg_\w+|createdb|dropdb)(?:\.exe)? [^;&|]*$"
+_SEARCH = r"""\b(?:[ef]?grep|rg|ag|ack)(?: +-[\w=*.-]+| +\d+)* +["']?\^?$"""
+# What a validator says of a field.
+_MESSAGE = (
+    r"(?i)(?=[a-z][a-z' ]*(?:$|[\d.,;:(\[]))(?:[a-z']+ ){0,6}(?:required|must|should|invalid"
+    r"|blank|empty|missing|too (?:short|long|weak|common)|cannot|can't|may not|(?:does|do|is) not"
+    r"|not (?:set|found|provided|valid|allowed|permitted)|incorrect|expired|expected|at least)"
+    r"(?: |[.,;:]?$)"
+)
+_ENDS_AS_A_SECRET = (
+    r"(?:pass(?:words?|wd|phrase|code)?|secrets?|tokens?|keys?|pwd?|pat|auth|salt|cred\w*)"
+    r"(?:_?\d+|_(?:prod\w*|dev|staging|test|old|new|base|value))?$"
+)
 _PASSWORD_FOLLOWS = r"\b(?:login \S+|(?:mysqladmin|nmcli) [^;&|]*) $"
 _COMPLAINTS = ("command not found", "No such file", "Permission denied", "unbound variable")
 _VERSION = r"[~^<>=]*\d{1,3}(?:\.[\dx]+){1,2}"
@@ -86,6 +109,29 @@ def looks_generated(value: str) -> bool:
     )
 
 
+def is_trivial(value: str) -> bool:
+    """A switch, a path or a reference, which no name makes a secret."""
+    if value.lower() in _NO_SECRET or is_reference(value):
+        return True
+    is_path = re.fullmatch(rf"{_PATH}|(?:/[\w.-]+)+/?", value[:500]) is not None
+    return is_path and not (value[0] == "/" and looks_generated(value.lstrip("/")))
+
+
+def is_secret_variable(name: str, value: str) -> bool:
+    snake = _snake_case(name)
+    is_certain = _is_secret_name(f"{name.upper()}=", 0, len(name)) or _is_secret_name(
+        f"{name}=", 0, len(name)
+    )
+    if name == "OLDPWD" or is_trivial(value) or re.search(_NAMES_A_SECRET, snake):
+        return False
+    if is_certain and re.search(_ENDS_AS_A_SECRET, snake):
+        return True
+    # `TOKEN_ISSUER` and `SECRETS_REGION` hold settings.
+    if is_certain or (_is_doubtful_name(snake) and re.search(_ENDS_AS_A_SECRET, snake)):
+        return looks_random(value, 8) and not re.fullmatch(_NAME, value)
+    return _is_doubtful_name(snake) and looks_generated(value)
+
+
 def is_option(value: str) -> bool:
     """`--password -v` asks for the password, but a generated one may begin with a dash."""
     return value.startswith("-") and (value.startswith("--") or not looks_random(value, 8))
@@ -115,7 +161,9 @@ def _word_at(text: str, at: int) -> Span:
     return found.span() if found else (at, at)
 
 
-def named_secrets(text: str, lowered: str, hints: list[int]) -> Iterator[Span]:
+def named_secrets(
+    text: str, lowered: str, hints: list[int], *, only_options: bool = False
+) -> Iterator[Span]:
     """`hints` are positions inside each of the HINTS that the text holds, in order."""
     done = 0
     for at in hints:
@@ -124,7 +172,7 @@ def named_secrets(text: str, lowered: str, hints: list[int]) -> Iterator[Span]:
         before, after = lowered[max(at - _LONGEST_NAME, 0) : at], lowered[at : at + _LONGEST_NAME]
         start = at - (len(before) - len(before.rstrip(_NAME_CHARS)))
         done = end = at + len(after) - len(after.lstrip(_NAME_CHARS))
-        if span := _secret_after(text, start, end):
+        if (text[start] == "-" or not only_options) and (span := _secret_after(text, start, end)):
             yield span
             done = span[1]
 
@@ -141,6 +189,9 @@ def _secret_after(text: str, start: int, end: int) -> Span | None:
     if snake in ("pass", "pwd", "key"):  # a count of tests, a folder, a field to sort by
         ordinary = r"[a-z_]{1,12}" if snake == "key" else r"\d{1,4}|/.*"
         return None if re.fullmatch(ordinary, value) else span
+    is_named = text[start:end] == "--secret" or re.search(_NAMES_A_SECRET, snake)
+    if is_named and len(value) < 200 and re.fullmatch(_NAME, value):
+        return None
     is_version = "password" not in snake and re.fullmatch(_VERSION, value)
     is_mount = snake == "secret" and value.startswith(("id=", "type=", "source="))
     return None if is_version or is_mount else span
@@ -178,15 +229,26 @@ def _is_secret_name(text: str, start: int, end: int) -> bool:
 
 
 def _value_after(text: str, start: int, end: int) -> Span | None:
-    found = re.compile(r"""(\\?["']\]?)?([ \t]*)(=>|:=|=(?!=)|:(?!:)|>|,)?([ \t]*)""").match(
-        text, end
-    )
+    found = re.compile(
+        r"""(\\?["']\]?|\](?==| =>))?([ \t]*)(=>|:=|=(?!=)|:(?!:)|>|,)?([ \t]*)"""
+    ).match(text, end)
     if not found:
         return None
     name, (name_quote, blank, sign, _), at = text[start:end], found.groups(), found.end()
     lead = text[max(start - 200, 0) : start].rpartition("\n")[2]
     if paired := re.compile(_PAIRED_VALUE).match(text, end):
         return value_at(text, paired.end())
+    if sign and _ends_a_search(text, lead, found.end(3)):
+        return None
+    if sign and (wrapper := re.compile(_WRAPPER).match(text, at)):
+        at = wrapper.end()
+    elif sign == "=>" and name_quote == "]" and blank:  # PHP's print_r quotes nothing
+        return _rest_of_line(text, at)
+    elif sign == ":" and (block := re.compile(r"[|>][+\d-]{0,2}[ \t]*\n").match(text, at)):
+        return _block_scalar(text, block.end(), lead)
+    elif name == "--password" and not sign and re.search(_ASKS_FOR_IT, lead):
+        span = _option_value(text, name, at)
+        return span if span and not re.fullmatch(_NAME, text[slice(*span)][:200]) else None
     if sign == "=" and at == end + 1:
         return (
             None if _is_keyword_argument(text, name, at, lead) else _assigned_value(text, at, lead)
@@ -200,6 +262,30 @@ def _value_after(text: str, start: int, end: int) -> Span | None:
     if not (sign or blank):
         return None
     return _setting(text, name, _continued(text, at) if blank else at, lead, sign, bool(name_quote))
+
+
+def _ends_a_search(text: str, lead: str, at: int) -> bool:
+    """As in `grep password: config/`, where a path comes next."""
+    return text.startswith((" ", '" ', "' "), at) and re.search(_SEARCH, lead) is not None
+
+
+def _rest_of_line(text: str, at: int) -> Span | None:
+    line = re.compile(r"[^\n]{0,500}?(?= {0,9}(?:\n|\Z|\[\w+\] =>|\) *(?:\n|\Z)))").match(text, at)
+    if not line or line[0] in ("", "Array") or is_trivial(line[0]):
+        return None
+    # A bracket that the value opens is its own to close.
+    return at, line.end() + (
+        line[0].count("(") > line[0].count(")") and text.startswith(")", line.end())
+    )
+
+
+def _block_scalar(text: str, at: int, lead: str) -> Span | None:
+    """The lines that are indented further than their key."""
+    depth = len(lead) if not lead.strip(" -") else 0
+    lines = re.compile(rf"(?:\n*+ {{{depth + 1}}}[^\n]*+)++").match(text, at)
+    if not lines or not (value := lines[0].strip()) or is_reference(value):
+        return None
+    return (start := at + lines[0].index(value)), start + len(value)
 
 
 def _is_file(name: str, lead: str, following: str) -> bool:
@@ -221,7 +307,8 @@ def _element_text(text: str, at: int, lead: str) -> Span | None:
 def _value_after_comma(
     text: str, name: str, at: int, lead: str, name_quoted: bool, spaced: bool
 ) -> Span | None:
-    if name[0] != "-" and lead[-2:-1] == "(" and text.startswith(("'", '"'), at):
+    is_pair = lead[-2:-1] in ("(", "[") or lead[-3:-1] == "(b" or lead[-1:] == "{"
+    if name[0] != "-" and is_pair and text.startswith(("'", '"'), at):
         span = value_at(text, at)  # define("DB_PASSWORD", "…")
         return span if span and looks_random(text[slice(*span)], 6) else None
     if name_quoted and name.startswith("--"):  # an argv printed as a list
@@ -249,10 +336,29 @@ def _setting(
     value, quoted = text[slice(*span)], span[0] > at
     if not sign:
         return span if _is_argument(name, value, lead, quoted) else None
+    if sign == ":" and re.match(_MESSAGE, value[:200] if quoted else _line_from(text, at)):
+        return None
     if quoted:
         is_prose = sign == ":" and name.isalpha() and not name_quoted and lead[-2:-1].isalpha()
         return span if not is_prose or looks_random(value, 8) or "pass" in name.lower() else None
     return _unquoted_setting(text, name, span, lead, sign)
+
+
+def _line_from(text: str, at: int) -> str:
+    return text[at : at + 200].partition("\n")[0].rstrip()
+
+
+def _is_code(line: str, sign: str) -> bool:
+    """Whether a value that has a bracket is a call or a type, as `Zx(kq)` is not."""
+    if not re.match(_CODE, line):
+        return False
+    if re.fullmatch(r"\w+[(\[][^\s.'\"]*[)\]][^\s.,;:()\[\]]\S*|\w+[(\[]\w+", line):
+        return False
+    call = re.fullmatch(r"([A-Za-z0-9]+)([(\[])([^\s'\"_.=]+)[)\]]", line)
+    if sign != ":" or not call:
+        return True
+    is_worded = len(call[1]) > 2 and (call[1] + call[3]).isalpha()
+    return is_worded and (call[2] == "[" or call[1][0].islower())
 
 
 def _is_keyword_argument(text: str, name: str, at: int, lead: str) -> bool:
@@ -293,9 +399,11 @@ def _is_argument(name: str, value: str, lead: str, quoted: bool) -> bool:
 def _unquoted_setting(text: str, name: str, span: Span, lead: str, sign: str) -> Span | None:
     """The value in YAML, an INI file or a header, told apart from prose and from source code."""
     value = text[slice(*span)]
-    if value[0] in "{[|>(" or re.match(_CODE, value) or re.match(_CODE, name):
+    if value[0] in "{[|>(" or _is_code(_line_from(text, span[0]), sign) or re.match(_CODE, name):
         return None
-    rest = text[span[1] : span[1] + 200].partition("\n")[0].rstrip()
+    if value.count("(") > value.count(")") and text.startswith(")", span[1]):
+        span = span[0], span[1] + 1
+    rest = _line_from(text, span[1])
     is_declaration = rest == "," and _snake_case(value) == _snake_case(name)
     if is_declaration or (value + rest).startswith(_COMPLAINTS):
         return None

@@ -49,6 +49,13 @@ _TOKEN_START = r"(?:(?<![A-Za-z0-9])|(?<=%[0-9A-F]{2})|(?<=\\[nt]))"
 
 _KEY_LABEL = r"[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
 _USER = r"""[^\s:/?#'"\[]{0,256}"""
+# host:port:database:user:password, which is neither grep's file:line:text nor an IPv6 address.
+_PGPASS = (
+    r"""(?m)(?:^|(?<=[\s"']))(?:\S{0,200}?pgpass:(?:\d+:)?)?(?:\*|[\w./-]{1,200}+)"""
+    r"""(?<!\.py)(?<!\.[jt]s)(?<!\.rb)(?<!\.go)(?<!\.rs)(?<!\.[ch])(?<!\.log)(?<!\.txt)"""
+    r""":(?:\d{4,5}|\*):(?![0-9a-f]{1,4}:[0-9a-f]{1,4}:)(?:(?:\*|[A-Za-z_][\w.@-]{0,99}+):){2}"""
+    r"""([^\s"']{1,200}+)(?=["']|[ \t]{0,9}$| >)"""
+)
 # Here the secret is the pattern's one group.
 _PLACES = (
     ("private key", rf"(?s)(-----BEGIN {_KEY_LABEL}.*?(?:-----END {_KEY_LABEL}|\Z))"),
@@ -84,6 +91,18 @@ _PLACES = (
     ("password is", r"""(?i)password is:? ["']?((?=[^\s'"]{0,99}\d)[^\s'"]{6,200})"""),
     ("jdbc:oracle", r"jdbc:oracle:\w{1,9}:\w{1,99}/([^\s@]{1,200})@"),
     ("cookie", r"""(?i)cookie["']?:[ \t]{0,9}["']?([\w.-]{1,100}=[^\n'"]+)"""),
+    (
+        "password",
+        r"""(?i)\b(?:set password(?: for \S{1,200})? ?= ?(?:password ?\()?|password ?\("""
+        r"""|(?:login|user|role) \S{1,99} (?:with )?password ?= ?N?)\\?['"]([^'"\n\\]{1,200})""",
+    ),
+    ("password", r"""(?i)\bs:\d{1,3}:"\w{0,40}password";s:\d{1,4}:"([^"\n]{1,200})"""),  # PHP
+    (
+        "authorization",
+        r"""(?i)authorization["']?\]?(?:["'], b?| ?=> ?|: ?\[|=\[?)["']?"""
+        r"""(?:bearer|basic|token) ([\w.~+/=-]{8,})""",
+    ),
+    *((gate, _PGPASS) for gate in (":*:", ":543", ":6432:", ":6543:", "pgpass", "postgres")),
     ("identified ", r"(?i)identified (?:with \w{1,40} )?by \\?['\"]([^'\"\n\\]{1,200})"),
 )
 
@@ -111,7 +130,19 @@ _OPTIONS = (
     ("login", r"(?:docker|podman|buildah|skopeo|nerdctl|oras|registry|oc|az|cf) login", r"-p[ =]*"),
     ("-cli", r"(?:redis|valkey)-cli", r"(?:-a|AUTH|auth) +"),
     ("mongo", r"mongo(?:sh|dump|restore|export|import)?(?= )", r"-p +"),
-    ("sqlcmd", r"sqlcmd", r"-P *"),
+    *((name, name, r"-P *") for name in ("sqlcmd", "bcp", "osql", "isql", "tsql", "sqsh")),
+    ("cmdkey", r"cmdkey", r"(?i:/pass(?:word)?:)"),
+    ("schtasks", r"schtasks", r"(?i:/r?p) +"),
+    ("signtool", r"signtool", r"/p +"),
+    ("psexec", r"(?i:psexec(?:64)?)", r"-p +"),
+    ("certutil", r"certutil", r"-p +"),
+    ("rdesktop", r"rdesktop", r"-p +"),
+    ("-pw ", r"(?:plink|pscp|psftp|putty)", r"-pw +"),
+    ("snmp", r"snmp(?:bulk)?(?:walk|get|set)", r"-[AXc] +"),
+    ("net use", r"net(?:\.exe)? use", r"(?i:/user:)\S{1,99} +(?![/*])"),
+    ("net use", r"net(?:\.exe)? use", r"\\\\\S{1,200} +(?![/*])"),
+    ("net use", r"net(?:\.exe)? user", r"(?<=user )[^\s/]{1,99} +(?![/*])"),
+    ("securestring", r"(?i:ConvertTo-SecureString)", r"(?<=[sS]tring )(?:-String +)?(?=[\"'])"),
     ("ldap", r"ldap(?:search|add|modify|delete|whoami|passwd)", r"-w +"),
     ("zip", r"(?:un)?zip(?= )", r"-P +"),
     ("7z", r"7za?(?= )", r"-p(?=\S)"),
@@ -160,19 +191,23 @@ def shaped_secrets(text: str, gates: set[str]) -> Iterator[Span]:
     for gate, pattern in _TOKENS:
         if gate in gates:
             yield from (found.span() for found in re.finditer(_TOKEN_START + pattern, text))
-    for gate, pattern in _PLACES:
-        if gate in gates and (gate != "://" or "@" in text):
-            places = re.finditer(pattern, text)
-            yield from (found.span(1) for found in places if not is_reference(found[1]))
-    for gate, program, option in _OPTIONS:
-        if gate in gates:
-            yield from _option_values(text, program, option)
+    opened = (it for gate, it in _PLACES if gate in gates and (gate != "://" or "@" in text))
+    for pattern in dict.fromkeys(opened):
+        places = re.finditer(pattern, text)
+        yield from (found.span(1) for found in places if not is_reference(found[1]))
+    yield from option_secrets(text, gates)
     if gates & _PIPE_GATES and ("|" in text or "<<<" in text):
         yield from _piped_passwords(text)
 
 
+def option_secrets(text: str, gates: set[str]) -> Iterator[Span]:
+    for gate, program, option in _OPTIONS:
+        if gate in gates:
+            yield from _option_values(text, program, option)
+
+
 def _option_values(text: str, program: str, option: str) -> Iterator[Span]:
-    commands = rf"(?s){_PROGRAM_START}{program}(?![\w.:]){_REST_OF_COMMAND}"
+    commands = rf"(?s){_PROGRAM_START}{program}(?:\.exe)?(?![\w.:]){_REST_OF_COMMAND}"
     for command in re.finditer(commands, text):
         done = 0
         for found in re.compile(rf"(?<=\s){option}").finditer(text, *command.span()):

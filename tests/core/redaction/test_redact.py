@@ -112,6 +112,63 @@ BY_CONTEXT = [
     "curl --cert client.p12:§ example.org",
     "requests.get(url, auth=('me', '§'))",
     "connect(user='me', password='§')",
+    "bcp shop.dbo.t out t.dat -U sa -P §",
+    "sqlcmd.exe -U sa -P §",
+    "cmdkey.exe /add:nas /user:kim /pass:§",
+    "net use Z: \\\\nas\\s § /user:kim",
+    "net use Z: \\\\nas\\s /user:kim §",
+    "net user kim § /add",
+    "schtasks /create /ru kim /rp § /tn a",
+    "plink -pw § host",
+    "ConvertTo-SecureString '§' -AsPlainText",
+    "mysql -e \"SET PASSWORD FOR kim = '§'\"",
+    "SET PASSWORD FOR 'kim'@'%' = PASSWORD('§');",
+    "ALTER LOGIN sa WITH PASSWORD = N'§'",
+    "mysql --password § shop",
+    "tool --secret §",
+    # Printed lists of arguments.
+    "Command '['mysql', '-uroot', '-p§']' returned non-zero exit status 1",
+    "args=('sshpass', '-p', '§', 'ssh', 'host')",
+    '{"Cmd":["docker","login","-u","me","-p","§"]}',
+    '{"msg": "ran [\\"redis-cli\\", \\"-a\\", \\"§\\"]"}',
+    "[b'/usr/bin/curl', b'-u', b'me:§', b'example.org']",
+    "['keytool', '-storepass', '§']",
+    'failed: "mysqldump" "-uroot" "-p§" "shop"',
+    "Cannot run [sshpass, -p, §, ssh]",
+    "  path: 'mysql',\n  spawnargs: [\n    '-uroot',\n    '-p§'\n  ]",
+    '{"command": "mysql", "args": ["-uroot", "-p§"]}',
+    "args:\n  - --password\n  - §\n  - --fast",
+    # Dumped structures.
+    "Array\n(\n    [user] => kim\n    [password] => §\n)",
+    "Array ( [db_password] => § [user] => kim )",
+    '  ["password"]=>\n  string(14) "§"',
+    'a:1:{s:8:"password";s:14:"§";}',
+    '{:user=>"kim", :password=>"§"}',
+    "{User:kim Password:§ Port:1}",
+    'Config { password: Some("§"), port: 1 }',
+    "{'password': b'§'}",
+    "Login(user='kim', password=b'§')",
+    "<QueryDict: {'password': ['§']}>",
+    "[('user', 'kim'), ('password', '§')]",
+    '[{password,<<"§">>}]',
+    "[('Authorization', 'Basic §')]",
+    '<add key="DbPassword" value="§"/>',
+    # Encodings.
+    "GET /go?to=postgres%3A%2F%2Fkim%3A§%40db%2Fshop",
+    "/login?next=%2Fa%3Faccess_token%3D§%26x%3D1",
+    "/a?b=https%253A%252F%252Fkim%253A§%2540example.org",
+    "body=%7B%22password%22%3A%22§%22%7D",
+    "user%5Bpassword%5D=§&go=1",
+    '"https:\\/\\/kim:§@example.org\\/a"',
+    '"/a?b=1\\u0026token=§"',
+    "{&quot;password&quot;:&quot;§&quot;}",
+    # Files.
+    "db:\n  password: |\n    §\n  port: 5432",
+    "- api_key: >-\n    §\n  name: a",
+    "db.example.org:5432:shop:kim:§",
+    "bad line: *:*:*:kim:§\nnext",
+    "echo 'localhost:5433:*:kim:§' >> ~/.pgpass",
+    "/home/kim/.pgpass:2:db:7000:shop:kim:§",
 ]
 
 # Here only a value that looks generated is a secret.
@@ -188,6 +245,25 @@ HARMLESS = [
     "grep -r SECRET_KEY settings_v2",
     "cache restore --key 9fceb02d0ae598e95dc970b74767f19372d61af8",
     "aws s3api get-object --key reports/2024/AnnualReport2024.pdf out",
+    "password: Field required",
+    "  password: must be at least 8 characters\n  token: can't be blank",
+    '{"password": ["This field is required."], "api_key": "Invalid value"}',
+    "gcloud secrets versions access latest --secret=db-login",
+    "docker service create --secret DB_PASSWORD --secret site.key --secret k8s-login-v2 app",
+    "helm install db --set auth.existingSecret=db-login,imagePullSecret=regcred",
+    "  existingSecret: shop-db\n  existingSecretPasswordKey: password",
+    "mysql -u kim --password shopdb; psql --password shop_dev",
+    "grep -rn password: config/",
+    "rg -i 'api_key:' src/ 'lib'",
+    'grep "password=" .env "b"',
+    "    password: Optional[str]\n    token: getToken(user)\n    secret: z.string(),",
+    "    password = hash(raw)\n    token = tokens[0]",
+    "Array ( [password] => [user] => kim )",
+    "['mysql', '-p', 'shop'] ['ssh', '-p', '22'] ['password', 'username']",
+    "description: |\n  the password goes here",
+    "app.py:5432:error:unused:name 2001:5432:ab:cd:ef:1 127.0.0.1:5432:5432",
+    "GET /a?next=%2Fpassword%2Freset%3Fstep%3D2 took 100%",
+    "net use Z: \\\\nas\\s /persistent:yes",
     "Idempotency-Key: 123e4567-e89b-12d3-a456-426614174000",
 ]
 
@@ -229,6 +305,12 @@ def test_provider_tokens_and_jwts_go_whole():
         ("DB_PASSWORD=§\nPORT=1", "&x;y)z"),
         ("  password: §\n", " horse battery"),
         ("TOKEN=§ make", "=="),
+        ("['mysql', '-p§', 'shop']", " two; words"),
+        ("    [password] => §\n", " two (words)"),
+        ("password: |\n  §\nport: 1", "\n\n  second line"),
+        ("password: §\n", "(kq)"),
+        ("password = §\n", "[kq]9"),
+        ("to=redis%3A%2F%2F%3A§%40db", "%2521%23x"),
     ],
 )
 def test_a_value_with_punctuation_goes_whole(template, tail):
@@ -237,6 +319,11 @@ def test_a_value_with_punctuation_goes_whole(template, tail):
 
 def test_a_weak_password_is_a_password():
     assert redact("tool --password letmein") == f"tool --password {REDACTED}"
+
+
+@pytest.mark.parametrize("value", ["Zx(kq)", "Tulip(kettle)", "ab(c)d", "q7[x]", "Zx(kq"])
+def test_a_password_may_look_like_a_call(value):
+    assert redact(f"  password: {value}\n") == f"  password: {REDACTED}\n"
 
 
 def test_a_cookie_goes_whole():
@@ -267,6 +354,7 @@ def test_custom_patterns_add_to_the_table_and_spare_the_placeholder():
 
 
 _PIECES = ["password", "TOKEN", "=", ":", " ", "'", '"', "\n", "-p", "mysql ", "curl -u ", "://"]
+_DISGUISED = ["'mysql', '-pa', ", "token%3Da%26", "token: |\n ", "[token] => a ", "- --token\n"]
 _PIECES += ["@", "a1b2c3d4", "$X", REDACTED, "--", "\\", ";", "&", "Bearer ", github_token()]
 
 
@@ -276,7 +364,7 @@ def test_redacting_twice_changes_nothing_more(text):
 
 
 @pytest.mark.parametrize(
-    "unit", ["token=a ", "a", "mysql -pa ", "curl -u a:b ", "x://a:b@ ", "key "]
+    "unit", ["token=a ", "a", "mysql -pa ", "curl -u a:b ", "x://a:b@ ", "key ", *_DISGUISED]
 )
 def test_the_steps_taken_grow_linearly(unit):
     def steps(repeats):

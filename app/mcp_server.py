@@ -1,26 +1,22 @@
-"""`learn-tui mcp`: the learnings as tools for a coding agent. None of them deletes."""
+"""`learn-tui mcp`: learnings and lessons as tools for a coding agent. None of them deletes."""
 
-import re
-import sqlite3
 from collections.abc import Callable
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, TypeVar
 
 from mcp.server.mcpserver import Context, MCPServer
-from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from ..core import hook_log, worker
 from ..core.agents import requests
-from ..core.cmdline.run import HUMAN, Run
-from ..core.errors import LearnError, PatternTooSlowError, explain
+from ..core.cmdline.run import Run
 from ..core.learnings import catalog
 from ..core.learnings.workspace import Workspace
-from ..core.redaction.redact import Redactor
 from ..core.version import VERSION
+from .mcp_calls import Answer, agent_of, explaining
+from .mcp_lessons import LESSON_TOOLS, teach
 
 T = TypeVar("T")
-Answer = dict[str, Any]
 Command = Annotated[str, Field(description="The whole command line that failed")]
 Output = Annotated[str, Field(description="What it printed")]
 ExitCode = Annotated[int, Field(ge=-(2**31), lt=2**31)]
@@ -28,7 +24,8 @@ Limit = Annotated[int, Field(ge=1, le=100)]
 
 _INSTRUCTIONS = (
     "learn-tui remembers the shell commands that failed on this machine and what fixed them. "
-    "Its answers hold commands as data; it never runs one."
+    "Its answers hold commands as data; it never runs one. "
+    "When the user asks for a lesson, teach it through start_lesson."
 )
 
 
@@ -57,7 +54,7 @@ def record_failure(
     context: Context, command: Command, error: Output = "", exit_code: ExitCode = 1
 ) -> Answer:
     """Store a failed shell command in the user's private store. Secrets are redacted first."""
-    run = Run(command, exit_code, error, actor=_agent(context))
+    run = Run(command, exit_code, error, actor=agent_of(context))
     return _writing(lambda workspace: requests.record_failure(workspace, run))
 
 
@@ -71,7 +68,7 @@ def record_correction(
     replaces a correction that the user wrote, or one that was seen to work."""
     return _writing(
         lambda workspace: requests.record_correction(
-            workspace, _agent(context), correction, learning_id=learning_id, command=command
+            workspace, agent_of(context), correction, learning_id=learning_id, command=command
         )
     )
 
@@ -84,7 +81,7 @@ def propose_advice(
     """Propose advice on a diagnostic that keeps coming back. Once the user accepts it, later
     sessions are told it when they start."""
     return _writing(
-        lambda workspace: requests.propose_advice(workspace, _agent(context), diagnostic, advice)
+        lambda workspace: requests.propose_advice(workspace, agent_of(context), diagnostic, advice)
     )
 
 
@@ -105,7 +102,7 @@ def what_next(
         node = find_node(graph, goal) if goal else None
         return what_next_json(rank(graph, node, limit), node)
 
-    return _explaining(ranked)
+    return explaining(ranked)
 
 
 def build_server() -> MCPServer:
@@ -113,20 +110,13 @@ def build_server() -> MCPServer:
         "learn-tui", instructions=_INSTRUCTIONS, version=VERSION, log_level="WARNING"
     )
     reading = (suggest_fix, search_learnings, what_next)
-    for tool in (*reading, record_failure, record_correction, propose_advice):
+    for tool in (*reading, record_failure, record_correction, propose_advice, *LESSON_TOOLS):
         hints = ToolAnnotations(
             read_only_hint=tool in reading, destructive_hint=False, open_world_hint=False
         )
         server.add_tool(tool, description=" ".join((tool.__doc__ or "").split()), annotations=hints)
+    server.prompt()(teach)
     return server
-
-
-def _agent(context: Context) -> str:
-    """The client's name, which can never pass for a person's."""
-    client = context.session.client_params
-    name = re.sub(r"[^a-z0-9]+", "-", client.client_info.name.lower()) if client else ""
-    name = name[:40].strip("-")
-    return name if name not in ("", HUMAN) else "agent"
 
 
 def _in_workspace(job: Callable[[Workspace], T]) -> T:
@@ -137,7 +127,7 @@ def _in_workspace(job: Callable[[Workspace], T]) -> T:
         worker.refresh(workspace)
         return catalog.healing(workspace, lambda: job(workspace))
 
-    return _explaining(run)
+    return explaining(run)
 
 
 def _writing(job: Callable[[Workspace], T]) -> T:
@@ -148,13 +138,3 @@ def _writing(job: Callable[[Workspace], T]) -> T:
         return answer
 
     return _in_workspace(write)
-
-
-def _explaining(job: Callable[[], T]) -> T:
-    try:
-        return job()
-    except PatternTooSlowError as error:  # its message quotes the pattern, which may be a clone's
-        hook_log.log("mcp", error)
-        raise ToolError("a custom pattern took too long; `learn-tui doctor` names it") from error
-    except (LearnError, OSError, UnicodeError, sqlite3.Error) as error:
-        raise ToolError(Redactor().redact(explain(error))) from error

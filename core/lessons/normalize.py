@@ -48,6 +48,8 @@ class Quiz:
     disputed: bool
     step: str = ""
     """The plan node that the teacher says this checks."""
+    relayed_by: str = ""
+    """The agent that passed the answer on, where the learner could not be asked directly."""
 
     @property
     def is_evidence(self) -> bool:
@@ -55,7 +57,10 @@ class Quiz:
 
     @property
     def evidence(self) -> Evidence:
-        return Evidence(quiz_question=self.question, answer=self.answer, note=self.note or None)
+        relayed = f"Relayed by {self.relayed_by}, not asked directly" if self.relayed_by else None
+        return Evidence(
+            quiz_question=self.question, answer=self.answer, note=self.note or None, text=relayed
+        )
 
 
 @dataclass(frozen=True)
@@ -90,7 +95,9 @@ class Lesson:
 
     @property
     def fingerprint(self) -> str:
-        return content_id("read", [vars(entry) for entry in self.entries])
+        """Without `relayed_by`, so that lessons ingested before it existed are still current."""
+        fields = (vars(entry).items() for entry in self.entries)
+        return content_id("read", [{k: v for k, v in it if k != "relayed_by"} for it in fields])
 
 
 def read_lesson(path: str | os.PathLike[str], redactor: Redactor) -> Lesson:
@@ -182,6 +189,7 @@ def _quiz(
         explanation=_text(details.get("explanation") or arguments.get("explanation")),
         disputed=disputed,
         step=_text(details.get("step") or arguments.get("step")),
+        relayed_by=_text(details.get("relayedBy")),
     )
 
 

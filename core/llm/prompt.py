@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-PromptName = Literal["teacher", "extract", "audit", "merge", "expand"]
+PromptName = Literal["teacher", "agent_teacher", "extract", "audit", "merge", "expand"]
 
 
 def prompt(name: PromptName) -> str:

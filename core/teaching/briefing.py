@@ -21,13 +21,13 @@ _WISHING = content_words("teach me i my want learn understand explain about plea
 _BELIEFS = "False beliefs that the learner still holds"
 
 
-def briefed(graph: Graph, request: LessonRequest) -> LessonRequest:
+def briefed(graph: Graph, request: LessonRequest, *, quote_errors: bool = True) -> LessonRequest:
     """With the held nodes and live misconceptions nearest its topic, which may name a node."""
     if request.about:
         return request
     about = ""
     if named := _named(graph, request.topic):
-        lesson = lesson_on(graph, named)
+        lesson = lesson_on(graph, named, quote_errors=quote_errors)
         told, about = lesson.background, lesson.about
     else:
         headings = re.findall(r"(?m)^#+ (.+)", request.background)[:_MOST_WORDS]
@@ -40,8 +40,8 @@ def briefed(graph: Graph, request: LessonRequest) -> LessonRequest:
     return replace(request, background=background, about=about)
 
 
-def lesson_on(graph: Graph, concept: Concept) -> LessonRequest:
-    """A misconception is taught by way of its truth."""
+def lesson_on(graph: Graph, concept: Concept, *, quote_errors: bool = True) -> LessonRequest:
+    """A misconception is taught by way of its truth. An agent is never told an error's text."""
     goal = graph.nodes[concept.replaced_by] if concept.replaced_by else concept
     ids: list[str] = []
     if goal.id in graph.requires:
@@ -53,6 +53,7 @@ def lesson_on(graph: Graph, concept: Concept) -> LessonRequest:
     above = sorted(graph.children.get(goal.id, ()))[:_MOST_ABOVE]
     misses = [event for event in goal.events if event.kind in MISSED][-_MOST_MISSES:]
     failures = [e.failure for b in goal.misconceptions for e in graph.nodes[b].events if e.failure]
+    failures = failures if quote_errors else [replace(it, error="") for it in failures]
     sections = {
         "The goal, on which the plan should end": [_standing(goal)],
         "What it rests on, nearest first": list(map(_standing, beneath)),

@@ -91,6 +91,8 @@ def _quiz(quiz: Quiz, width: int) -> list[Content]:
             line.stylize_before("$text-muted") for line in prose_lines(quiz.explanation, inner)
         ]
     head = Content.assemble(("╭ ", "$text-disabled"), "Quiz · ", word(outcome))
+    if quiz.relayed_by:
+        head += muted(" · relayed by your agent")
     if quiz.disputed:
         head += Content.styled(" · disputed, so it does not count", "$text-warning")
     rails = ["│ "] * (len(lines) - 1) + ["╰ "]

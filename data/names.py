@@ -150,6 +150,7 @@ OPTIONS_OF = {
         "-empty -iname -ipath -maxdepth -mindepth -mmin -mtime -name -newer -path -perm -print "
         "-prune -regex -size -type -user"
     ),
+    "sort": "--human-numeric-sort --ignore-case --key --numeric-sort --output --reverse --unique",
     "tar": (
         "--create --directory --exclude --extract --file --gzip --list --strip-components --verbose"
     ),

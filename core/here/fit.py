@@ -65,13 +65,13 @@ class _Walk:
         operands = [word.value for word in command.words[1:] if not is_flag(word.value)]
         is_reader = program in with_role("look") and program not in with_role("edit", "print")
         read = [command.words[0].value] if "/" in command.words[0].value else []
-        if program in ("source", ".", "cp", "mv", *with_role("interpreter")):
+        if program in ("source", ".", "cp", "mv", *with_role("interpreter", "change-folder")):
             read += operands[:1]
         elif is_reader and "-o" not in values(command):
             read += operands
         for path in read:
-            if os.path.dirname(here.path(path)) in self.made:
-                raise MisfitError(f"there is no file {path}, whether or not its folder is made")
+            if os.path.dirname(here.path(path)) in self.made and here.path(path) not in self.made:
+                raise MisfitError(f"there is no {path}, whether or not its folder is made")
         made = map(here.path, operands if program == "mkdir" and self.is_sure else ())
         self.made = [folder for folder in made if not here.exists(folder)]
 

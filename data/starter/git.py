@@ -128,6 +128,14 @@ EXAMPLES = {
         "says": r"fatal: '([\w/.-]+)' does not appear",
         "branch": "\\1",
         "when": r"push (?:-u )?\S+$",
+        "unless": "(?:origin|upstream)/",
+    },
+    "push-remote-slash": {
+        "kind": "gap",
+        "proposition": "git/remote-tracking",
+        "first": ("git push origin/main", "git push origin main"),
+        "second": ("git push -u origin/cart", "git push -u origin cart"),
+        "when": r"push (?:-u )?(?:origin|upstream)/\S+$",
     },
     "pull-remote-slash": {
         "kind": "gap",

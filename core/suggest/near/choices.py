@@ -52,12 +52,16 @@ def _subcommand(suspect: Suspect, at: int) -> str:
     return suspect.meant(words[at], known) if unnamed or _is_refused(suspect, words[at]) else ""
 
 
+def known_options(suspect: Suspect) -> list[str]:
+    program = family(suspect.words[0])
+    tables = (program, " ".join([program, *suspect.words[1:2]]))
+    return " ".join([USUAL_OPTIONS, *(OPTIONS_OF.get(it, "") for it in tables)]).split()
+
+
 def _option(suspect: Suspect, name: str) -> str:
     if len(name) < 5 or not (suspect.is_blind or _is_refused(suspect, name)):
         return ""
-    program = family(suspect.words[0])
-    tables = (program, " ".join([program, *suspect.words[1:2]]))
-    known = " ".join([USUAL_OPTIONS, *(OPTIONS_OF.get(it, "") for it in tables)]).split()
+    known = known_options(suspect)
     if suspect.is_blind:
         return f"-{name}" if f"-{name}" in known else suspect.meant(name, known, LIKELY)
     listed = re.findall(r"(?<![\w-])--(\[no-\])?([a-z][\w-]+)", suspect.failure.error.text)

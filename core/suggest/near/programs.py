@@ -1,6 +1,7 @@
 """A program that was not found: one of this project's, or a slip for another. Lean."""
 
 import os
+import re
 import shlex
 
 from ....data.names import EVERYDAY_PROGRAMS, OTHER_PROGRAMS, SUBCOMMANDS_OF
@@ -31,8 +32,8 @@ def is_unknown(suspect: Suspect) -> bool:
 
 def program_meant(suspect: Suspect) -> Respelling | None:
     name = suspect.words[0]
-    if "".join(suspect.words[1:2]).startswith("="):  # `NAME = value`
-        return None
+    if "".join(suspect.words[1:2]).startswith("="):
+        return _assignment(suspect)
     return (
         _swapped(suspect)
         or _of_this_project(suspect, name)
@@ -41,6 +42,18 @@ def program_meant(suspect: Suspect) -> Respelling | None:
         or _split_too_soon(suspect)
         or _mistyped(suspect)
     )
+
+
+def _assignment(suspect: Suspect) -> Respelling | None:
+    """`NAME = value`"""
+    command = suspect.command
+    name, *rest = command.words
+    value = re.fullmatch(r"= ?(\S+|'[^']*'|\"[^\"]*\")", " ".join(word.raw for word in rest))
+    if not value or value[1][0] == "=" or command.prefix or not name.value.isidentifier():
+        return None
+    form = "set {} {}" if suspect.here.shell == "fish" else "{}={}"
+    why = "spaces around = make a command of the variable's name"
+    return Respelling(name.start, rest[-1].end, form.format(name.value, value[1]), why)
 
 
 def _swapped(suspect: Suspect) -> Respelling | None:

@@ -1,19 +1,24 @@
 """A branch, remote, script or target that this project does not have. Lean."""
 
 import re
+import shlex
 from collections.abc import Iterator
 from itertools import pairwise
 
 from ....data.names import SUBCOMMANDS_OF, TAKES_REFS, TAKES_REMOTE, TWIN_BRANCHES
+from ....data.needs import TASK_RUNNERS
 from ...cmdline.parse import Word
 from ...cmdline.slips import LIKELY
 from ...cmdline.word_forms import is_flag
 from ...here.repository import Repository
+from ...here.tasks import why_unknown
+from ...here.view import Here
 from .suspect import Respelling, Suspect, respelt
 
 # After these comes a new name or free text. With the last ones, a push deletes.
 _GIT_VALUES = ("-b", "-B", "-c", "-C", "-m", "-n", "-S", "-G", "--orphan", "--grep", "--author")
 _ELSEWHERE = r"-[CfwF]|--(?:prefix|workspace|filter|dir|cwd|file|justfile)"
+_MOST_FOLDERS = 60
 
 
 def refs_meant(suspect: Suspect) -> Iterator[Respelling]:
@@ -54,6 +59,35 @@ def _ref_meant(suspect: Suspect, git: Repository, verb: str, word: Word) -> Iter
             pieces[at] = twin if twin in names else suspect.meant(typed, names) or typed
     if (mended := "".join(pieces)) != word.value and not is_flag(mended):
         yield respelt(word, mended, "branch or tag")
+
+
+def folder_meant(suspect: Suspect) -> Respelling | None:
+    """A task that is unknown here, and that just one of this project's folders has."""
+    here, command = suspect.here, suspect.command
+    sort, verbs, _ = TASK_RUNNERS.get(command.program, ("", "", ""))
+    task = re.fullmatch(
+        rf"(?:(?:{verbs.replace(' ', '|')}) )?(\w[\w:.-]*)", " ".join(suspect.words[1:])
+    )
+    if not (sort and task and here.git and len(suspect.failure.commands) == 1):
+        return None
+    name = task[1]
+    is_task = not verbs or task[0] != name or name in ("test", "start")
+    if not is_task or here.disk.is_crowded(here.folder):
+        return None
+    if name in _known_tasks(here, sort) or not why_unknown(here.disk, here.folder, sort, name):
+        return None
+    folders = [it for it in sorted(here.folders())[:_MOST_FOLDERS] if it[0] not in ".-"]
+    having = [it for it in folders if name in _known_tasks(here.at(it), sort)]
+    if len(having) != 1:
+        return None
+    text, why = f"cd {shlex.quote(having[0])} && ", f"{name} is defined in {having[0]}"
+    return Respelling(command.start, command.start, text, why)
+
+
+def _known_tasks(here: Here, sort: str) -> list[str]:
+    if sort == "target":
+        return here.make_targets
+    return here.just_recipes if sort == "recipe" else here.npm_scripts
 
 
 def tasks_meant(suspect: Suspect) -> Iterator[Respelling]:

@@ -53,6 +53,11 @@ def _suspects(inquiry: Inquiry, here: Here) -> Iterator[Suspect]:
 def _mends(suspect: Suspect) -> list[Respelling]:
     from .programs import is_unknown, program_meant
 
+    if not suspect.failure.line.isascii():
+        from .pasted import plain_marks
+
+        if mends := list(plain_marks(suspect)):
+            return mends
     if not is_unknown(suspect):
         ran_another = suspect.is_blind and suspect.failure.exit_code == _NOT_FOUND
         is_script = "/" in suspect.words[0] or suspect.words[0] in with_role("shell", "staging")
@@ -72,8 +77,10 @@ def _mends(suspect: Suspect) -> list[Respelling]:
 def _arguments_meant(suspect: Suspect) -> list[Respelling]:
     from .choices import choices_meant
     from .files import module_meant, paths_meant
-    from .project import refs_meant, tasks_meant
+    from .project import folder_meant, refs_meant, tasks_meant
 
+    if below := folder_meant(suspect):
+        return [below]
     by_word: dict[int, Respelling] = {}
     for finder in (refs_meant, tasks_meant, choices_meant, module_meant, paths_meant):
         for mend in finder(suspect):

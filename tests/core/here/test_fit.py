@@ -108,8 +108,9 @@ npm i | bun install | bun is not installed
 make | sudo make | sudo is not installed
 cd dcos | mkdir -p dcos && cd dcos | the folder docs exists
 cd dcos | mkdir dcos && cd dcos | the folder docs exists
-. v/bin/on | mkdir -p v/bin && . v/bin/on | there is no file v/bin/on
-cat out/a | mkdir out && cat out/a | there is no file out/a
+. v/bin/on | mkdir -p v/bin && . v/bin/on | there is no v/bin/on
+cat out/a | mkdir out && cat out/a | there is no out/a
+cd out/a | mkdir -p out && cd out/a | there is no out/a
 mkdir dcos/api | mkdir -p dcos/api | the folder docs exists
 mkdir docs | mkdir -p docs | docs exists already
 rm gone | rm -r gone | there is no folder gone

@@ -83,7 +83,10 @@ NOT_FOUND = rows("""
     CI=1 sudo mkae => CI=1 sudo make
     gi tstatus => git status
     g it log => git log
-    GTI = 1
+    GTI = 1 => GTI=1
+    NAME ="a b" => NAME="a b"
+    GTI == 1
+    GTI = 1 + 2
     cd.. => cd ..
     ls-la => ls -la
     gitstatus => git status
@@ -149,6 +152,10 @@ RUN_FOR_REAL = rows("""
     git log --onelien => git log --oneline
     git log -oneline => git log --oneline
     make relaese => make release
+    ls \u2013la => ls -la
+    git log \u2013oneline \u2013n 1 => git log --oneline -n 1
+    find . \u2013name x => find . -name x
+    grep \u2013n TODO report.py => grep -n TODO report.py
     cat test1.py
     cat test_a.py
     cat app.js
@@ -196,6 +203,8 @@ def test_words_that_a_real_program_blames(shop, language):
         ("npm biuld", 'Unknown command: "biuld"', "npm run build"),
         ("npm tset", 'Unknown command: "tset"\nDid you mean this?\n  npm set # Set', "npm test"),
         ("git add.", "", "git add ."),
+        ("ls \u201ca b\u201d", "ls: cannot access '\u201ca': No such file", 'ls "a b"'),
+        ("git commit -m \u201cdone\u201d", "nothing to commit, working tree clean", None),
         ("pytest tset_b.py::test_a", "", "pytest test_b.py::test_a"),
         ("python -m src.shop.crat", "No module named src.shop.crat", "python -m src.shop.cart"),
         ("python -m src.shop.cart", "No module named 'yaml'", None),
@@ -250,3 +259,17 @@ def test_a_crowded_folder_is_not_listed(shop, monkeypatch):
     assert near(shop, "cd Docs") == "cd docs"
     assert near(shop, "cat cat.txt") is None
     assert str(shop) not in listed
+
+
+def test_a_task_that_only_one_folder_of_the_project_has(shop):
+    for folder, scripts in (("web", "bundle serve"), ("admin", "serve")):
+        (shop / folder).mkdir()
+        package = {"scripts": dict.fromkeys(scripts.split(), "true")}
+        (shop / folder / "package.json").write_text(json.dumps(package))
+    (shop / "docs/Makefile").write_text("html:\n\ttrue\n")
+
+    assert near(shop, "npm run bundle") == "cd web && npm run bundle"
+    assert near(shop, "make html", 2) == "cd docs && make html"
+    assert near(shop, "npm run serve") is None
+    assert near(shop, "npm run build") is None
+    assert near(shop.parent, "npm run build") is None

@@ -138,11 +138,12 @@ def _of_argument(failed: Step, passed: Step, complaint: Complaint, distance: int
     if is_flag(old[0]):
         if old[1:] and not goes_on:  # what follows it is an operand, not its value
             return None
-    elif not (new and _is_a_task(old[0], failed)):
+        is_same_work = True
+    elif new and _is_a_task(old[0], failed):
+        # Another task in a missing one's place may be just the next piece of work.
+        is_same_work = old[0] in new or resembles(old[0], new[0]) or new[0] in with_role("run-verb")
+    else:
         return None
-    # Another task in a missing one's place may be just the next piece of work.
-    is_same_work = is_flag(old[0]) or old[0] in new or resembles(old[0], new[0])
-    is_same_work = is_same_work or new[0] in with_role("run-verb")
     is_sure = is_same_work and (not distance or repairs(failed, passed, complaint))
     program = _speaker(failed, complaint)
     return ((program, *old), (program, *new), is_sure) if is_sure or not distance else None

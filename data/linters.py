@@ -1,7 +1,9 @@
 """What linters, compilers and test runners print. Lean.
 
 `core/output/diagnostics.py` reads the layouts that many tools share, such as
-`file:line:column: message`. Only a tool with a layout of its own needs patterns.
+`file:line:column: message`. Only a tool with a layout of its own needs patterns, so write the
+sample first. Patterns see the output without colours, a task runner's prefixes or trailing spaces.
+A `name` is shown to agents, so let it match a rule's code and never a free sentence.
 """
 
 from typing import TypedDict

@@ -1,7 +1,16 @@
 """The relay: it runs the shell on a pty of its own, and so sees what commands print. Lean.
 
 It starts ahead of every shell, in a Python without `site`, so this package imports next to
-nothing, not even `typing`, `re` or `signal`. docs/architecture.md has the design.
+nothing, not even `typing`, `re` or `signal`.
+
+    terminal - waiting shell - relay - pty - the user's shell
+                                 `- helper - one fork for each question
+
+The terminal's own child runs the relay and waits, without `exec`. So the terminal still sees a
+shell, which follows the user's folder. The new shell gets the arguments and environment that the
+system recorded for the first, so a terminal's injected integration is loaded again. The helper
+(`app/hooks/warm.py`) has its imports done and forks for each question, so nothing that it reads
+goes stale; it ends when its source files change. The code for macOS has not been run there.
 """
 
 import os

@@ -1,8 +1,18 @@
 """What a shell's script asks after a failure or what may be its fix, and is answered. Lean.
 
-The request is NUL-separated fields. The answer is nothing, or for a failure these lines: the file
-that exists while a fix is awaited, the id of the rule behind the hint, the hint, and the fix for
-the key, which may span lines.
+This is protocol 1. The request is fields that each end in NUL: `1`, the shell's name, the session
+(`NAME-PID-NUMBER`), the key's name, the exit code, the folder where the command began, the seconds
+that it took, the last answer's rule and fix, and the command. Optional fields follow: `alias
+NAME=TEXT` for each alias and, after exit code 127, `shell names=` and `shell history=`. bash cannot
+see the command, so it sends its last history entry, and in place of the seconds the time that this
+entry must be newer than.
+
+The answer is nothing, or for a failure these lines: the file that exists while a fix is awaited,
+the id of the rule behind the hint, the hint, and the fix for the key, which may span lines.
+
+Installing fills in a script's `@HOOK@` (the command to call), `@NEXT@` (the one that prints another
+candidate), `@KEY@`, `@KEY_NAME@`, `@RELAY_CLIENT@` and `@PATIENCE@` (how many successes to report
+after a failure). A script that cannot hook its shell exports `LEARN_TUI_UNHOOKED` as `NAME reason`.
 """
 
 import os

@@ -22,7 +22,7 @@ FIRST, SECOND, UNLIKE = "first", "second", "unlike"
 
 
 class StarterExample(NamedTuple):
-    """An entry of a table. `docs/starter.md` explains each field."""
+    """An entry of a table in `data/starter/`. `data/README.md` explains each field."""
 
     name: str
     folder: tuple[str, ...]

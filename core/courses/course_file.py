@@ -10,7 +10,9 @@ from ..files import read_text
 from ..lessons.quiz import MOST_OPTIONS, Option, QuizCall
 
 MAX_COURSE_BYTES = 2**20
-SLUG = r"[a-z0-9][a-z0-9_-]*"
+MOST_PROPOSITIONS = 500
+_SLUG = r"[a-z0-9][a-z0-9_-]*"
+_HEADING = re.compile(rf"(?i)##\s*({_SLUG})\s*:\s*(\S.*)")
 _Lines = list[tuple[int, str]]
 
 
@@ -52,16 +54,19 @@ def read_course(path: Path) -> Course:
     """A faulty proposition is named in `problems` and left out; the others stay."""
     course = Course(path.stem.lower(), path, title=path.stem)
     try:
-        (head, *sections) = _sections(read_text(path, MAX_COURSE_BYTES), course)
+        (head, *sections) = _sections(read_text(path, MAX_COURSE_BYTES))
     except (LearnError, OSError, UnicodeDecodeError) as error:
         course.problems.append(f"{path}: {explain(error)}")
         return course
+    if len(sections) > MOST_PROPOSITIONS:
+        start = sections[MOST_PROPOSITIONS][0][0]
+        course.problems.append(f"{path}:{start}: a course ends at {MOST_PROPOSITIONS} propositions")
     opening = "\n".join(text for _, text in head)
     if title := re.search(r"(?m)^# +(\S.*)", opening):
         course.title, opening = title[1], opening[title.end() :]
-    course.summary = opening.strip()
+    course.summary = _unwrapped(opening)
     seen: set[str] = set()
-    for section in sections:
+    for section in sections[:MOST_PROPOSITIONS]:
         try:
             proposition = _proposition(section, course, seen)
             course.propositions[proposition.slug] = proposition
@@ -72,56 +77,76 @@ def read_course(path: Path) -> Course:
     return course
 
 
-def _sections(text: str, course: Course) -> list[_Lines]:
+def _sections(text: str) -> list[_Lines]:
+    """A proposition's heading counts even in code, so that an open fence spoils only its own."""
     sections: list[_Lines] = [[]]
-    lines = [(number, line.rstrip()) for number, line in enumerate(text.split("\n"), 1)]
-    for number, line, is_code in _fenced(lines):
-        if re.match(r"##(?!#)", line) and not is_code:
+    is_code = False
+    for number, line in enumerate(map(str.rstrip, text.split("\n")), 1):
+        is_code ^= _is_fence(line)
+        if _HEADING.match(line) or (re.match(r"##(?!#)", line) and not is_code):
             sections.append([])
+            is_code = False
         sections[-1].append((number, line))
-    fences = [number for number, line in lines if _is_fence(line)]
-    if len(fences) % 2:
-        course.problems.append(f"{course.path}:{fences[-1]}: a ``` here or above is never closed")
     return sections
 
 
 def _is_fence(line: str) -> bool:
-    return line.lstrip().startswith("```")
+    return bool(re.fullmatch(r"\s*(?:```|~~~)[^`]*", line))
 
 
 def _fenced(lines: _Lines) -> Iterator[tuple[int, str, bool]]:
-    """With whether each line is code. Only a bare fence closes, so an open one ends at the next."""
-    inside = False
+    """With whether each line is code."""
+    opened = 0
     for number, line in lines:
+        yield number, line, bool(opened) or _is_fence(line)
         if _is_fence(line):
-            inside = not inside or bool(line.strip("` \t"))
-        yield number, line, inside or _is_fence(line)
+            if opened and line.strip("`~ \t"):
+                break
+            opened = 0 if opened else number
+    if opened:
+        raise _LineError(opened, "this code block is never closed")
+
+
+def _unwrapped(markdown: str) -> str:
+    """A paragraph as one line, since the screen is not as wide as the file."""
+    lines: list[str] = []
+    is_code = is_open = False
+    for line in markdown.strip().split("\n"):
+        is_code ^= _is_fence(line)
+        is_prose = bool(line) and not (is_code or _is_fence(line) or re.match(r"\s*[#|]", line))
+        if is_prose and is_open and not re.match(r"\s*(?:[-*+>]|\d+\.) ", line):
+            lines[-1] += f" {line.strip()}"
+        else:
+            lines.append(line)
+        is_open = is_prose
+    return "\n".join(lines)
 
 
 def _proposition(section: _Lines, course: Course, seen: set[str]) -> Proposition:
     (start, heading), *body = section
-    if not (named := re.fullmatch(rf"(?i)##\s*({SLUG})\s*:\s*(\S.*)", heading)):
+    if not (named := _HEADING.match(heading)):
+        # What needs it is not at fault too.
+        seen.update(re.findall(_SLUG, heading.lower())[:1])
         raise _LineError(start, "a heading reads `## slug: Statement`")
     slug = named[1].lower()
     if slug in seen:
         raise _LineError(start, f"`{slug}` is used twice")
-    earlier = set(seen)
     seen.add(slug)
     needs: list[str] = []
     prose: list[str] = []
     quizzes: list[_Lines] = []
-    for number, line, is_code in _fenced(body):
+    for number, line, is_code in list(_fenced(body)):
         if not is_code and re.match(r"\s*\?\s", line):
             quizzes.append([])
         if quizzes:
             quizzes[-1].append((number, line))
         elif not is_code and (listed := re.match(r"(?i)\s*needs\s*:(.*)", line)):
             needs += re.findall(r"[^\s,;`]+", listed[1].lower())
-            if unknown := [need for need in needs if need not in earlier]:
+            if unknown := [need for need in needs if need not in seen or need == slug]:
                 raise _LineError(number, f"it needs `{unknown[0]}`, which does not stand above it")
         else:
             prose.append(line)
-    if not (explanation := "\n".join(prose).strip()):
+    if not (explanation := _unwrapped("\n".join(prose))):
         raise _LineError(start, f"`{slug}` has no explanation")
     if len(quizzes) < 2:
         raise _LineError(start, f"`{slug}` needs two quizzes, each starting with `? `")
@@ -148,7 +173,7 @@ def _quiz(lines: _Lines, slug: str) -> QuizCall:
     try:
         return QuizCall(
             question=question.strip()[1:],
-            details="\n".join(details),
+            details=_unwrapped("\n".join(details)),
             multi_select=False,
             options=[Option(label=label, value="", description="") for label in right + wrong],
             correct_answer=right,

@@ -4,18 +4,20 @@ The session holds the route's text, so it resumes whatever has become of the cou
 """
 
 from collections.abc import Generator
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Self
 
 from pydantic import BaseModel, ValidationError
 
 from ..errors import LearnError
 from ..ingest.course_lesson import ROUTE, extract_course_lesson, route_of
+from ..ingest.ingest import ingest
 from ..knowledge.graph import load_graph
 from ..knowledge.ledger import Ledger
 from ..knowledge.schema import GRADED, RIGHT
 from ..lessons.quiz import QuizCall
-from ..lessons.session_file import Line, mapping
+from ..lessons.session_file import Line, mapping, read_session
 from ..lessons.session_log import SessionLog, new_call_id
 from ..redaction.redact import Redactor
 from ..teaching.live import LiveLesson
@@ -66,6 +68,7 @@ class CourseLesson(LiveLesson):
     def begin(cls, ledger: Ledger, course: Course, goal: str, redactor: Redactor) -> Self:
         """What the graph holds is left out, except for a goal that was asked for."""
         enter_course(ledger, course, redactor)
+        _ingest_cut_off(ledger, redactor)
         state, whole = states(course, load_graph(ledger), redactor), course.route(goal)
         steps = [
             RouteStep(**vars(it), was_missed=state[it.slug] == "not-held")
@@ -75,11 +78,11 @@ class CourseLesson(LiveLesson):
         if not steps:
             raise LearnError(f"You hold all of {course.title}. `learn-tui review` keeps it fresh.")
         held = f" ({len(whole) - len(steps)} more you hold already)" if whole[len(steps) :] else ""
-        source = "is model-written" if is_built_in(course) else "comes from this project"
+        source = "" if is_built_in(course) else "This course comes from the project."
         opening = (
             f"{counted(len(steps), 'idea')} to go{held}, five minutes at a time. Answer a question "
-            f"rightly and its idea is skipped; to avoid a guess, press 0. The text {source}."
-        )
+            f"rightly and its idea is skipped; if you would be guessing, press 0.\n\n"
+        ) + f"{source} {course.summary}".strip()
         route = CourseRoute(
             name=course.name, title=course.title, goal=goal, opening=opening, steps=steps
         )
@@ -93,8 +96,10 @@ class CourseLesson(LiveLesson):
         if move := self._next_move():
             content: list[Line] = [{"type": "text", "text": move.text}] if move.text else []
             if quiz := move.quiz:
-                arguments = quiz.model_dump(by_alias=True, exclude_defaults=True)
-                call = {"id": new_call_id(), "name": quiz.tool, "arguments": arguments}
+                # The reader shows an open quiz as it was logged, so the key must not stand first.
+                mixed = quiz.shuffled(call_id := new_call_id())
+                arguments = mixed.model_dump(by_alias=True, exclude_defaults=True)
+                call = {"id": call_id, "name": quiz.tool, "arguments": arguments}
                 content.append({"type": "toolCall", **call})
             fields = {"teaches": move.teaches} if move.teaches else {}
             self.log.assistant(content, stopReason="toolUse" if quiz else "stop", **fields)
@@ -108,6 +113,7 @@ class CourseLesson(LiveLesson):
         return super().is_teachers_turn and not self.is_over
 
     def outline(self) -> list[PlanStep]:
+        """A step that lies ahead goes by its slug, as its statement would answer its probe."""
         progress: dict[str, Progress] = {}
         for event in extract_course_lesson(self.log.file, self.read()).events:
             graded: Progress = "checked" if event.kind in RIGHT else "missed"
@@ -116,7 +122,9 @@ class CourseLesson(LiveLesson):
         return [
             PlanStep(
                 numbers[step.slug],
-                step.statement,
+                step.statement
+                if step.slug in progress or step.slug == self.route.goal
+                else step.slug.replace("-", " ").capitalize(),
                 tuple(numbers[need] for need in step.needs if need in numbers),
                 progress.get(step.slug, "ahead"),
             )
@@ -138,6 +146,15 @@ class CourseLesson(LiveLesson):
         except StopIteration:
             return None
         return move
+
+
+def _ingest_cut_off(ledger: Ledger, redactor: Redactor) -> None:
+    """Answers from a course whose terminal was closed, so that they are not asked for again."""
+    ingested = ledger.session_ids()
+    for path in sorted(ledger.sessions_dir.glob("*.jsonl")):
+        with suppress(LearnError, OSError):  # The Lessons tab names a damaged file.
+            if path.stem.rpartition("_")[2] not in ingested and route_of(read_session(path)):
+                list(ingest(ledger, [path], redactor))
 
 
 def _script(route: CourseRoute) -> Generator[_Move, bool, None]:
@@ -169,16 +186,19 @@ def _script(route: CourseRoute) -> Generator[_Move, bool, None]:
 
 
 def _take(step: RouteStep, lead: str, *, is_goal: bool) -> Generator[_Move, bool, tuple[bool, int]]:
-    """Whether the step ends up held, and in how many moves. A goal is always explained."""
+    """Whether the step ends up held, and in how many moves.
+
+    The goal is the lesson's title, so a probe would show nothing. All of its quizzes check.
+    """
     probe, *checks = step.quizzes
     moves = 0
-    if not step.was_missed:
-        if (yield _Move(lead, probe)) and not is_goal:
+    if not (step.was_missed or is_goal):
+        if (yield _Move(lead, probe)):
             return True, 1
         lead, moves = "", 1
-    explained = _Move(f"**{step.statement}**\n\n{step.explanation}", teaches=step.slug)
-    yield replace(explained, text=f"{lead}\n\n{explained.text}".strip())
+    yield _Move(f"{lead}\n\n**{step.statement}**\n\n{step.explanation}".strip(), teaches=step.slug)
     for tried, quiz in enumerate([*checks, probe]):
-        if (yield _Move("Try the same idea from another side." if tried else "", quiz)):
+        is_right = yield _Move("Try the same idea from another side." if tried else "", quiz)
+        if is_right and (quiz is probe or not is_goal):
             return True, moves + tried + 2
     return False, moves + len(step.quizzes) + 1

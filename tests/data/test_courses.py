@@ -9,6 +9,8 @@ import zipfile
 from pathlib import Path
 
 import pytest
+import uv
+from terminals import require
 
 from learn_tui.core.courses.catalogue import BUILT_IN, proposition_behind
 from learn_tui.core.courses.course_file import read_course
@@ -46,6 +48,7 @@ def run_in_scene(tmp_path_factory):
     root = tmp_path_factory.mktemp("courses").resolve()
     (tools := root / "tools").mkdir()
     (tools / "python3").symlink_to(os.path.realpath(sys.executable))
+    (tools / "uv").symlink_to(uv.find_uv_bin())
     write_wheel(tools, "greet", "1.0")
     write_wheel(tools, "greet", "2.0")
     write_wheel(tools, "shop", "1.0", "Requires-Dist: greet-lib<2\n")
@@ -79,9 +82,7 @@ def test_each_example_prints_what_it_shows_and_fails_only_where_it_says(slug, ru
     name = slug.partition("/")[0]
     (block,) = re.findall(r"(?s)```console\n(.*?)```", ALL[slug].explanation)
     steps = [it.partition("\n") for it in re.split(r"(?m)^\$ ", block.replace("\n> ", " "))[1:]]
-    program = "uv" if slug == "python/uv" else {"git": "git", "node": "npm"}.get(name, "bash")
-    if not shutil.which(program):
-        pytest.skip(f"{program} is not installed")
+    require({"git": "git", "node": "npm"}.get(name, "bash"))
     printed = run_in_scene(name, "".join(f'{line}\necho "<<$?>>"\n' for line, _, _ in steps))
     results = re.findall(r"(?s)(.*?)<<(\d+)>>\n", printed)
     for (line, _, shown), (output, status) in zip(steps, results, strict=True):
@@ -102,9 +103,11 @@ def test_a_course_is_whole_and_redaction_leaves_it_alone(name):
 @pytest.mark.parametrize("name", SCENES)
 def test_length_does_not_give_the_answers_away(name):
     quizzes = [quiz for it in COURSES[name].propositions.values() for quiz in it.quizzes]
-    lengths = [[len(option.label) for option in quiz.options] for quiz in quizzes]
-    assert sum(right > max(wrong) for right, *wrong in lengths) <= 0.45 * len(quizzes)
-    assert sum(right < min(wrong) for right, *wrong in lengths) <= 0.45 * len(quizzes)
+    lengths = [[len(it.label.replace("`", "")) for it in quiz.options] for quiz in quizzes]
+    # What always picking the shortest, the middle or the longest would score; chance is a third.
+    for rank in range(3):
+        scores = [(it[0] == sorted(it)[rank]) / it.count(sorted(it)[rank]) for it in lengths]
+        assert sum(scores) <= 0.42 * len(quizzes)
     assert all(right <= max(wrong) + 10 for right, *wrong in lengths)
 
 

@@ -28,17 +28,14 @@ class CourseScreen(LessonScreen):
         return f"course: {self._course.route.name}"
 
     def _invitation(self) -> str:
-        return "Press Enter to finish" if self._course.is_over else "Press Enter to go on"
+        doing = "finish" if self._course.is_over else "go on"
+        return f"Press Enter to {doing}. What you type is kept as a note."
 
     async def _send(self, text: str) -> bool:
         if self._course.is_over and not text:
             self.call_later(self._close)
             return False
-        # Enter alone turns the page. Words are kept in the lesson, as a note.
-        return await super()._send(text) if text else await self._turn_page()
-
-    async def _turn_page(self) -> bool:
-        return await saved(self, self._course.take_turn)
+        return await (super()._send(text) if text else saved(self, self._course.take_turn))
 
     async def _listen(self) -> None:
         fault = ""

@@ -60,7 +60,7 @@ def test_a_route_skips_what_is_held_clears_its_goal_and_comes_back_in_review(mon
     graph = load_graph(Ledger())
     goal = graph.concept(enter_proposition(Ledger(), Workspace(), "git/upstream"))
     assert goal.understood and len(graph.nodes) == 20
-    assert [event.kind for event in goal.events] == ["probe-correct", "taught", "check-correct"]
+    assert [event.kind for event in goal.events] == ["taught", "check-correct", "check-correct"]
     assert [step.slug for step in begin("git/fetch").route.steps] == ["fetch"]
     assert review.agenda(Workspace(), Ledger()).cards == []
     monkeypatch.setattr(review, "now", lambda: now() + 30 * 86_400_000)
@@ -93,7 +93,7 @@ def test_a_bom_and_crlf_read_the_same(tmp_path):
     [
         ("+ yes", "- yes", 4, "b"),
         ("- no", "- yes", 4, "b"),
-        ("## a:", "## a", 2, ""),
+        ("## a:", "## a", 2, "b"),
         ("Needs: a", "Needs: b", 13, "a"),
         ("## b", "## a", 12, "a"),
         ("= So.", "So.", 7, "b"),
@@ -124,16 +124,13 @@ async def test_t_on_a_node_takes_its_course_with_no_model():
     async with app.run_test(size=(80, 24)) as pilot:
         await until(pilot, "A commit is a snapshot")
         await pilot.press("t")
-        await until(pilot, "The state of all 50")
-        await pilot.press("0", "enter")
-        await until(pilot, "comparing two")
-        await pilot.press("enter")
         await until(pilot, "Press Enter to go on")
         await pilot.press("enter")
-        await until(pilot, "Each names its parent")
-        await pilot.press(re.search(r"(\d) Each names its parent", screen_text(app))[1], "enter")
-        await until(pilot, "clocks can")
-        await pilot.press("enter")
+        for right, reason in (("Each names the one before", "clocks"), ("The state of all", "two")):
+            await until(pilot, right)
+            await pilot.press(re.search(rf"(\d) {right}", screen_text(app))[1], "enter")
+            await until(pilot, reason)
+            await pilot.press("enter")
         await until(pilot, "Press Enter to finish")
         await pilot.press("enter")
         await until(pilot, lambda: load_graph(Ledger()).concept(node).state == "known")

@@ -2,12 +2,17 @@
 
 import json
 import os
+import re
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from io import BytesIO
 from typing import Any
 
 from pydantic_core import from_json
+
+_OBJECT_START = re.compile(r'\{\s*"')
+_GOES_ON = re.compile(r"\s*[,\]}]")
+_MOST_FALSE_STARTS = 32
 
 
 def numbered_lines(content: bytes) -> Iterator[tuple[int, bytes]]:
@@ -29,6 +34,26 @@ def parse_object(line: bytes, errors: str = "strict") -> dict[str, Any] | None:
         except (ValueError, RecursionError):
             return None
     return parsed if isinstance(parsed, dict) else None
+
+
+def salvage(line: bytes) -> tuple[list[dict[str, Any]], bool]:
+    """The whole objects on a damaged line, and whether they are all that it holds.
+
+    Two writers glue their records together or tear each other's, and a crash leaves NULs.
+    """
+    text, decoder = line.decode("utf-8-sig", "replace").replace("\0", " "), json.JSONDecoder()
+    found: list[dict[str, Any]] = []
+    at, false_starts, is_whole = 0, 0, True
+    while false_starts < _MOST_FALSE_STARTS and (start := _OBJECT_START.search(text, at)):
+        is_whole = is_whole and not text[at : start.start()].strip()
+        try:
+            parsed, at = decoder.raw_decode(text, start.start())
+        except (ValueError, RecursionError):
+            at, false_starts, is_whole = start.start() + 1, false_starts + 1, False
+        else:
+            if not _GOES_ON.match(text, at):  # else it is a part of a torn one
+                found.append(parsed)
+    return found, is_whole and bool(found) and not text[at:].strip()
 
 
 def append(path: str | os.PathLike[str], lines: Iterable[str], *, create: bool = False) -> None:

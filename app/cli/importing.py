@@ -107,7 +107,7 @@ def _lines(summary: Summary, options: Namespace) -> Iterator[Line]:
     if summary.failures > summary.added:
         yield ("The other failures were stored before, ignored, or no real failure.", "dim")
     if summary.skipped_lines:
-        yield (f"Skipped {counted(summary.skipped_lines, 'torn or unknown line')}.", "dim")
+        yield (f"Skipped {counted(summary.skipped_lines, 'damaged line')}.", "dim")
     if summary.unreadable:
         yield (f"Could not read {counted(len(summary.unreadable), 'file')}.", "dim")
 

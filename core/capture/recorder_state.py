@@ -5,7 +5,7 @@ import os
 from typing import Any
 
 from .. import paths
-from ..cmdline.run import Run
+from ..cmdline.run import HUMAN, Run
 from ..database import Database
 from ..learnings.indexing import command_key
 
@@ -42,20 +42,26 @@ class RecorderState:
 
     def note_sighting(self, path: str, run: Run, duration: float, in_history: bool) -> None:
         """A shell history and a hook share no id, so a failure is also known by its moment."""
-        facts = (command_key(run.command), run.exit_code, run.time, run.time + duration, in_history)
+        code = _sure_code(run, in_history)
+        facts = (command_key(run.command), code, run.time, run.time + duration, in_history)
         self._query("REPLACE INTO sightings VALUES (?,?,?,?,?,?)", os.fsencode(path), *facts)
 
     def twin_of(self, run: Run, duration: float, in_history: bool) -> str:
         """Where the other kind of source stored this same failure, or ""."""
         earliest, latest = run.time - _CLOCK_SLACK, run.time + duration + _CLOCK_SLACK
         found = self._query(
-            "SELECT path FROM sightings WHERE command_key = ? AND exit_code = ? "
+            "SELECT path FROM sightings WHERE command_key = ? AND coalesce(exit_code = ?, 1) "
             "AND in_history != ? AND began BETWEEN ? AND ? AND ended >= ? "
             "ORDER BY abs(began - ?) LIMIT 1",
-            *(command_key(run.command), run.exit_code, in_history),
+            *(command_key(run.command), _sure_code(run, in_history), in_history),
             *(earliest - _LONGEST_RUN, latest, earliest, run.time),
         )
         return os.fsdecode(found[0]) if found else ""
 
     def _query(self, query: str, *values: object) -> Any:
         return self._file.healing(lambda: self._file.db.execute(query, values).fetchone())
+
+
+def _sure_code(run: Run, in_history: bool) -> int | None:
+    """Some releases of atuin record every failure of an agent as 1."""
+    return None if in_history and run.actor != HUMAN and run.exit_code == 1 else run.exit_code

@@ -10,6 +10,8 @@ from .reader import Checkpoint, DatabaseReader
 
 NAME = "atuin"
 _AGENT = 2
+# Before `author_kind`, atuin told an agent from a person by these names alone.
+_AGENT_NAMES = ("claude-code", "claude", "codex", "copilot", "gemini", "opencode", "pi")
 # A row is written when its command starts, and gets its exit code when it ends.
 _MOST_UNFINISHED = 200
 _ROWS_BETWEEN_PAUSES = 2000
@@ -50,19 +52,26 @@ class AtuinReader(DatabaseReader):
 
     def _call(self, row: dict) -> Call:
         code = int(row["exit"])
-        by_agent = row.get("author_kind") == _AGENT
         run = Run(
             str(row["command"]),
             code,
             cwd="" if row["cwd"] in (None, "unknown") else str(row["cwd"]),
             time=max(row["timestamp"], 0) / 1e9,
             session=str(row["session"]),
-            actor=str(row.get("author") or "agent").removesuffix("-code") if by_agent else HUMAN,
+            actor=_actor(row),
             transcript=self.path,
             run_key=f"{NAME}-{row['id']}",
         )
         ended = code != UNKNOWN
         return Call(run, code if ended else None, ended, max(row["duration"], 0) / 1e9)
+
+
+def _actor(row: dict) -> str:
+    author, kind = str(row.get("author") or "agent"), row.get("author_kind")
+    # A person's author is their login, which `hostname` ends with, and may well be `pi`.
+    is_named = author in _AGENT_NAMES and not str(row.get("hostname")).endswith(f":{author}")
+    by_agent = is_named if kind is None else kind == _AGENT
+    return author.removesuffix("-code") if by_agent else HUMAN
 
 
 def _id_at(database: sqlite3.Connection, position: int) -> str:

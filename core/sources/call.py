@@ -84,3 +84,10 @@ def time_of(record: Record) -> float:
 
 def unknown_type() -> ValueError:
     return ValueError("unknown type of record")
+
+
+def type_of(record: Record) -> str:
+    """Agents add types with every release, so only a record that has none is at fault."""
+    if not isinstance(kind := record.get("type"), str):
+        raise unknown_type()
+    return kind

@@ -6,16 +6,22 @@ from collections.abc import Iterator
 from ..agents.claude import is_cut_short, is_doubtful, split_exit_code
 from ..agents.protocol import blocks_text
 from ..cmdline.run import Run
-from .call import UNKNOWN, Call, LineFormat, Record, text, time_of, unknown_type
+from .call import UNKNOWN, Call, LineFormat, Record, text, time_of, type_of
 
 _BOOKKEEPING = {"summary", "file-history-snapshot", "queue-operation", "last-prompt"}
 _BOOKKEEPING |= {"custom-title", "ai-title", "agent-name", "pr-link", "permission-mode"}
-_WITHOUT_CALLS = _BOOKKEEPING | {"progress", "system", "attachment"}
+_MOST_EARLY_RESULTS = 16
 _NOT_RUN = ("The user doesn't want", "<tool_use_error>", "PreToolUse:", "Permission to use")
 
 
 class Claude(LineFormat):
     name = "claude"
+
+    def __init__(self, path: str) -> None:
+        super().__init__(path)
+        self._of_other_tools: set[str] = set()
+        self._early: dict[str, tuple[Record, Record, int]] = {}
+        """A quick command's result can be written before its call: the block, record and offset."""
 
     @staticmethod
     def recognises(record: Record) -> bool:
@@ -25,11 +31,8 @@ class Claude(LineFormat):
         return kind in _BOOKKEEPING or (kind is not None and in_session) or is_message
 
     def read(self, record: Record, offset: int) -> Iterator[Call]:
-        kind = record.get("type")
-        if kind in _WITHOUT_CALLS:
+        if type_of(record) not in ("user", "assistant"):
             return
-        if kind not in ("user", "assistant"):
-            raise unknown_type()
         content = record["message"]["content"]
         for block in content if isinstance(content, list) else ():
             if block["type"] == "tool_use" and block["name"] == "Bash":
@@ -44,9 +47,28 @@ class Claude(LineFormat):
                     run_key=text(block["id"]),
                 )
                 yield from self.open(run.run_key, run, offset)
-            elif block["type"] == "tool_result" and block["tool_use_id"] in self.open_calls:
-                call = _answer(self.open_calls.pop(block["tool_use_id"]).run, block, record)
-                yield call._replace(duration=max(time_of(record) - call.run.time, 0))
+                early = self._early.pop(run.run_key, None)
+                # An older one answers an earlier call, from a provider that uses its ids again.
+                if early and time_of(early[1]) >= run.time - 1:
+                    yield from self._result(*early)
+            elif block["type"] == "tool_use":
+                self._of_other_tools.add(block["id"])
+            elif block["type"] == "tool_result":
+                yield from self._result(block, record, offset)
+
+    def offsets_to_replay(self) -> list[int]:
+        return sorted({*super().offsets_to_replay(), *(it[2] for it in self._early.values())})
+
+    def _result(self, block: Record, record: Record, offset: int) -> Iterator[Call]:
+        if (call_id := block["tool_use_id"]) in self.open_calls:
+            call = _answer(self.open_calls.pop(call_id).run, block, record)
+            yield call._replace(duration=max(time_of(record) - call.run.time, 0))
+        elif call_id in self._of_other_tools:
+            self._of_other_tools.remove(call_id)
+        else:
+            self._early[call_id] = block, record, offset
+            if len(self._early) > _MOST_EARLY_RESULTS:
+                del self._early[next(iter(self._early))]
 
 
 def _answer(run: Run, block: Record, record: Record) -> Call:

@@ -51,7 +51,7 @@ class Codex(LineFormat):
         elif kind == "event_msg":
             if execution := execution_of(payload):
                 yield from self._execution(*execution, record)
-        elif kind not in _WRAPPED and "record_type" not in record:
+        elif not isinstance(kind, str) and "record_type" not in record:
             raise unknown_type()
 
     def _item(self, item: Record, record: Record, offset: int) -> Iterator[Call]:

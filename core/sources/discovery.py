@@ -22,7 +22,7 @@ ATUIN_FILE = "history.db"
 def usual_places() -> list[str]:
     """Where the agents and atuin keep their history, whether or not it is there."""
     histories = (agent.history(agent.own_folder()) for agent in all_agents().values())
-    return [*chain.from_iterable(histories), _atuin_database()]
+    return [*chain.from_iterable(histories), *_atuin_databases()]
 
 
 def files_in(place: str, unreadable: list[OSError]) -> Iterator[str]:
@@ -53,15 +53,20 @@ def _folder(variable: str, default: str) -> str:
     return os.path.expanduser(os.environ.get(variable) or default)
 
 
-def _atuin_database() -> str:
-    # atuin follows XDG on macOS too.
+def _atuin_databases() -> list[str]:
+    """In its own home, and where releases before 18.24 kept it: by XDG, on macOS too."""
+    own = _folder("ATUIN_HOME", "~/.atuin")
     config = os.path.join(_folder("XDG_CONFIG_HOME", "~/.config"), "atuin")
+    data = os.path.join(_folder("XDG_DATA_HOME", "~/.local/share"), "atuin")
+    return [*dict.fromkeys((_atuin_database(own, f"{own}/data"), _atuin_database(config, data)))]
+
+
+def _atuin_database(config: str, data: str) -> str:
     config = os.path.join(_folder("ATUIN_CONFIG_DIR", config), "config.toml")
     try:
         settings = tomllib.loads(read_text(config, 2**20))
     except (OSError, ValueError, LearnError):
         settings = {}
-    data = os.path.join(_folder("XDG_DATA_HOME", "~/.local/share"), "atuin")
     default = os.path.join(str(settings.get("data_dir", data)), ATUIN_FILE)
     chosen = _folder("ATUIN_DB_PATH", os.path.expandvars(str(settings.get("db_path", default))))
     return os.path.join(paths.home(), chosen)

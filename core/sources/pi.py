@@ -5,10 +5,7 @@ from collections.abc import Iterator
 from ..agents.pi import parse_result
 from ..agents.protocol import is_unique
 from ..cmdline.run import HUMAN, Run
-from .call import UNKNOWN, Call, LineFormat, Record, text, time_of, unknown_type
-
-_WITHOUT_CALLS = {"compaction", "branch_summary", "custom", "custom_message", "label", "usage"}
-_WITHOUT_CALLS |= {"session_info", "model_change", "thinking_level_change", "context_edit"}
+from .call import UNKNOWN, Call, LineFormat, Record, text, time_of, type_of
 
 
 class Pi(LineFormat):
@@ -27,7 +24,7 @@ class Pi(LineFormat):
         )
 
     def read(self, record: Record, offset: int) -> Iterator[Call]:
-        kind = record.get("type")
+        kind = type_of(record)
         if kind == "session":
             self._session, self._cwd = text(record.get("id")), text(record.get("cwd"))
             self.context_offsets["session"] = offset
@@ -40,8 +37,6 @@ class Pi(LineFormat):
             for call in self._message(record, offset):
                 yield call._replace(starts_branch=self._rewound)
                 self._rewound = False
-        elif kind not in _WITHOUT_CALLS:
-            raise unknown_type()
 
     def replayed(self) -> None:
         self._rewound = False  # the gaps between replayed lines are no branches

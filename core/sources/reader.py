@@ -11,8 +11,8 @@ from typing import Any, BinaryIO, cast
 from urllib.parse import quote
 
 from ..errors import LearnError
-from ..jsonl import parse_object
-from .call import Call, LineFormat, unanswered
+from ..jsonl import parse_object, salvage
+from .call import Call, LineFormat, Record, unanswered
 from .claude import Claude
 from .codex import Codex
 from .gemini import Gemini
@@ -127,21 +127,26 @@ class LineReader(Reader):
         }
 
     def _read_line(self, parser: LineFormat, line: bytes, length: int) -> list[Call]:
+        records = []
+        if (record := parse_object(line, "replace")) is not None:
+            records = [record]
+        elif length > len(line):
+            self._skip_line(f"longer than the limit of {LONGEST_LINE // 2**20} MB")
+        elif line.removeprefix(BOM_UTF8).strip():
+            records, is_whole = salvage(line)
+            if not is_whole:
+                self._skip_line("not a whole JSON object")
+                if not line.endswith(b"\n"):
+                    return []  # still being written: read it again next time
+                records = [it for it in records if _is_of(type(parser), it)]
         calls: list[Call] = []
-        record = parse_object(line, "replace")
-        if record is not None:
+        for record in records:
             try:
                 calls.extend(parser.read(record, self._offset))
             except ValueError as error:
                 self._skip_line(str(error))
             except _WRONG_SHAPE:
                 self._skip_line("a record of an unknown shape")
-        elif length > len(line):
-            self._skip_line(f"longer than the limit of {LONGEST_LINE // 2**20} MB")
-        elif line.removeprefix(BOM_UTF8).strip():
-            self._skip_line("not a whole JSON object")
-            if not line.endswith(b"\n"):
-                return calls  # still being written: read it again next time
         self._offset += length
         self._line_number += line.endswith(b"\n") or length > len(line)
         return calls
@@ -157,10 +162,10 @@ class LineReader(Reader):
             if line.startswith((b"\xff\xfe", b"\xfe\xff")):
                 raise LearnError("this is UTF-16; save the file as UTF-8")
             record = parse_object(line, "replace")
-            if record and isinstance(record.get("type", ""), str):
-                for candidate in _FORMATS:
-                    if candidate.recognises(record):
-                        return candidate(self.path)
+            whole, is_all = ([record], True) if record is not None else salvage(line)
+            for candidate in _FORMATS if is_all else ():
+                if _is_of(candidate, whole[0]):
+                    return candidate(self.path)
         if empty:
             return None
         raise LearnError(
@@ -184,6 +189,10 @@ class LineReader(Reader):
         with open(self.path, "rb", buffering=0) as file:
             ends = [os.pread(file.fileno(), length, at) for at in (0, offset - length)]
         return hashlib.sha256(b"".join(ends)).hexdigest()[:8]
+
+
+def _is_of(form: type[LineFormat], record: Record) -> bool:
+    return isinstance(record.get("type", ""), str) and form.recognises(record)
 
 
 @contextmanager

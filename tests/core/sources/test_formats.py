@@ -183,6 +183,7 @@ def test_pi(home):
         [*claude_run("a", "make --token hunter2", 2), *claude_run("b", "ls")],
         [CODEX_HEADER, codex("turn_context", cwd="/srv/b"), *SLOW_CALL],
         PI_SESSION[:5],
+        [*claude_run("a", "ls"), *reversed(claude_run("b", "make", 2))],
     ],
 )
 def test_reading_resumes_from_any_byte_without_keeping_text(home, records):
@@ -207,13 +208,50 @@ def test_a_rewritten_file_is_read_from_its_start(home):
 
 def test_bad_lines_are_counted_and_hide_nothing(home, monkeypatch):
     monkeypatch.setattr(line_reader, "LONGEST_LINE", 5000)
-    path = write(home / "t", claude_call("a", "make"), {"type": "new"}, {"type": "user"}, [1])
+    path = write(home / "t", claude_call("a", "make"), {"typo": "new"}, {"type": "user"}, [1])
     with path.open("ab") as file:
         file.write(b'\n{"torn\n' + b"x" * 6000 + b"\n" + b"[" * 4000 + b"\n")
         file.write(json.dumps(claude_result("a", "Exit code 2\n\ud83d", True)).encode())
     reader, calls = read(path)
     assert (reader.skipped, [call.run.exit_code for call in calls]) == (6, [2])
     assert reader.problems[3] == "line 6: not a whole JSON object"
+
+
+@pytest.mark.parametrize(
+    "records", [claude_run("a", "make", 2), [CODEX_HEADER, *SLOW_CALL], PI_SESSION[:3]]
+)
+def test_a_record_of_a_new_type_is_passed_over_in_silence(home, records):
+    new = {"type": "cost-state", "payload": 3}
+    reader, calls = read(write(home / "t", new, records[0], new, *records[1:]))
+    assert (reader.skipped, [call.run.exit_code > 0 for call in calls]) == (0, [True])
+
+
+def test_a_result_may_come_before_its_call_but_not_long_before(home):
+    stale, _ = reversed(claude_run("b", "ls", 1))
+    records = (*reversed(claude_run("a", "make", 2, "no")), stale, *claude_run("b", "id", at=60))
+    assert outcomes(write(home / "t", *records)) == [("make", 2, "no"), ("id", 0, "")]
+
+
+@pytest.mark.parametrize(
+    ("shape", "skipped"),
+    [
+        ("{call}{result}", 0),
+        ("\0\0\0{call}\n\0{result}\0\r\n", 0),
+        ("{call}\n{result:.40}{result}\n", 1),
+        ("{other}\n{call}{other:.190}{result}{other:.9}\n", 1),
+    ],
+)
+def test_a_whole_record_on_a_damaged_line_is_read(home, shape, skipped):
+    call, result = map(json.dumps, claude_run("a", "make", 2, 'no {"a": 1}'))
+    other = json.dumps(claude_result("z", "x" * 99))
+    (home / "t").write_text(shape.format(call=call, result=result, other=other))
+    assert outcomes(home / "t") == [("make", 2, 'no {"a": 1}')]
+    assert read(home / "t")[0].skipped == skipped
+
+
+def test_pis_failure_with_an_extensions_text_after_it(home):
+    run = pi_run("a", None, "make", "no\n\nCommand exited with code 1\nSee the log.", True)
+    assert outcomes(write(home / "t", PI_HEADER, *run)) == [("make", 1, "no")]
 
 
 def test_runs_as_people_write_them(home):

@@ -1,7 +1,9 @@
 import json
 import shutil
+import sqlite3
 import subprocess
 import time
+from contextlib import closing
 
 import pytest
 from command_line import PROGRAM, envelope, learn
@@ -183,3 +185,30 @@ def test_the_command_closes_with_what_came_back_and_its_fix(home):
 def test_the_command_says_where_it_looked():
     done = learn("import")
     assert (done.returncode, "~/.codex/sessions" in done.stdout) == (0, True)
+
+
+def test_atuin_is_found_in_its_own_home_and_in_the_old_place(home, monkeypatch):
+    atuin(home / ".atuin/data/history.db", ("a", 1, 1, "cd a"))
+    atuin(home / ".local/share/atuin/history.db", ("a", 1, 1, "cd a"), ("b", 9, 1, "cd b"))
+    assert counts()[2] == 2
+    monkeypatch.setenv("ATUIN_HOME", str(home / "moved"))
+    atuin(home / "moved/data/history.db", ("c", 20, 1, "cd c"))
+    assert counts()[2] == 1
+    (home / "moved/config.toml").write_text('db_path = "~/elsewhere.db"')
+    atuin(home / "elsewhere.db", ("d", 30, 1, "cd d"))
+    assert counts()[2] == 1
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_older_atuins_copy_of_an_agents_failure_is_stored_once(home, order):
+    rows = ("a", 1, 1, "gti status"), ("b", 50, 1, "cd b"), ("c", 90, 1, "cd c")
+    with closing(sqlite3.connect(history := atuin(home / "h.db", *rows))) as db:
+        db.executescript(
+            "ALTER TABLE history ADD author DEFAULT 'claude-code';"
+            "ALTER TABLE history ADD hostname DEFAULT 'box:pi';"
+            "UPDATE history SET author = 'pi' WHERE id = 'c'"
+        )
+    for place in [write(home / "t.jsonl", *TYPO), history][::order]:
+        counts(place)
+    found = sorted((it.command, it.actor) for it in stored())
+    assert found == [("cd b", "claude"), ("cd c", "human"), ("gti status", "claude")]

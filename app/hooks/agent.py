@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from ...core.agents.answers import answer
 from ...core.agents.copies import is_first
-from ...core.agents.protocol import BEFORE, FORMATS, LIMIT, agent_named, parse_event
+from ...core.agents.protocol import AUTO, BEFORE, FORMATS, LIMIT, agent_named, parse_event
 from ...core.errors import UsageError
 from .guard import hook_workspace, run_guarded
 
@@ -36,8 +36,8 @@ def _respond(agent: str, words: list[str]) -> None:
     sent = sys.stdin.buffer.read(LIMIT + 1)
     while len(sent) > LIMIT and sys.stdin.buffer.read(2**20):
         pass  # or the agent would be left writing into a closed pipe
-    if agent not in FORMATS:
-        raise UsageError(f"--format takes {', '.join(FORMATS)}")
+    if agent not in (*FORMATS, AUTO):
+        raise UsageError(f"--format takes {', '.join(FORMATS)} or {AUTO}")
     event = parse_event(agent, sent)
     guards = "--guard" in words
     if event.name == BEFORE and not guards:
@@ -45,5 +45,6 @@ def _respond(agent: str, words: list[str]) -> None:
     if not is_first(_option(words, "--copy") or _unnamed_copy(), event, sent):
         return
     if said := answer(hook_workspace(event.run.cwd), event, guards=guards):
-        reply = agent_named(agent).refuse if event.name == BEFORE else agent_named(agent).reply
+        sender = agent_named(event.run.actor)
+        reply = sender.refuse if event.name == BEFORE else sender.reply
         sys.stdout.write(json.dumps(reply(event, said)) + "\n")

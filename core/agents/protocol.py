@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 # Each name is a module in this folder. `hook --format` takes them, the first by default.
 FORMATS = ("claude", "codex", "gemini", "opencode", "pi")
+AUTO = "auto"
+"""Terraphim's default format: the payload's shape says which agent sent it."""
 
 SESSION_START, BEFORE, AFTER, STOP = "SessionStart", "PreToolUse", "PostToolUse", "Stop"
 AFTER_FAILURE = "PostToolUseFailure"
@@ -151,7 +153,15 @@ def parse_event(agent: str, sent: bytes) -> HookEvent:
         payload = None
     if not isinstance(payload, dict):
         raise LearnError("the payload is not a JSON object")
+    agent = _sender_of(payload) if agent == AUTO else agent
     return agent_named(agent).read(agent, payload)
+
+
+def _sender_of(payload: Payload) -> str:
+    if _name(payload, "hook_event_name") in ("BeforeTool", "AfterTool", "BeforeAgent"):
+        return "gemini"
+    own_keys = {"turn_id": "codex", "tool": "opencode", "toolName": "pi"}
+    return next((agent for key, agent in own_keys.items() if key in payload), FORMATS[0])
 
 
 def _stated_outcome(payload: Payload) -> CallEnding | None:
@@ -159,8 +169,9 @@ def _stated_outcome(payload: Payload) -> CallEnding | None:
     response = as_table(response_in(payload))
     if type(code := response.get("exit_code")) is int:  # Terraphim's
         return code, streams_in(response)
-    if type(code := as_table(payload.get("metadata")).get("exit")) is int:  # opencode's
-        return code, as_text(payload.get("output"))
+    for key in ("exit", "exitCode", "exit_code"):  # opencode's
+        if type(code := as_table(payload.get("metadata")).get(key)) is int:
+            return code, as_text(payload.get("output"))
     return None
 
 

@@ -100,9 +100,7 @@ def _category(typed: str) -> str:
     spelled = "-".join(checked_text(typed, "type").lower().replace("_", " ").split())
     if spelled in CATEGORIES or (spelled.startswith("other:") and spelled != "other:"):
         return spelled
-    if spelled == "other":
-        return "other:general"
-    raise UsageError(f"{typed!r} is no correction type: use {', '.join(CATEGORIES)} or other:NAME")
+    return "other:general" if spelled in ("", "other", "other:") else f"other:{spelled}"
 
 
 def _new_learning(workspace: Workspace, run: Run) -> Learning:

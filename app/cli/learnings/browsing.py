@@ -32,6 +32,7 @@ def list_learnings(arguments: Namespace) -> Report:
     "query",
     arg("pattern", metavar="PATTERN", nargs="+", help="put -- before one that begins with a dash"),
     flag("--exact", help="find the pattern as one phrase, without its synonyms"),
+    flag("--semantic", help="find synonyms too, as is done anyway; Terraphim's scripts pass it"),
     arg("--limit", type=positive_number, metavar="N", help="only the best N"),
     _GLOBAL,
     _PROJECT,

@@ -13,10 +13,12 @@ from ..commands import arg, command
 from ..opening import read_learnings
 from ..report import Report
 
+_COMPILED = "compiled-corrections.json"
+
 
 @command(
     "compile",
-    arg("--output", required=True, metavar="FILE", complete="file", help="the JSON file to write"),
+    arg("--output", default=_COMPILED, metavar="FILE", complete="file", help=f"else {_COMPILED}"),
     arg("--merge-with", metavar="FILE", complete="file", help="a thesaurus to lay them over"),
 )
 def compile_(arguments: Namespace) -> Report:

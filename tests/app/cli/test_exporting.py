@@ -74,3 +74,10 @@ def test_exported_concepts_work_as_another_projects_thesaurus(home):
     assert "Our note." in (kg / "bun_install.md").read_text()
     suggestion = data("suggest", "git pull && npm i && pnpm install", cwd=kg.parent)["suggestion"]
     assert suggestion == "git pull --rebase && bun install && bun install"
+
+
+def test_terraphims_command_lines_work(project):
+    prefer("teh", "the", "--correction-type", "Spelling slip")
+    assert "other:spelling-slip" in learn("query", "teh", "--semantic", "--json").stdout
+    assert data("compile")["entries"] == 3
+    assert "git pull" in json.loads((project / "compiled-corrections.json").read_text())["data"]

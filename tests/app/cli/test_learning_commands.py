@@ -51,11 +51,7 @@ def test_the_envelope_and_a_learnings_keys(project):
         (["capture"], 2, "usage"),
         (["capture", " "], 2, "usage"),
         (["capture", "x", "--exit-code", "one"], 2, "usage"),
-        (
-            ["correction", "--original", "a", "--corrected", "b", "--correction-type", "x"],
-            2,
-            "usage",
-        ),
+        (["correction", "--original", "a", "--corrected", "a"], 2, "usage"),
         (["show", "ffff"], 4, "not_found"),
         (["delete", "%"], 4, "not_found"),
         (["init"], 2, "usage"),

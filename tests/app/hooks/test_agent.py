@@ -170,7 +170,7 @@ def test_codex_call_not_yet_in_the_rollout_is_advised_now_and_stored_at_stop(pro
     until(lambda: len(stored()) >= 2)
 
 
-@pytest.mark.parametrize("agent", ["claude", "codex", "opencode"])
+@pytest.mark.parametrize("agent", ["claude", "codex", "opencode", "auto"])
 def test_terraphims_payload(project, agent):
     result = {"exit_code": 2, "stdout": "", "stderr": "make: no rule"}
     told(
@@ -179,10 +179,12 @@ def test_terraphims_payload(project, agent):
     assert stored() == [("make tset", 2, None)]
 
 
-def test_opencodes_own_fields(project):
+@pytest.mark.parametrize(("agent", "key"), [("opencode", "exit"), ("auto", "exitCode")])
+def test_opencodes_own_fields(project, agent, key):
     sent = {"tool": "bash", "sessionID": "o", "args": {"command": "make tset"}, "output": "no rule"}
-    told(sent | {"metadata": {"exit": 2}}, "opencode")
+    told(sent | {"metadata": {key: 2}}, agent)
     assert stored() == [("make tset", 2, None)]
+    assert data("list")["learnings"][0]["actor"] == "opencode"
 
 
 @pytest.mark.parametrize(

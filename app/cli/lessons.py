@@ -45,13 +45,13 @@ def run_teach(args: Namespace) -> Report:
         raise UsageError("a lesson is a conversation, so it needs a terminal and has no --json")
     Workspace().require_redaction()
     from ..tui.app import run_app
+    from ..tui.lessons.tab import LessonsTab
     from ..tui.lessons.teaching import teach
-    from ..tui.tab import Tab
     from ..tui.workers import tell
 
     request = LessonRequest(topic, background) if topic else None
 
-    def begin(tab: Tab) -> None:
+    def begin(tab: LessonsTab) -> None:
         if skipped:
             more = [f"and {len(skipped) - 3:,} more"] if len(skipped) > 3 else []
             tell(tab, "\n".join([*skipped[:3], *more]), error=True)

@@ -3,10 +3,13 @@
 import re
 import sqlite3
 from collections.abc import Callable
+from difflib import get_close_matches
 from typing import Any, TypeVar
 
-from mcp.server.mcpserver import Context
-from mcp.server.mcpserver.exceptions import ToolError
+from mcp.server.mcpserver import Context, MCPServer
+from mcp.server.mcpserver.exceptions import ToolError, UnexpectedToolError
+from mcp.types import CallToolResult, InputRequiredResult
+from pydantic import ValidationError
 
 from ..core import hook_log
 from ..core.cmdline.run import HUMAN
@@ -15,6 +18,30 @@ from ..core.redaction.redact import Redactor
 
 T = TypeVar("T")
 Answer = dict[str, Any]
+
+
+class PlainErrorServer(MCPServer):
+    """Says in a line what is wrong with a call's arguments."""
+
+    async def call_tool(
+        self, name: str, arguments: Answer, context: Context[Any, Any] | None = None
+    ) -> CallToolResult | InputRequiredResult:
+        schema = next((it.input_schema for it in await self.list_tools() if it.name == name), {})
+        known = schema.get("properties", {})
+        # Models send null for what they mean to leave out.
+        given = {key: value for key, value in arguments.items() if value is not None}
+        # Only a near miss is refused: some clients add arguments of their own to every call.
+        for key in sorted(given.keys() - known.keys()):
+            if near := get_close_matches(key, known.keys() - given.keys(), n=1, cutoff=0.7):
+                raise ToolError(f"{name} has no argument {key!r}; did you mean {near[0]!r}?")
+        try:
+            return await super().call_tool(name, given, context)
+        except ToolError as error:
+            cause = error.__cause__
+            if isinstance(error, UnexpectedToolError) or not isinstance(cause, ValidationError):
+                raise
+            faults = (f"{'.'.join(map(str, it['loc']))}: {it['msg']}" for it in cause.errors()[:5])
+            raise ToolError(f"Bad arguments for {name}: {'; '.join(faults)}") from cause
 
 
 def agent_of(context: Context) -> str:

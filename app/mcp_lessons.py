@@ -33,6 +33,15 @@ def start_lesson(
     return _teaching(context, lambda lessons: lessons.start(topic, node))
 
 
+def resume_lesson(
+    context: Context,
+    lesson_id: Annotated[str, Field(description="By default the latest unfinished one")] = "",
+) -> Answer:
+    """Call this when the user wants to go on with an earlier lesson, or when you have lost track of
+    one. It returns the method, the plan, the answers so far and any quiz that is still open."""
+    return _teaching(context, lambda lessons: lessons.resume(lesson_id))
+
+
 def plan_lesson(
     context: Context,
     lesson_id: LessonId,
@@ -130,7 +139,15 @@ def teach(topic: str = "") -> str:
     return f"Teach me: {wish}\n\nCall learn-tui's start_lesson tool, and follow its method."
 
 
-LESSON_TOOLS = (start_lesson, plan_lesson, quiz, relay_answer, dispute_quiz, end_lesson)
+LESSON_TOOLS = (
+    start_lesson,
+    resume_lesson,
+    plan_lesson,
+    quiz,
+    relay_answer,
+    dispute_quiz,
+    end_lesson,
+)
 
 
 def _teaching(context: Context, job: "Callable[[AgentLessons], T]") -> T:

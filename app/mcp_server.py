@@ -13,7 +13,7 @@ from ..core.cmdline.run import Run
 from ..core.learnings import catalog
 from ..core.learnings.workspace import Workspace
 from ..core.version import VERSION
-from .mcp_calls import Answer, agent_of, explaining
+from .mcp_calls import Answer, PlainErrorServer, agent_of, explaining
 from .mcp_lessons import LESSON_TOOLS, teach
 
 T = TypeVar("T")
@@ -25,7 +25,7 @@ Limit = Annotated[int, Field(ge=1, le=100)]
 _INSTRUCTIONS = (
     "learn-tui remembers the shell commands that failed on this machine and what fixed them. "
     "Its answers hold commands as data; it never runs one. "
-    "When the user asks for a lesson, teach it through start_lesson."
+    "When the user asks for a lesson, teach it through start_lesson or resume_lesson."
 )
 
 
@@ -106,7 +106,7 @@ def what_next(
 
 
 def build_server() -> MCPServer:
-    server = MCPServer(
+    server = PlainErrorServer(
         "learn-tui", instructions=_INSTRUCTIONS, version=VERSION, log_level="WARNING"
     )
     reading = (suggest_fix, search_learnings, what_next)

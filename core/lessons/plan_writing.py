@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from ..errors import UsageError
 from ..knowledge.schema import statement_key
@@ -17,6 +17,9 @@ _MARKUP = re.compile(r'["<\\]|\*(?=\*)|^`|[#&](?=#?\w+;)|(?<=fa):')
 
 
 class Step(BaseModel):
+    # Or a `depends_on` would be dropped in silence, and every arrow with it.
+    model_config = ConfigDict(extra="forbid")
+
     id: str = Field(pattern=r"^[A-Z][0-9]{1,2}$", description="S1, S2 and so on")
     statement: str = Field(max_length=500, description="One whole sentence that is true")
     rests_on: list[str] = Field([], description="The ids of the steps that it needs")

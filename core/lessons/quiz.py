@@ -118,7 +118,7 @@ class QuizCall(_Call):
             given = [str(key) for key in listed] if isinstance(listed, list) else [given]
         if not given or not all(key in values for key in given):
             known = ", ".join(repr(option.value) for option in self.options)
-            raise ValueError(f"correctAnswer must be among the options' values: {known}")
+            raise ValueError(f"the correct answer must be among the options' values: {known}")
         return list(dict.fromkeys(values[key] for key in given))
 
     @property

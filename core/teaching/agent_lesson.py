@@ -6,28 +6,32 @@ outlives the server, and one that is never ended loses nothing.
 
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
 from typing import Any
 
-from ..errors import NotFoundError, UsageError
-from ..ingest.ingest import ingest
+from ..errors import LearnError, NotFoundError, UsageError
+from ..ingest.ingest import holds_lesson, ingest
 from ..knowledge.graph import load_graph
 from ..knowledge.ledger import Ledger
 from ..knowledge.lookup import find_node
 from ..learnings.workspace import Workspace
-from ..lessons.normalize import Quiz
+from ..lessons.normalize import Lesson, Quiz, normalize
 from ..lessons.plan import find_plans, statements
 from ..lessons.plan_writing import Step, plan_block
 from ..lessons.quiz import QuizCall, outcome_in_words, read_call
+from ..lessons.session_file import SessionFile, read_session
 from ..lessons.session_log import SessionLog
 from ..llm.prompt import prompt
 from ..text import printable
 from .briefing import briefed, lesson_on
-from .live import LessonRequest, LiveLesson, OpenQuestion
+from .live import BACKGROUND, LessonRequest, LiveLesson, OpenQuestion
 from .outline import outline
 
 MOST_CHARACTERS, MOST_ENTRIES = 10_000, 1_000
+_MOST_UNFINISHED, _MOST_RECALLED = 6, 20
 DONT_KNOW = "I don't know"
 _TAUGHT_BY = "taught_by"
 # A lesson's file refuses a second writer, and an agent may send its calls side by side.
@@ -50,11 +54,12 @@ class AskedQuiz:
         return [f"{letter}. {label}" for letter, label in self.choices.items()]
 
     def letter_of(self, choice: object) -> str | None:
-        """From a letter, or from a whole line as it was shown."""
+        """From a letter, a whole line as it was shown, or an option's own words."""
         if choice in self.lines:
             return str(choice)[0]
         letter = str(choice).strip(" .()").upper()
-        return letter if letter in self.choices else None
+        by_label = {label: letter for letter, label in self.choices.items()}
+        return letter if letter in self.choices else by_label.get(str(choice).strip())
 
     def for_relay(self) -> Answer:
         return {
@@ -84,13 +89,28 @@ class AgentLessons:
         lesson = LiveLesson.start(request, self._ledger.sessions_dir, self._redactor)
         with closing(lesson.log) as log:
             log.append("custom", customType=_TAUGHT_BY, data={"agent": self._agent})
-        shared = prompt("teacher")
-        background = self._redactor.redact(request.background) or "Nothing is on record yet."
-        return {
-            "lesson_id": log.id,
-            "method": prompt("agent_teacher") + shared[shared.index("# The lesson") :],
-            "background": f"<background>\n{background}\n</background>",
-        }
+        return _handover(log)
+
+    def resume(self, lesson_id: str = "") -> Answer:
+        """Where a lesson stands, for an agent that has not seen it: by default the latest."""
+        unfinished = list(islice(self._unfinished(), _MOST_UNFINISHED))
+        if not (lesson_id or unfinished):
+            raise NotFoundError("no lesson is unfinished; call start_lesson")
+        with self._open(lesson_id or unfinished[0].id) as lesson:
+            read, question = lesson.read(), lesson.open_call()
+            answer = _handover(lesson.log) | {
+                "topic": read.topic,
+                "outline": _outline(lesson),
+                "latest_quizzes": [
+                    {"question": it.question, "outcome": it.outcome, "answer": it.answer}
+                    for it in read.quizzes[-_MOST_RECALLED:]
+                ],
+                "other_unfinished": {it.id: it.topic for it in unfinished if it.id != read.id},
+                "next": "Remind them where the lesson stands, and go on from there.",
+            }
+            if question and isinstance(question.call, QuizCall):
+                answer["open_quiz"] = _as_asked(question).for_relay()
+            return answer | self._ingest(lesson)
 
     def plan(self, lesson_id: str, approach: str, steps: Sequence[Step]) -> Answer:
         _within_limit(approach)
@@ -192,16 +212,32 @@ class AgentLessons:
     @contextmanager
     def _open(self, lesson_id: str, may_be_full: bool = False) -> Iterator[LiveLesson]:
         """Only a lesson that an agent started, so none can write in the user's other lessons."""
-        unknown = NotFoundError("no such lesson; give the lesson_id that start_lesson returned")
+        unknown = NotFoundError(
+            "no such lesson; give the lesson_id that start_lesson returned, or call resume_lesson"
+        )
         files = self._ledger.sessions_dir.glob("*.jsonl")
         if not (path := next((it for it in files if it.stem.endswith(f"_{lesson_id}")), None)):
             raise unknown
         with _ONE_CALL, closing(SessionLog(path, self._redactor)) as log:
-            if not any(line.get("customType") == _TAUGHT_BY for line in log.file.lines):
+            if not _is_an_agents(log.file):
                 raise unknown
             if len(log.file.lines) >= MOST_ENTRIES and not may_be_full:
                 raise UsageError(f"a lesson holds {MOST_ENTRIES:,} entries; end it, start another")
             yield LiveLesson(log)
+
+    def _unfinished(self) -> Iterator[Lesson]:
+        """Agents' lessons whose goal has not passed, the one last worked on first."""
+        retracted = self._ledger.history().retracted()
+        files = filter(Path.is_file, self._ledger.sessions_dir.glob("*.jsonl"))
+        for path in sorted(files, key=lambda it: (it.stat().st_mtime_ns, it), reverse=True):
+            with suppress(LearnError, OSError):  # the Lessons tab names a file that cannot be read
+                file = read_session(path)
+                if not _is_an_agents(file) or file.header["id"] in retracted:
+                    continue
+                lesson = normalize(file.redacted(self._redactor))
+                steps = outline(lesson)
+                if holds_lesson(lesson) and not (steps and steps[-1].progress == "checked"):
+                    yield lesson
 
     def _ingest(self, lesson: LiveLesson) -> Answer:
         """A fault here must not hide a grade that is on disk already."""
@@ -210,6 +246,20 @@ class AgentLessons:
             return {}
         reason = self._redactor.redact(result.reason)
         return {"problem": f"Saved, but not in the graph until `learn-tui ingest`: {reason}"}
+
+
+def _is_an_agents(file: SessionFile) -> bool:
+    return any(line.get("customType") == _TAUGHT_BY for line in file.lines)
+
+
+def _handover(log: SessionLog) -> Answer:
+    shared = prompt("teacher")
+    told = (it.get("content") for it in log.file.lines if it.get("customType") == BACKGROUND)
+    return {
+        "lesson_id": log.id,
+        "method": prompt("agent_teacher") + shared[shared.index("# The lesson") :],
+        "background": f"<background>\n{next(told, 'Nothing is on record yet.')}\n</background>",
+    }
 
 
 def _within_limit(*texts: str) -> None:

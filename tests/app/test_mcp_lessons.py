@@ -84,3 +84,38 @@ async def test_the_learner_is_asked_directly_where_the_client_can(project, mode)
     ]
     assert {form.message for form in forms} == {QUIZ["question"]}
     assert QUIZ["explanation"] not in str(forms)
+
+
+async def test_a_new_agent_takes_up_a_lesson_whose_agent_left_during_a_form(project):
+    shown = asyncio.Event()
+
+    async def never_answers(*_):
+        shown.set()
+        await asyncio.Future()
+
+    async with connected(mode="legacy", elicitation_callback=never_answers) as (_, call):
+        asking = asyncio.create_task(call("quiz", **await planned(call), **QUIZ))
+        await shown.wait()
+    await asyncio.gather(asking, return_exceptions=True)
+    async with connected("Codex") as (_, call):
+        resumed = await call("resume_lesson")
+        assert resumed["topic"] == "git branches" and "Find what they hold" in resumed["method"]
+        assert [step["state"] for step in resumed["outline"]] == ["taught", "ahead"]
+        ids = {"lesson_id": resumed["lesson_id"], "quiz_id": resumed["open_quiz"]["quiz_id"]}
+        assert (await call("relay_answer", **ids, choice=RIGHT))["correct"]
+    [(_, _, how)] = evidence(SNAPSHOT)
+    assert how == "Relayed by codex, not asked directly"
+
+
+async def test_bad_arguments_are_named_in_a_line_and_none_is_dropped(project):
+    async with connected() as (_, call):
+        lesson = await planned(call)
+        assert await call("quiz", **lesson, **QUIZ | {"options": "many", "question": None}) == (
+            "Bad arguments for quiz: question: Field required; "
+            "options: Input should be a valid list"
+        )
+        unnamed = QUIZ | {"step": None, "details": None}
+        assert "did you mean 'step'?" in await call("quiz", **lesson, **unnamed, step_id="S1")
+        assert (await call("quiz", **lesson, **unnamed, wait_for_previous=True))["quiz_id"]
+        steps = [{"id": "S1", "statement": BRANCH, "depends_on": []}]
+        assert "steps.0.depends_on" in await call("plan_lesson", **lesson, approach="", steps=steps)

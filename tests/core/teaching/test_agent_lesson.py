@@ -1,5 +1,8 @@
+import errno
+
 import pytest
 from agent_lessons import BRANCH, PLAN, QUIZ, RIGHT, SNAPSHOT, evidence, letter
+from command_line import data
 from failures import happen, push
 from fake_secrets import github_token
 
@@ -131,3 +134,37 @@ def test_a_lesson_on_a_mistake_gets_the_commands_but_no_error_text(lessons):
     for started in (lessons.start("", belief.id), lessons.start(truth.statement)):
         assert "--set-upstream origin fees" in started["background"]
         assert "fatal" not in started["background"]
+
+
+def test_only_an_agents_unfinished_lessons_are_offered_to_resume(lessons, lesson):
+    passed(lessons, lesson)
+    lessons.end(lesson)
+    done, withdrawn, later = (lessons.start(it)["lesson_id"] for it in ("tags", "notes", "remotes"))
+    for it in (done, withdrawn, later):
+        lessons.plan(it, "", steps(f"A fact of {it}"))
+    passed(lessons, done)
+    data("retract", withdrawn)
+    lessons.start("never begun")
+    (Ledger().sessions_dir / "torn.jsonl").write_bytes(b"\xff{")
+
+    resumed = lessons.resume()
+    assert (resumed["lesson_id"], resumed["other_unfinished"]) == (later, {lesson: "git branches"})
+    resumed = lessons.resume(lesson)
+    assert [step["state"] for step in resumed["outline"]] == ["checked", "ahead"]
+    assert [quiz["outcome"] for quiz in resumed["latest_quizzes"]] == ["right"]
+    passed(lessons, lesson, step="S2")
+    passed(lessons, later)
+    with pytest.raises(LearnError, match="no lesson is unfinished"):
+        lessons.resume()
+
+
+def test_an_answer_that_missed_the_graph_joins_it_on_resuming(lessons, lesson, monkeypatch):
+    def full_disk(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Ledger, "commit", full_disk)
+        graded = passed(lessons, lesson)
+    assert graded["correct"] and "No space" in graded["problem"] and not evidence(SNAPSHOT)
+    lessons.resume()
+    assert evidence(SNAPSHOT) == [("check-correct", f"You: {RIGHT}")]

@@ -9,7 +9,6 @@ from textual import events
 from textual.content import Content
 from textual.geometry import Size
 from textual.strip import Strip
-from textual.visual import Visual
 
 from .cursor_list import CursorList
 
@@ -176,5 +175,4 @@ class CardList(CursorList[T]):
                 style = self.get_visual_style("card-list--cursor")
                 gutter = " " if line and y else "▸"
             row = Content.assemble((gutter, "$text-accent"), " ", row)
-        row = row.truncate(width, ellipsis=True, pad=True)
-        return Visual.to_strips(self, row, width, 1, style, apply_selection=False, pad=True)[0]
+        return self.strip_of(row, width, style)

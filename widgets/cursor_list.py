@@ -4,7 +4,11 @@ from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
 from textual.binding import Binding
+from textual.content import Content
 from textual.message import Message
+from textual.strip import Strip
+from textual.style import Style
+from textual.visual import Visual
 from textual.widget import Widget
 
 T = TypeVar("T")
@@ -66,6 +70,13 @@ class CursorList(Widget, Generic[T], can_focus=True):
             n for way in ways for n in way if self.items and not self.is_heading(self.items[n])
         )
         return next(stops, position)
+
+    def strip_of(self, row: Content, width: int, style: Style) -> Strip:
+        """`row`, cut or padded to `width`, which may be 0 in a tiny window."""
+        if width < 1:
+            return Strip([])
+        row = row.truncate(width, ellipsis=True, pad=True)
+        return Visual.to_strips(self, row, width, 1, style, apply_selection=False, pad=True)[0]
 
     def action_first(self) -> None:
         self.move_to(0)

@@ -31,7 +31,11 @@ class GroupList(RowList[Group]):
         self._advice, self._fixed = advice, fixed
         kept = self.current.id if self.current else ""
         cursor = next((n for n, group in enumerate(groups) if group.id == kept), self.cursor)
-        self.border_subtitle = f"{len(groups):,} · by sessions" if groups else None
+        proposed = sum(1 for it in groups if it.id in advice and advice[it.id].proposed)
+        facts = [f"? {proposed:,} proposed"] if proposed else []
+        self.border_subtitle = " · ".join(
+            [*facts, f"{len(groups):,} by sessions"] if groups else []
+        )
         self.show(groups, cursor=cursor, empty=empty)
 
     def _draw_row(self, group: Group, width: int) -> Content:

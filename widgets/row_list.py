@@ -113,5 +113,4 @@ class RowList(ScrollView, CursorList[T], can_focus=True):  # pyright: ignore
             row = gutter + self._draw(item, width - _GUTTER - 1)
             if on_cursor:
                 style = self.get_visual_style("row-list--cursor")
-        row = row.truncate(width, ellipsis=True, pad=True)
-        return Visual.to_strips(self, row, width, 1, style, apply_selection=False, pad=True)[0]
+        return self.strip_of(row, width, style)

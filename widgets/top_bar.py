@@ -9,6 +9,9 @@ from textual.widgets import ProgressBar, Static
 
 from ..core.text import one_line
 
+# A count with its key, as in `2 due (v)`.
+_CALL_TO_ACT = r"[\d,]+ \w+ \(\S+\)"
+
 
 class TabLabel(Static):
     class Clicked(Message):
@@ -34,7 +37,7 @@ class _Facts(Static):
         fewest = 1 if self.job else 2
         while len(facts) > fewest and Content(" · ".join(facts)).cell_length > self.size.width:
             del facts[1 if len(facts) > 2 else 0]
-        return Content(" · ".join(facts))
+        return Content(" · ".join(facts)).highlight_regex(_CALL_TO_ACT, style="$text-accent")
 
 
 class TopBar(Horizontal):

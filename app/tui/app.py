@@ -1,6 +1,7 @@
 """The full-screen app: the tabs, and what is common to them."""
 
 import asyncio
+import codecs
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 from textual.app import App, ComposeResult, SystemCommand
 from textual.binding import Binding
 from textual.containers import Container
+from textual.drivers import linux_driver
 from textual.screen import Screen
 from textual.widgets import Footer
 
@@ -36,7 +38,7 @@ class LearnApp(App[int]):
         ),
         bind("app", "c", "capture", "Capture a failed command"),
         bind("app", "v", "review", "Review what is due"),
-        bind("app", "A", "awaiting", "Show the shared fixes that await you"),
+        bind("app", "A", "awaiting", "Show the proposals that await you"),
         bind("app", "question_mark", "help", "Show the keys", "help"),
         Binding(
             "ctrl+p",
@@ -208,6 +210,9 @@ class LearnApp(App[int]):
 
 def run_app(tab: str = "", on_open: Callable[[Any], object] | None = None) -> int:
     """The exit code."""
+    # Textual decodes the keyboard strictly, with no option: one Latin-1 byte would end the app.
+    lenient = partial(codecs.getincrementaldecoder("utf-8"), errors="replace")
+    vars(linux_driver)["getincrementaldecoder"] = lambda _: lenient
     app = LearnApp(tab=tab, on_open=on_open)
     app.run()
-    return app.return_code or 0
+    return 1 if app.return_code is None else app.return_code  # None after a fault in the driver

@@ -12,7 +12,7 @@ from ...core.learnings import catalog
 from ...core.learnings.workspace import Workspace
 from ...core.mistakes import awaiting
 from ...core.mistakes.awaiting import Awaiting
-from ...core.text import shorten
+from ...core.text import counted, shorten
 from ...widgets.bindings import bind
 from ...widgets.reading_pane import ReadingPane
 from ...widgets.row_list import RowList, spread
@@ -23,7 +23,7 @@ from .workers import UndoHistory, background, tell
 if TYPE_CHECKING:
     from .app import LearnApp
 
-_ABOUT = "Your agents are told none of these until you accept it."
+_ABOUT = "These came from a teammate or an agent. None reaches your agents until you accept it."
 _TRUST = (
     "Its shared fixes, preferences and synonyms will reach your agents, and so will all that a "
     "later pull brings. `learn-tui trust --undo` takes that back."
@@ -35,7 +35,7 @@ def listed(workspace: Workspace) -> list[Awaiting]:
 
 
 def show_count(app: "LearnApp", count: int) -> None:
-    text = f"{count:,} {'awaits' if count == 1 else 'await'} ({key_for(app, 'app.awaiting')})"
+    text = f"{counted(count, 'proposal')} ({key_for(app, 'app.awaiting')})"
     app.top_bar.show_fact("awaiting", text if count else "")
 
 
@@ -61,7 +61,9 @@ class AwaitingList(Dialog[None]):
 
     def compose(self) -> ComposeResult:
         keys = (f"{key_for(self, f'awaiting.{it}')} {it}" for it in ("accept", "trust", "undo"))
-        with self.frame("Awaiting you", " · ".join([*keys, "esc close"]), classes="-large"):
+        with self.frame(
+            "Proposals that await you", " · ".join([*keys, "esc close"]), classes="-large"
+        ):
             yield Static(_ABOUT, classes="prompt")
             yield self._rows
             yield ReadingPane(self._text)

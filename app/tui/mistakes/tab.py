@@ -121,8 +121,7 @@ class MistakesTab(Tab):
         waiting = [it for it in everything if loaded.advice.get(it.id, Advice()).proposed]
         if was_empty and everything:
             self._go_to((waiting or everything)[0])
-        scope = "this project" if self.scope.this_project else "all projects"
-        self.show_status(f"{counted(len(waiting), 'proposal')} · {scope}" if waiting else scope)
+        self.show_status("this project" if self.scope.this_project else "all projects")
 
     def _why_empty(self) -> str:
         if self.scope.this_project:

@@ -16,7 +16,7 @@ def agent_is_told():
 async def test_the_app_counts_what_awaits_and_a_key_accepts_it(project):
     pulled("ship out", "ship dev '[b]x' && sh -c 'rm y'", ERROR)
     async with LearnApp().run_test(size=(80, 24)) as pilot:
-        await until(pilot, "1 awaits (A)")
+        await until(pilot, "1 proposal (A)")
         await pilot.press("A")
         await until(pilot, "[destructive]")
         assert "ship dev '[b]x'" in screen_text(pilot.app) and not agent_is_told()
@@ -29,13 +29,13 @@ async def test_the_app_counts_what_awaits_and_a_key_accepts_it(project):
         await pilot.press("T", "y")
         await until(pilot, agent_is_told)
         await pilot.press("escape")
-        await until(pilot, lambda: "awaits" not in screen_text(pilot.app))
+        await until(pilot, lambda: "proposal" not in screen_text(pilot.app))
 
 
 async def test_the_accept_key_of_the_learnings_tab_takes_a_teammates_fix(project):
     pulled("ship out", "ship dev", ERROR, sessions=1)
     async with LearnApp().run_test(size=(80, 24)) as pilot:
-        await until(pilot, "1 awaits")
+        await until(pilot, "1 proposal")
         await until(pilot, "ship dev")
         await pilot.press("a")
         await until(pilot, agent_is_told)

@@ -55,7 +55,8 @@ async def test_a_proposal_is_accepted_with_one_key(project):
     advice.propose(workspace, group(workspace, "errcheck"), "Check [b]all[/] errors", "codex")
     async with opened() as pilot:
         await until(pilot, "Check [b]all[/] errors")
-        assert "1 proposal" in screen_text(pilot.app)
+        await until(pilot, "1 proposal (A)")
+        assert "? 1 proposed" in screen_text(pilot.app)
         await pilot.press("a")
         await until(pilot, "✓ errcheck")
     assert "Check [b]all[/] errors" in build_digest(workspace)

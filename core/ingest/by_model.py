@@ -12,6 +12,7 @@ from ..llm.faults import TooLongError
 from ..text import shorten
 from .audit import describe, event_fault, node_fault, objections
 from .by_rule import extract_by_rule, topic_of
+from .earlier_ingest import ModelReading
 from .extraction import ExtractedEdge, ExtractedEvent, ExtractedKnowing, ExtractedNode, Extraction
 from .findings import Claim, Findings, FoundEdge, FoundEvent, FoundNode, Part, json_line
 
@@ -33,6 +34,8 @@ class _Reading:
     events: list[ExtractedEvent] = field(default_factory=list)
     knowing: dict[str, ExtractedKnowing] = field(default_factory=dict)
     dropped: list[str] = field(default_factory=list)
+    settled: set[str] = field(default_factory=set)
+    """The nodes to which an earlier ingest tied evidence. They keep their words."""
 
     def copy(self) -> "_Reading":
         return replace(
@@ -55,7 +58,7 @@ class _Reading:
             if isinstance(claim, FoundNode):
                 fault = refused.get(claim) or self._add_node(claim, entries.get(claim.entry))
             elif isinstance(claim, FoundEdge):
-                fault = refused.get(claim) or self._add_edge(claim)
+                fault = refused.get(claim) or self.add_edge(claim)
             else:
                 fault = refused.get(claim) or self._add_event(claim, entries.get(claim.entry))
             if fault:
@@ -73,6 +76,8 @@ class _Reading:
         held = self.nodes.get(found.id)
         if held and (held.kind != found.kind or not _spells_out(held.statement, found.statement)):
             return "its id belongs to another node"
+        if found.id in self.settled:
+            return "its node is in the graph already"
         self.nodes[found.id] = ExtractedNode(
             local_id=found.id,
             statement=found.statement.strip(),
@@ -82,7 +87,7 @@ class _Reading:
         )
         return ""
 
-    def _add_edge(self, found: FoundEdge) -> str:
+    def add_edge(self, found: FoundEdge) -> str:
         if not (self.is_truth(found.source) and self.is_truth(found.target)):
             return "an end of it is no truth that stands"
         graph = nx.DiGraph((edge.source, edge.target) for edge in self.edges)
@@ -113,14 +118,20 @@ class _Reading:
         return ""
 
 
-async def extract_by_model(lesson: Lesson, client: "Client") -> tuple[Extraction, list[str]]:
-    """The extraction, and a line for each claim that was dropped."""
+async def extract_by_model(
+    lesson: Lesson, client: "Client", earlier: ModelReading | None = None
+) -> tuple[Extraction, list[str]]:
+    """The extraction, and a line for each claim that was dropped. Nothing is read twice."""
     by_rule = extract_by_rule(lesson)
     quiz_ids = {quiz.id for quiz in lesson.quizzes}
     steps = {node.local_id: node for node in by_rule.nodes if node.local_id not in quiz_ids}
     reading = _Reading(topic_of(lesson), steps, list(by_rule.edges))
     size = _PART_SIZE_HOSTED if client.endpoint.provider.hosted else _PART_SIZE_LOCAL
-    parts = list(Part.whole(lesson).split(size))
+    unread = Part.whole(lesson).entries
+    if earlier:
+        _carry_over(earlier, reading, lesson)
+        unread = [(label, entry) for label, entry in unread if entry.id not in earlier.entries]
+    parts = list(Part(unread).split(size)) if unread else []
     while parts:
         part = parts.pop(0)
         try:
@@ -139,6 +150,45 @@ async def extract_by_model(lesson: Lesson, client: "Client") -> tuple[Extraction
         knowing=tuple(knowing),
     )
     return extraction, reading.dropped
+
+
+def _carry_over(earlier: ModelReading, reading: _Reading, lesson: Lesson) -> None:
+    """Into a reading that holds only the plan, which may have been redrawn or renumbered since."""
+    then = replace(lesson, entries=tuple(e for e in lesson.entries if e.id in earlier.entries))
+    labels = {node.local_id: statement_key(node.statement) for node in extract_by_rule(then).nodes}
+    steps = {statement_key(text): name for name, text in reading.statements.items()}
+    standing = {entry.id for _, entry in Part.whole(lesson).entries}
+    events = [event for event in earlier.events if event.entry_id in standing]
+    evidenced = {event.node for event in events}
+    disputed = {event.node for event in earlier.events} - evidenced
+    needed = evidenced | {node.replaced_by for node in earlier.nodes if node.id in evidenced}
+    names: dict[str, str] = {}
+    for node in earlier.nodes:
+        name = node.local_id or node.id
+        if step := steps.get(labels.get(name, "")) or steps.get(statement_key(node.statement)):
+            names[node.id] = step
+        elif node.id in needed or not (node.id in disputed or name in labels):
+            names[node.id] = node.id if name in reading.nodes else name
+    for node in earlier.nodes:
+        if node.id in names:
+            reading.nodes[names[node.id]] = ExtractedNode(
+                local_id=names[node.id],
+                statement=node.statement,
+                kind=node.kind,
+                domain=node.domain,
+                replaced_by=names.get(node.replaced_by or ""),
+            )
+    reading.settled = {names[node] for node in evidenced if node in names}
+    reading.events += (
+        ExtractedEvent(node=names[e.node], kind=e.kind, entry_id=e.entry_id, evidence=e.evidence)
+        for e in events
+        if e.node in names and e.entry_id
+    )
+    for edge in earlier.edges:
+        is_of_plan = edge.provenance and edge.provenance.entry_id
+        if not is_of_plan and edge.source in names and edge.target in names:
+            source, target = names[edge.source], names[edge.target]
+            reading.add_edge(FoundEdge(source=source, target=target, type=edge.type))
 
 
 async def _read(part: Part, reading: _Reading, client: "Client") -> None:

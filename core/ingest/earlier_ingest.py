@@ -4,8 +4,9 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from ..knowledge.history import History
-from ..knowledge.schema import Batch, Edge, Event, Mapping, Reading, Record, Session, node_id
+from ..knowledge.schema import Batch, Edge, Event, Mapping, Node, Reading, Record, Session, node_id
 from ..lessons.normalize import Lesson, Quiz
+from ..lessons.session_file import SessionFile
 from .extraction import ExtractedNode, Extraction, MergeDecision
 
 
@@ -38,6 +39,32 @@ class Before:
         if last is None or last.holds != len(self.held):
             return False
         return last.fingerprint == fingerprint and bool(last.model or not model)
+
+
+@dataclass(frozen=True)
+class ModelReading:
+    """How far a model has read a session that has grown since, and what it found there."""
+
+    entries: frozenset[str]
+    nodes: list[Node]
+    edges: list[Edge]
+    events: list[Event]
+
+    @classmethod
+    def last(cls, history: History, before: Before, file: SessionFile) -> "ModelReading | None":
+        """None also when the ledgers lost a line of it, which only reading again can mend."""
+        chain = list(before.chain)
+        while chain and not (chain[-1].reading and chain[-1].reading.model):
+            chain.pop()
+        held = history.held(chain).values()
+        if not (chain and (reading := chain[-1].reading) and reading.holds == len(held)):
+            return None
+        return cls(
+            frozenset(line["id"] for line in file.lines[: reading.entries]),
+            [record for record in held if isinstance(record, Node)],
+            [record for record in held if isinstance(record, Edge)],
+            [record for record in held if isinstance(record, Event)],
+        )
 
 
 def new_nodes(extraction: Extraction, held: Container[str]) -> list[ExtractedNode]:

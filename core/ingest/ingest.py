@@ -41,7 +41,7 @@ from ..redaction.redact import Redactor
 from ..text import counted
 from .by_rule import extract_by_rule
 from .course_lesson import extract_course_lesson, route_of
-from .earlier_ingest import Before, beside_earlier_reading, new_nodes, not_yet_decided
+from .earlier_ingest import Before, ModelReading, beside_earlier_reading, new_nodes, not_yet_decided
 from .extraction import ExtractedNode, Extraction, MergeDecision, Origin, to_records
 from .matching import Matcher
 from .plan_file import PlanFile, read_plan_file
@@ -61,6 +61,8 @@ class ModelSteps:
     """Is given a redacted lesson."""
     merge: Callable[[Sequence[ExtractedNode], Sequence[Node]], Sequence[MergeDecision]]
     """Is given the new nodes that equal no statement, and the nodes of all other sessions."""
+    resume: Callable[[Lesson, ModelReading], Extraction] | None = None
+    """In place of `extract`, for a lesson that a model has read in part."""
 
 
 @dataclass
@@ -194,7 +196,10 @@ class _Ingestion:
             return
 
         # A model may take minutes, so it works before the lock is taken.
-        extraction = steps.extract(lesson) if steps else (exact or extract_by_rule)(lesson)
+        if steps and steps.resume and (earlier := ModelReading.last(history, before, file)):
+            extraction = steps.resume(lesson, earlier)
+        else:
+            extraction = (steps.extract if steps else exact or extract_by_rule)(lesson)
         extraction = extraction.model_copy(update={"session": lesson.id})
         kept: list[Record] = []
         if not steps and before.read_by_model:

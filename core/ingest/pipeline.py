@@ -12,6 +12,7 @@ from ..llm.tokens import Tokens
 from ..redaction.redact import Redactor
 from ..settings import Model
 from .by_model import extract_by_model
+from .earlier_ingest import ModelReading
 from .extraction import ExtractedNode, Extraction, MergeDecision
 from .ingest import ModelSteps
 from .merge import adjudicate, shortlists
@@ -48,7 +49,7 @@ class Pipeline:
 
     @property
     def steps(self) -> ModelSteps:
-        return ModelSteps(self.endpoint.name, self._extract, self.merge)
+        return ModelSteps(self.endpoint.name, self._extract, self.merge, self._extract)
 
     @property
     def notices(self) -> list[str]:
@@ -79,7 +80,7 @@ class Pipeline:
 
         return asyncio.run(while_wanted())
 
-    def _extract(self, lesson: Lesson) -> Extraction:
-        extraction, dropped = self.call(lambda client: extract_by_model(lesson, client))
+    def _extract(self, lesson: Lesson, earlier: ModelReading | None = None) -> Extraction:
+        extraction, dropped = self.call(lambda client: extract_by_model(lesson, client, earlier))
         self.dropped += dropped
         return extraction

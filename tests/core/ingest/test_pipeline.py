@@ -1,11 +1,12 @@
 import json
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from scripted_model import BAD_KEY, RATE_LIMIT, SILENCE, TOO_LONG, Reply
-from teaching import WrittenLesson, auditor, findings, judge, ledger_bytes
+from scripted_model import BAD_KEY, PAST_LLAMA_CPP, RATE_LIMIT, SILENCE, TOO_LONG, Reply
+from teaching import WrittenLesson, auditor, findings, judge, ledger_bytes, plan
 from terminals import until
 
 from learn_tui.core import paths
@@ -25,6 +26,7 @@ PARTS = "Only parts of equal size can be counted together"
 ADDING = "Fractions are added by first giving them one denominator"
 ACROSS = "Fractions are added by adding tops and bottoms"
 REWORDED = "To add two fractions, bring them to a common denominator first"
+HALF = "A half is more than a third"
 NOTHING = findings()
 
 
@@ -185,10 +187,54 @@ def test_a_later_model_ingest_counts_nothing_twice(model):
     assert (ledger_bytes(), len(model.requests)) == (before, 2)
 
     lesson.quiz("Is 1/4 + 1/2 equal to 3/4?", "right", step="S2")
-    run(model, FAITHFUL, auditor())
+    run(model, NOTHING)
     assert graded() == ["check-correct", "check-correct", "check-incorrect"]
     assert standing()[ADDING] == ("known", "shakily-known")
     assert standing()[ACROSS][1] is None
+
+
+def read_in_part(model):
+    """With a step that the model spelled out, and a node and an edge of its own."""
+    lesson = WrittenLesson("Teach me fractions", "Equal parts", ADDING)
+    lesson.teach("Slices must match before you count them, since a half outweighs a third.")
+    lesson.quiz("Can two fifths and one fifth be counted?", "right", "both are fifths", "S1")
+    missed = lesson.quiz("Is 1/2 + 1/3 equal to 5/6?", "wrong", "I add the tops and the bottoms")
+    nodes = [("S1", PARTS, "e4", "Slices must match"), ("h", HALF, "e4", "a half outweighs")]
+    found = findings([*nodes, BELIEF], [("h", "S1", "supports")], [PASS, MISS, SIGNAL, FLUENT])
+    assert run(model, found, auditor())[1].dropped == []
+    return lesson, missed
+
+
+@pytest.mark.parametrize("by_rule_between", [False, True])
+def test_a_resumed_lesson_keeps_its_nodes_and_sends_only_its_new_part(model, by_rule_between):
+    lesson, _ = read_in_part(model)
+    before = Ledger().read()
+    lesson.log.user("Thanks, that will do for today.")
+    if by_rule_between:
+        by_rule()
+    result, _ = run(model, findings([("S2", REWORDED, "e7", "will do for today")]))
+    sent = model.requests[-1]["messages"][-1]["content"].partition("The lesson:\n")[2]
+    assert sent == '{"entry": "e7", "learner": "Thanks, that will do for today."}'
+    assert (result.gains, Ledger().read()) == ("nothing new", before)
+
+
+def test_a_resumed_lesson_may_renumber_its_plan(model):
+    lesson, _ = read_in_part(model)
+    before = standing()
+    lesson.teach(plan("A whole can be cut into parts", "Equal parts", ADDING))
+    lesson.quiz("Can a cake be halved?", "right", step="S1")
+    run(model, NOTHING)
+    assert standing() == before | {"A whole can be cut into parts": ("known", "known")}
+    graph = load_graph(Ledger())
+    assert len(graph.ancestors(concepts()[ADDING].id)) == 2
+
+
+def test_a_later_dispute_withdraws_its_evidence_with_no_call(model):
+    lesson, missed = read_in_part(model)
+    lesson.log.dispute(missed, "the key is wrong")
+    assert run(model)[0].status == "ingested"
+    untried = ("candidate", None)
+    assert standing() == {PARTS: ("known", "fluent"), HALF: untried, ADDING: untried}
 
 
 @pytest.mark.parametrize("stage", [0, 1, 2], ids=["extract", "audit", "merge"])
@@ -249,10 +295,13 @@ def test_a_long_session_is_split_and_nothing_is_cut(model):
     assert all(PARTS in request["messages"][-1]["content"] for request in model.requests)
 
 
-def test_a_part_that_the_model_finds_too_long_is_halved(model):
+@pytest.mark.parametrize(
+    "refusals", [[TOO_LONG], [PAST_LLAMA_CPP], [replace(PAST_LLAMA_CPP, status=500)] * 2]
+)
+def test_a_part_that_the_model_finds_too_long_is_halved(model, refusals):
     fractions()
-    result, _ = run(model, TOO_LONG, NOTHING, FAITHFUL, auditor())
-    assert [e["entry"] for e in shown_entries(model.requests[1:3])] == [
+    result, _ = run(model, *refusals, NOTHING, FAITHFUL, auditor())
+    assert [e["entry"] for e in shown_entries(model.requests[-3:-1])] == [
         f"e{n}" for n in range(1, 7)
     ]
     assert (result.status, standing()[PARTS]) == ("ingested", ("known", "fluent"))

@@ -37,6 +37,9 @@ class Model(NamedTuple):
     base_url: str = ""
     timeout_seconds: float = 180
     """How long the model may stay silent."""
+    thinking: Literal["default", "off", "minimal", "low", "medium", "high", "xhigh", "max"] = (
+        "default"
+    )
 
 
 class Knowledge(NamedTuple):

@@ -118,7 +118,7 @@ def _respelled(table: dict[str, Any], into: dict[str, Any]) -> dict[str, Any]:
 def _checked(section: Any, name: str, value: Any) -> Any:
     if name == "keys" and isinstance(value, dict):
         value = _dotted(value)
-    elif name == "unasked_store" and isinstance(value, str):
+    elif name in ("unasked_store", "thinking") and isinstance(value, str):
         value = value.strip().lower()
     value = TypeAdapter(type(section).__annotations__[name]).validate_python(value)
     if name == "max_output_kb" and value not in _OUTPUT_KB_RANGE:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import AsyncIterable, Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
 import pydantic_ai
 from pydantic import BaseModel, ConfigDict, create_model
@@ -19,7 +19,7 @@ from pydantic_ai.messages import (
     TextPartDelta,
 )
 from pydantic_ai.models import Model, ModelRequestParameters
-from pydantic_ai.settings import ModelSettings
+from pydantic_ai.settings import ModelSettings, ThinkingEffort
 from pydantic_ai.tools import ToolDefinition
 from pydantic_ai.usage import RunUsage
 
@@ -57,6 +57,9 @@ class Client:
         self._settings = ModelSettings(timeout=endpoint.timeout, max_retries=1)
         if not endpoint.provider.hosted:
             self._settings["max_tokens"] = _OWN_SERVER_MAX_TOKENS
+        if endpoint.thinking != "default":
+            effort = endpoint.thinking != "off" and cast(ThinkingEffort, endpoint.thinking)
+            self._settings["thinking"] = effort
 
     async def __aenter__(self) -> Self:
         await self._model.__aenter__()
@@ -85,7 +88,21 @@ class Client:
                             on_text(text)
                         case PartDeltaEvent(delta=TextPartDelta(content_delta=text)):
                             on_text(text)
-                return stream.get()
+                reply = stream.get()
+        self._require_whole(reply)
+        return reply
+
+    def _require_whole(self, reply: ModelResponse) -> None:
+        host, model = self.endpoint.host, self.endpoint.model
+        if reply.finish_reason == "length":
+            raise TooLongError(f"the reply was cut short at {model}'s limit of length")
+        if reply.finish_reason == "content_filter":
+            raise BadReplyError(f"{model} refused to finish its reply")
+        if reply.finish_reason == "error":
+            raise NetworkError(f"{host} failed before the reply ended")
+        # A server may give a reason of its own, which the library keeps only among the details.
+        if not (reply.finish_reason or (reply.provider_details or {}).get("finish_reason")):
+            raise NetworkError(f"the connection to {host} dropped before the reply ended")
 
     async def ask(self, task: PromptName, text: str, shape: type[Answer], most: int) -> Answer:
         """One structured call, redacted both ways. A misshapen answer is sent back to be mended.
@@ -156,10 +173,14 @@ class Client:
                 return NetworkError(f"cannot reach {host}: check the address and the server")
             case faults.ModelConnectionError():
                 return NetworkError(f"the connection to {host} dropped before the reply ended")
+            case (
+                faults.ModelContextWindowExceededError()
+                | faults.OutputTokenLimitExceeded()
+                | faults.ModelAPIError(provider_error_type="exceed_context_size_error")  # llama.cpp
+            ):
+                return TooLongError(f"this is too long for {model} ({said})")
             case faults.ModelUnavailableError() | faults.ModelServerError():
                 return NetworkError(f"{host} is in trouble ({said})")
-            case faults.ModelContextWindowExceededError() | faults.OutputTokenLimitExceeded():
-                return TooLongError(f"this is too long for {model} ({said})")
             case faults.ModelNotFoundError():
                 return LearnError(f"{host} has no model {model!r} at that address ({said})")
             case faults.UnexpectedModelBehavior():
@@ -234,6 +255,10 @@ def _build(endpoint: Endpoint, key: str) -> Model:
         supports_json_schema_output=True,
         default_structured_output_mode="native",
         native_output_requires_schema_in_instructions=True,
+        # Ollama reads only `max_tokens`.
+        openai_chat_supports_max_completion_tokens=endpoint.provider.hosted,
+        supports_thinking=True,
+        openai_supports_reasoning_effort_none=True,
     )
     server = OpenAICompatibleProvider(
         endpoint.provider.name, base_url=endpoint.url, api_key=key, profile=profile

@@ -69,6 +69,7 @@ class Endpoint:
     model: str
     url: str
     timeout: float
+    thinking: str = "default"
 
     @property
     def name(self) -> str:
@@ -114,9 +115,8 @@ def endpoint(setting: Model) -> Endpoint:
     if not 0 < setting.timeout_seconds <= 86_400:
         raise UsageError("the model's timeout_seconds should be above 0 and at most 86400")
     url = setting.base_url.strip() or os.environ.get(provider.url_variable, "").strip()
-    return Endpoint(
-        provider, model, _address(url or provider.url, provider), setting.timeout_seconds
-    )
+    url = _address(url or provider.url, provider)
+    return Endpoint(provider, model, url, setting.timeout_seconds, setting.thinking)
 
 
 def chosen_model() -> Model:

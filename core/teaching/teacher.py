@@ -56,11 +56,7 @@ async def take_turn(lesson: LiveLesson, client: Client, on_text: Callable[[str],
             provider=client.endpoint.provider.name,
             model=client.endpoint.model,
             usage={"input": reply.usage.input_tokens, "output": reply.usage.output_tokens},
-            stopReason="length"
-            if reply.finish_reason == "length"
-            else "toolUse"
-            if asks
-            else "stop",
+            stopReason="toolUse" if asks else "stop",
         )
         if lesson.open_call() or not lesson.is_teachers_turn:
             return

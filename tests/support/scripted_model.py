@@ -29,14 +29,18 @@ class Reply:
 class Refusal:
     status: int
     message: str = "refused"
-    code: str = ""
+    code: str | int = ""
     headers: dict = field(default_factory=dict)
+    type: str = "invalid_request_error"
 
 
 BAD_KEY = Refusal(401, "Incorrect API key provided", "invalid_api_key")
 RATE_LIMIT = Refusal(429, "Slow down", "rate_limit_exceeded", {"retry-after-ms": "10"})
 TOO_LONG = Refusal(
     400, "This model's maximum context length is 8 tokens", "context_length_exceeded"
+)
+PAST_LLAMA_CPP = Refusal(
+    400, "request exceeds the available context size", 400, type="exceed_context_size_error"
 )
 SILENCE = Reply(fault="stall")
 
@@ -110,7 +114,7 @@ class _Handler(BaseHTTPRequestHandler):
         step = model.next_step(request)
         self.close_connection = True
         if isinstance(step, Refusal):
-            error = {"message": step.message, "code": step.code, "type": "invalid_request_error"}
+            error = {"message": step.message, "code": step.code, "type": step.type}
             return self._send(step.status, {"error": error}, step.headers)
         if dialect := _DIALECTS.get(self.path.partition("?")[0].rpartition("/")[2]):
             self._begin(200, "text/event-stream", {})
@@ -207,7 +211,10 @@ def _anthropic_events(step):
         yield {"type": "content_block_start", "index": index, "content_block": block}
         yield {"type": "content_block_delta", "index": index, "delta": delta}
         yield {"type": "content_block_stop", "index": index}
-    yield {"type": "message_delta", "delta": {"stop_reason": "end_turn"}, "usage": usage}
+    if step.fault:
+        return
+    reason = {"length": "max_tokens", "content_filter": "refusal"}.get(step.finish, "end_turn")
+    yield {"type": "message_delta", "delta": {"stop_reason": reason}, "usage": usage}
     yield {"type": "message_stop"}
 
 
@@ -221,10 +228,12 @@ def _responses_events(step):
         item = call | {"arguments": json.dumps(given)}
         yield {"type": "response.output_item.added", "output_index": 1, "item": item}
     usage = {"input_tokens": 100, "output_tokens": 20, "total_tokens": 120}
-    yield {
-        "type": "response.completed",
-        "response": response | {"status": "completed", "usage": usage},
-    }
+    ending = {"status": "completed", "usage": usage}
+    if step.finish:
+        reason = step.finish.replace("length", "max_output_tokens")
+        ending |= {"status": "incomplete", "incomplete_details": {"reason": reason}}
+    if not step.fault:
+        yield {"type": f"response.{ending['status']}", "response": response | ending}
 
 
 _DIALECTS = {"messages": _anthropic_events, "responses": _responses_events}

@@ -11,8 +11,9 @@ from learn_tui.core.lessons.normalize import read_lesson
 from learn_tui.core.lessons.session_log import SessionLog
 from learn_tui.core.llm.model import Client
 from learn_tui.core.llm.prompt import prompt
-from learn_tui.core.llm.providers import PROVIDERS, Endpoint, endpoint
+from learn_tui.core.llm.providers import PROVIDERS, Endpoint, chosen_model, endpoint
 from learn_tui.core.redaction.redact import Redactor
+from learn_tui.core.settings_files import save_user_settings
 from learn_tui.core.teaching.live import LessonRequest, LiveLesson, notes_background
 from learn_tui.core.teaching.teacher import take_turn
 
@@ -68,17 +69,70 @@ async def test_a_reply_streams_and_its_quiz_becomes_evidence(home, model, provid
     [("anthropic", '"signature": "signed"'), ("openai", '"type": "function_call_output"')],
 )
 async def test_a_providers_own_protocol(home, model, monkeypatch, name, sent_back):
-    provider = replace(PROVIDERS[name], url=model.url)
-    monkeypatch.setenv(provider.key_variable, "plain-words")
     lesson = start(home)
     model.play(SUM, "Right.")
-    async with Client(Endpoint(provider, provider.example, model.url, 20), Redactor()) as client:
+    async with client_of(model, monkeypatch, name) as client:
         await take_turn(lesson, client, print)
         answer(lesson, "5/6")
         await take_turn(lesson := resume(lesson), client, print)
     assert sent_back in model.sent()
     assert "The learner chose: 5/6" in model.sent()
     assert (lesson.read().entries[-1].text, lesson.tokens.output) == ("Right.", 40)
+
+
+def client_of(model, monkeypatch, name, thinking="default"):
+    """As if the scripted server were the provider's own, so that its own protocol is spoken."""
+    provider = replace(PROVIDERS[name], url=model.url)
+    monkeypatch.setenv(provider.key_variable, "plain-words")
+    return Client(Endpoint(provider, provider.example, model.url, 20, thinking), Redactor())
+
+
+@pytest.mark.parametrize("name", ["local", "anthropic", "openai", "openrouter"])
+@pytest.mark.parametrize(
+    ("ending", "words"),
+    [
+        ({"finish": "length"}, "cut short"),
+        ({"finish": "content_filter"}, "refused to finish"),
+        ({"fault": "end"}, "before the reply ended"),
+    ],
+)
+async def test_half_a_reply_never_passes_for_a_whole(home, model, monkeypatch, name, ending, words):
+    lesson = start(home)
+    model.play(Reply("Half a thou", **ending), "A whole thought.")
+    async with client_of(model, monkeypatch, name) as client:
+        with pytest.raises(LearnError, match=words):
+            await take_turn(lesson, client, print)
+        assert lesson.is_teachers_turn
+        await take_turn(lesson, client, print)
+    assert [entry.text for entry in lesson.read().entries] == ["fractions", "A whole thought."]
+
+
+async def test_a_server_may_end_a_reply_for_a_reason_of_its_own(home, model):
+    model.play(Reply("Whole.", finish="eos"))
+    assert await turn(start(home), model) == ["Whole."]
+
+
+async def test_ollama_is_bounded_by_the_field_that_it_reads(home, model):
+    model.play("Hello.")
+    await turn(start(home), model, name="ollama:qwen3")
+    assert model.requests[0]["max_tokens"] == 8192
+
+
+@pytest.mark.parametrize("name", PROVIDERS)
+async def test_the_thinking_effort_reaches_each_provider(home, model, monkeypatch, name):
+    for thinking in ("default", "low"):
+        model.play("Hello.")
+        async with client_of(model, monkeypatch, name, thinking) as client:
+            await take_turn(start(home), client, print)
+    assert ['effort": "low"' in json.dumps(sent) for sent in model.requests] == [False, True]
+
+
+async def test_thinking_is_switched_off_in_the_settings(home, model):
+    model.choose()
+    save_user_settings("model", thinking="Off")
+    model.play("Hello.")
+    await turn(start(home), model, thinking=chosen_model().thinking)
+    assert model.requests[0]["reasoning_effort"] == "none"
 
 
 async def test_the_teacher_has_two_tools_and_its_own_prompt(home, model):

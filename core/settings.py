@@ -44,6 +44,7 @@ class Model(NamedTuple):
 
 class Knowledge(NamedTuple):
     from_mistakes: bool = True
+    new_questions_per_day: int = 10
 
 
 class SuggestionSettings(NamedTuple):

@@ -11,4 +11,4 @@ def entered_lines(entered: Entered) -> list[Line]:
     what = f"{counted(len(entered.commands), 'mistake')} keep"
     if len(entered.commands) == 1:
         what = f"{code_span(shorten(entered.commands[0], 40))} keeps"
-    return [(f"{what} coming back. Practise with `learn-tui review`.", "yellow")]
+    return [(f"{what} coming back. `learn-tui next` shows what lies behind it.", "yellow")]

@@ -1,4 +1,4 @@
-"""A review: each question is recalled, then answered from its options, then explained."""
+"""A review: a quiz is recalled and then answered from its options, and a fix is typed."""
 
 from functools import partial
 
@@ -11,12 +11,15 @@ from textual.screen import ModalScreen
 from textual.widgets import Footer, Input, Static
 
 from ...core.knowledge.ledger import Ledger
+from ...core.knowledge.schema import RecordedFailure
 from ...core.knowledge.wording import EVENTS, Badge
 from ...core.learnings.workspace import Workspace
 from ...core.lessons.quiz import QuizCall
 from ...core.review.review import Agenda, Card, agenda
 from ...core.review.reviewing import Review, quiz_for
+from ...core.review.typed_fix import grade
 from ...core.text import one_line
+from ...widgets.lessons.fix_panel import FixPanel
 from ...widgets.lessons.quiz_panel import QuizPanel
 from ...widgets.lessons.recall_panel import RecallPanel
 from ...widgets.node_text import glyph, inline, muted
@@ -27,10 +30,15 @@ from .workers import background, saved
 _NOT_COUNTED = Badge("·", "not counted", "plain")
 _MARKS_SHOWN = 20
 _HELP = (
-    "Think of the answer before you ask for the options: recalling is what makes it last. A right "
-    "answer comes back after a longer wait, and a miss after ten minutes. Each answer is saved as "
-    "you give it, so leave whenever you like."
+    "Think of the answer before you ask for the options: recalling is what makes it last. A fix is "
+    "typed and never run, so you have the last say on it. A right answer comes back after a longer "
+    "wait, and a miss after ten minutes. Each answer is saved as you give it."
 )
+
+
+def _mark(is_right: bool | None) -> Badge:
+    missed = "dontKnow" if is_right is None else "recall-incorrect"
+    return EVENTS["recall-at-delay" if is_right else missed]
 
 
 class ReviewScreen(ModalScreen[None]):
@@ -61,6 +69,7 @@ class ReviewScreen(ModalScreen[None]):
         self._stage = Vertical(id="stage")
         self._at = 0
         self._quiz: QuizCall | None = None
+        self._is_revealed = False
         self._recalled = ""
         self._marks: list[Badge] = []
 
@@ -79,10 +88,14 @@ class ReviewScreen(ModalScreen[None]):
 
     async def _ask(self) -> None:
         await self._stage.remove_children()
-        self._quiz = None
+        self._quiz, self._is_revealed = None, False
         if self._at < len(self._cards):
             card = self._cards[self._at]
-            await self._stage.mount(RecallPanel(card.question, card.context))
+            is_fix = isinstance(card.source, RecordedFailure)
+            if card.options:
+                self._reveal("")
+            else:
+                await self._stage.mount(RecallPanel(card.question, card.context, is_graded=is_fix))
         else:
             background(self, partial(agenda, self._workspace, Ledger()), self._sum_up)
         self._draw_heading()
@@ -98,15 +111,40 @@ class ReviewScreen(ModalScreen[None]):
         self.query_one("#marks", Static).update(Content.assemble(*marks))
 
     @on(Input.Submitted)
-    def _reveal(self, event: Input.Submitted) -> None:
-        if not self._quiz:
-            self._recalled = event.value.strip()
-            job = partial(quiz_for, self._workspace, self._cards[self._at])
-            background(self, job, partial(self.call_later, self._offer), latest="options")
+    def _submitted(self, event: Input.Submitted) -> None:
+        self._reveal(event.value.strip())
+
+    def _reveal(self, recalled: str) -> None:
+        if self._is_revealed:
+            return
+        self._is_revealed, self._recalled = True, recalled
+        card = self._cards[self._at]
+        if isinstance(card.source, RecordedFailure):
+            job = partial(grade, self._workspace, card.source, recalled)
+            background(self, job, partial(self.call_later, self._compare, card.source.fix))
+        else:
+            ask = partial(quiz_for, self._workspace, card)
+            background(self, ask, partial(self.call_later, self._offer))
+
+    async def _compare(self, fix: str, is_right: bool | None) -> None:
+        await self._stage.remove_children()
+        context = self._cards[self._at].context
+        await self._stage.mount(FixPanel(context, self._recalled, fix, is_right))
+
+    @on(FixPanel.Decided)
+    async def _log_fix(self, event: FixPanel.Decided) -> None:
+        mark = _NOT_COUNTED
+        if event.is_right is not None:
+            is_right = event.is_right or (False if self._recalled else None)
+            job = partial(self._review.answer_fix, self._cards[self._at], is_right=is_right)
+            if await saved(self, job):
+                mark = _mark(is_right)
+                if event.is_disputed and await saved(self, partial(self._review.dispute, "")):
+                    mark = _NOT_COUNTED
+        self._marks.append(mark)
+        await self._go_on()
 
     async def _offer(self, quiz: QuizCall) -> None:
-        if self._quiz:
-            return
         self._quiz = quiz
         await self._stage.remove_children()
         await self._stage.mount(QuizPanel(quiz))
@@ -122,8 +160,7 @@ class ReviewScreen(ModalScreen[None]):
                 details = details | {"note": note}
             card = self._cards[self._at]
             if await saved(self, partial(self._review.answer, card, self._quiz, details)):
-                missed = "dontKnow" if details["dontKnow"] else "recall-incorrect"
-                mark = EVENTS["recall-at-delay" if details["correct"] else missed]
+                mark = _mark(None if details["dontKnow"] else details["correct"])
         self._marks.append(mark)
         self._draw_heading()
 
@@ -156,5 +193,5 @@ class ReviewScreen(ModalScreen[None]):
         self.dismiss()
 
     def action_help(self) -> None:
-        nodes = [*self.query(QuizPanel), self]
+        nodes = [*self.query("QuizPanel, FixPanel"), self]
         self.app.push_screen(Help("Review", _HELP, [b for n in nodes for b in bindings_of(n)]))

@@ -1,10 +1,8 @@
 """The courses on offer, and their place in the graph. A full slug is `course/proposition`."""
 
 import os
-import re
 from pathlib import Path
 
-from ...data.faults import PROPOSITIONS
 from ..errors import NotFoundError
 from ..ingest.extraction import ExtractedEdge, ExtractedNode, Extraction
 from ..ingest.ingest import ingest_plan
@@ -102,14 +100,6 @@ def progress(course: Course, graph: Graph, redactor: Redactor) -> tuple[int, int
 
 def is_built_in(course: Course) -> bool:
     return course.path.parent == BUILT_IN
-
-
-def proposition_behind(error: str) -> str:
-    """The slug of the idea that an error's cause points to, or nothing."""
-    text = error.lower()
-    return next(
-        (slug for slug, said in PROPOSITIONS.items() if re.search("|".join(said), text)), ""
-    )
 
 
 def _session(course: Course) -> str:

@@ -11,6 +11,7 @@ import networkx as nx
 
 from ..text import shorten
 from .aliases import canonical_ids
+from .former_entries import left_behind
 from .history import Records
 from .ledger import Ledger, collector_paused
 from .schema import GRADED, MARKS, MISSED, RIGHT, Edge, EdgeType, Event, Node, NodeKind
@@ -48,6 +49,11 @@ class Concept:
     @property
     def missing(self) -> bool:
         return self.state != "known" and self.kind == "truth"
+
+    @property
+    def failures(self) -> list[Event]:
+        """The events that stand for a failed command."""
+        return [event for event in self.events if event.learning]
 
 
 class Link(NamedTuple):
@@ -220,6 +226,9 @@ def _concepts(
         concept.depth = 0 if concept.events else min(node.depth for node in concept.members)
         if concept.kind == "truth":
             _weigh_evidence(concept)
+    for node_id in left_behind(nodes):
+        for member in nodes.pop(node_id).members:
+            del by_member[member.id]
     return nodes, by_member
 
 
@@ -240,8 +249,13 @@ def _weigh_evidence(concept: Concept) -> None:
             concept.knowing = "fluent" if remark.kind == "fluent" else "shakily-known"
     elif latest:
         concept.state, concept.knowing = "not-held", "absent"
-    if _is_uncorrected(_latest(events, ("misconception-signaled",)), events):
+    signal = _latest(events, ("misconception-signaled",))
+    if not signal or not _is_uncorrected(signal, events):
+        return
+    if not signal.learning:
         concept.knowing = "misconception"
+    elif _latest(events, ("misconception-signaled", "marked-known")) is signal:
+        concept.state, concept.knowing, concept.decided_by = "not-held", "misconception", signal
 
 
 def was_retried(events: list[Event], right: Event) -> bool:

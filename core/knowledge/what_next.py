@@ -42,7 +42,7 @@ def what_next(graph: Graph, goal: Concept | None = None, limit: int | None = 10)
         repairs = _repairs(graph, concepts)
         conversions = _conversions(graph, concepts)
         route = _in_learning_order(graph, scope, scope, None, goal) if goal else []
-        territory = route if goal else _in_learning_order(graph, scope, candidates, limit, goal)
+        territory = route if goal else _territory(graph, candidates, repairs, limit)
         return WhatNext(
             territory=[row for row in territory if row.node.id in candidates][:limit],
             repairs=[Row(c, _why_repair(graph, c, n)) for c, n in repairs[:limit]],
@@ -57,6 +57,17 @@ def what_next(graph: Graph, goal: Concept | None = None, limit: int | None = 10)
                 "conversions": len(conversions),
             },
         )
+
+
+def _territory(
+    graph: Graph, candidates: set[str], repairs: list[tuple[Concept, int]], limit: int | None
+) -> list[Row]:
+    """What lies beneath a mistake comes before other new ground."""
+    gaps = [c.id for c, _ in repairs if c.decided_by and c.decided_by.learning]
+    beneath = set[str]().union(*map(graph.ancestors, gaps))
+    first = _in_learning_order(graph, beneath, candidates, limit, None) if beneath else []
+    rest = _in_learning_order(graph, graph.nodes, candidates - beneath, limit, None)
+    return [Row(node, f"beneath a mistake of yours; {why}") for node, why in first] + rest
 
 
 def _in_learning_order(
@@ -160,6 +171,9 @@ def _why_repair(graph: Graph, concept: Concept, dependants: int) -> str:
         parts = [f"failed {times}", f"the fix: {shorten(failures[0].fix, 80)}"]
     elif concept.replaced_by:
         parts.append(f"in truth “{shorten(graph.nodes[concept.replaced_by].statement, 80)}”")
+    elif concept.decided_by and concept.decided_by.learning:
+        beneath = sorted(_name(graph.nodes[it]) for it in graph.parents.get(concept.id, ()))
+        parts += [f"rests on “{text}”" for text, it in beneath if graph.nodes[it].missing][:1]
     if dependants:
         parts.append(f"{counted(dependants, 'step rests', 'steps rest')} on it")
     return "; ".join(parts)
@@ -169,6 +183,8 @@ def _what_went_wrong(concept: Concept) -> str:
     latest = concept.decided_by
     if concept.kind == "misconception":
         return "a false belief"
+    if latest and latest.learning:
+        return f"behind {counted(len(concept.failures), 'failed command')}"
     if concept.knowing == "misconception" or not latest:
         return "you hold a false version of it"
     if concept.knowing == "shakily-known":

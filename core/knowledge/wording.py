@@ -22,6 +22,7 @@ FLOATING = Badge("◐", "floating", "warn")
 SHAKY = Badge("~", "shaky", "warn")
 NOT_HELD = Badge("✗", "not held", "bad")
 MISCONCEPTION = Badge("≠", "misconception", "bad")
+FAILED = Badge("✗", "a command failed", "bad")
 CLEARED = Badge("✓", "cleared", "plain")
 CANDIDATE = Badge("○", "candidate", "plain")
 
@@ -58,6 +59,10 @@ def badge(concept: Concept) -> Badge:
     if concept.knowing in ("shakily-known", "misconception"):
         return SHAKY
     return FLUENT if concept.knowing == "fluent" else UNDERSTOOD
+
+
+def event_badge(event: Event) -> Badge:
+    return FAILED if event.learning else EVENTS[event.kind]
 
 
 def standing(concept: Concept) -> str:

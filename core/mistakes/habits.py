@@ -1,7 +1,6 @@
-"""This user's own mistakes whose fix is known: those that keep coming back, and all corrected."""
+"""This user's own mistakes whose fix is known, slips aside: the repeated, and all corrected."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..cmdline.parse import program_of
@@ -11,11 +10,14 @@ from ..learnings.learning import GLOBAL, USER_CORRECTED, Learning
 from ..learnings.origin import author_id
 from ..learnings.workspace import Workspace
 from ..output.causes import MISTAKE, causes_of
+from ..output.faults import proposition_behind
 from ..suggest.rule_list import rule_taught_by
 from ..text import one_line, shorten
 from . import cause_index
 from .groups import KnownFix, carried_over
+from .slip_or_gap import Judgement, judge
 
+TIMES_IN_ONE_SESSION = 3
 _OWN = cause_index.Scope(own=True)
 _RELATIVES, _FIXES_WEIGHED, _FAILURES_WEIGHED, _FAILURES_A_SESSION = 50, 12, 60, 5
 _CORRECTIONS = 300
@@ -23,6 +25,8 @@ _APART_SECONDS = 3600
 
 
 class Slip(NamedTuple):
+    """One time that a mistake was made."""
+
     learning: Learning
     fix: str
     """As it reads for this command."""
@@ -72,17 +76,18 @@ def recurring(workspace: Workspace, cause: str = "") -> dict[str, list[float]]:
     """The causes that may hold a habit, each with numbers that change when its failures do."""
     own, values = cause_index.condition(workspace, _OWN)
     rows = workspace.index.db.execute(
-        "SELECT cause, count(*), total(signature % 1000003) FROM causes JOIN files USING (row) "
-        f"WHERE kind = :kind AND causes.{catalog.visible(workspace)} "
-        f"{'AND cause = :cause' if cause else ''} GROUP BY cause "
-        f"HAVING max(fixed) AND count(DISTINCT session) FILTER (WHERE {own}) > 1",
+        "SELECT cause, max(fixed), max(message), count(*), total(signature % 1000003) "
+        f"FROM causes JOIN files USING (row) WHERE kind = :kind "
+        f"AND causes.{catalog.visible(workspace)} {'AND cause = :cause' if cause else ''} "
+        f"GROUP BY cause HAVING count(DISTINCT session) FILTER (WHERE {own}) > 1 "
+        f"OR count(*) FILTER (WHERE {own}) >= {TIMES_IN_ONE_SESSION}",
         values | {"kind": MISTAKE, "cause": cause},
     )
-    return {found: state for found, *state in rows}
+    return {it: state for it, fixed, said, *state in rows if fixed or proposition_behind(said)}
 
 
-def habits_of(workspace: Workspace, cause: str) -> Iterator[Habit]:
-    """One cause may hold several, as `make docs` and `make deploy` have different fixes."""
+def own_failures(workspace: Workspace, cause: str) -> dict[Learning, str]:
+    """The latest of one cause, newest first, each with its session."""
     own, values = cause_index.condition(workspace, _OWN)
     sessions = dict(
         workspace.index.db.execute(
@@ -93,20 +98,43 @@ def habits_of(workspace: Workspace, cause: str) -> Iterator[Habit]:
             values | {"cause": cause},
         )
     )
-    failures = catalog.load(workspace, list(sessions))
-    session_of = {it.id: sessions[row] for row, it in failures.items()}
-    left = list(failures.values())
+    return {it: sessions[row] for row, it in catalog.load(workspace, list(sessions)).items()}
+
+
+def habits_of(workspace: Workspace, cause: str) -> Iterator[Habit]:
+    """One cause may hold several, as `make docs` and `make deploy` have different fixes."""
+    session_of = own_failures(workspace, cause)
+    left = [it for it in session_of if not _was_mended_as_slip(it)]
     for fix in _fixes_of(workspace, cause):
-        example = fix.example
-        # No rule is applied to a redacted command, so the very same failure is matched by its text.
-        same = (it for it in left if _text(it) == _text(example))
-        fitted = dict.fromkeys(same, example.correction)
-        fitted.update(carried_over(example, example.correction, left))
-        slips = [Slip(it, fitted[it]) for it in left if it in fitted]
-        if _span_sessions([slip.learning for slip in slips], session_of):
-            taken = {slip.learning.id for slip in slips}
-            left = [it for it in left if it.id not in taken]
+        slips = _fitted(fix, left)
+        taken = [slip.learning for slip in slips]
+        if span_sessions(taken, session_of):
+            left = [it for it in left if it not in taken]
             yield Habit(fix, slips)
+
+
+def mended(workspace: Workspace, learning_ids: Sequence[str]) -> Iterator[Habit]:
+    """Each of these failures that is still stored, with the fix that holds for it now."""
+    workspace = workspace.for_agents()
+    for learning_id in learning_ids:
+        for it in _stored(workspace, learning_id):
+            cause = causes_of(it.command, it.error_output, it.exit_code)[0].id
+            fixes = [_worth_learning(workspace, it), *_fixes_of(workspace, cause)]
+            habits = [Habit(fix, slips) for fix in fixes if fix and (slips := _fitted(fix, [it]))]
+            yield from [habit for habit in habits if _is_written(habit)][:1] or habits[:1]
+
+
+def _is_written(habit: Habit) -> bool:
+    return habit.fix.example.correction_type == USER_CORRECTED
+
+
+def _fitted(fix: KnownFix, failures: list[Learning]) -> list[Slip]:
+    example = fix.example
+    # No rule is applied to a redacted command, so the very same failure is matched by its text.
+    same = (it for it in failures if _text(it) == _text(example))
+    fitted = dict.fromkeys(same, example.correction)
+    fitted.update(carried_over(example, example.correction, failures))
+    return [Slip(it, fitted[it]) for it in failures if it in fitted]
 
 
 def fixes_for(workspace: Workspace, command: str, error: str, exit_code: int | None) -> set[str]:
@@ -133,13 +161,16 @@ def own_corrections(workspace: Workspace) -> Iterator[Habit]:
 
 def was_withdrawn(workspace: Workspace, learning_id: str) -> bool:
     """Whether a learning is still there, but its correction was cleared or its rule rejected."""
+    return any(not _worth_learning(workspace, it) for it in _stored(workspace, learning_id))
+
+
+def _stored(workspace: Workspace, learning_id: str) -> list[Learning]:
     rows = workspace.index.db.execute(
         "SELECT row FROM details CROSS JOIN files USING (row) "
         f"WHERE id = ? AND {catalog.visible(workspace)}",
         (learning_id,),
     )
-    found = catalog.load(workspace, [row for (row,) in rows]).values()
-    return any(not _worth_learning(workspace, it) for it in found)
+    return list(catalog.load(workspace, [row for (row,) in rows]).values())
 
 
 def complaint_of(habit: Habit) -> str:
@@ -169,26 +200,26 @@ def _fixes_of(workspace: Workspace, cause: str) -> Iterator[KnownFix]:
 
 def _worth_learning(workspace: Workspace, example: Learning) -> KnownFix | None:
     fix = KnownFix(example, rule_taught_by(workspace, example.id), "")
-    changes_something = example.correction.split() != example.command.split()
-    return fix if fix.is_known and changes_something and not _mends_typo(fix) else None
+    return fix if fix.is_known and not verdict_on(fix).is_slip else None
 
 
-def _mends_typo(fix: KnownFix) -> bool:
-    """`docker-compose` for `docker compose` is a name learned wrongly, and no slip of a finger."""
-    typed, meant = (
-        re.split(r"[-_\s]+", it) for it in (fix.example.command, fix.example.correction)
-    )
-    return bool(fix.rule and fix.rule.typo) and typed != meant
+def verdict_on(fix: KnownFix) -> Judgement:
+    it, is_respelt = fix.example, bool(fix.rule and fix.rule.typo)
+    return judge(it.command, it.error_output, it.correction, is_respelt=is_respelt)
+
+
+def _was_mended_as_slip(it: Learning) -> bool:
+    return it.has_lasting_correction and judge(it.command, it.error_output, it.correction).is_slip
 
 
 def _text(failure: Learning) -> tuple[str, str]:
     return failure.command, failure.error_output
 
 
-def _span_sessions(failures: list[Learning], session_of: dict[str, str]) -> bool:
+def span_sessions(failures: list[Learning], session_of: dict[Learning, str]) -> bool:
     """A failure with no session may be a second record of another, or a retry across midnight."""
     return any(
-        session_of[one.id] != session_of[other.id]
+        session_of[one] != session_of[other]
         and (
             (one.session and other.session) or one.captured_at - other.captured_at > _APART_SECONDS
         )

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from ...data.faults import FAULTS
+from ...data.faults import FAULTS, PROPOSITIONS
 
 _HTTP_STATUS = (
     r"(?i:http|status|error:?|code) E?([45]\d\d)\b|\b([45]\d\d) (?:Not|Bad|Unauth|Forbid|Method)"
@@ -23,6 +23,14 @@ def fault_in(line: str) -> str:
     line = line.lower()
     named = ((name, "|".join(phrases)) for (name, _), phrases in FAULTS.items() if name)
     return next((name for name, phrases in named if re.search(phrases, line)), "")
+
+
+def proposition_behind(error: str) -> str:
+    """The slug of the course's idea that an error's cause points to, or nothing."""
+    text = error.lower()
+    return next(
+        (slug for slug, said in PROPOSITIONS.items() if re.search("|".join(said), text)), ""
+    )
 
 
 @cache

@@ -1,4 +1,4 @@
-"""A mistake that this user made in two sessions, and whose fix is known, enters the graph.
+"""A repeated mistake of this user's enters the graph, unless it is a slip.
 
 `capture` comes through here, so each step imports what it needs only once it is reached.
 """
@@ -13,6 +13,7 @@ from ..knowledge import commits
 from ..learnings.learning import Learning
 from ..learnings.rule_index import line_key
 from ..learnings.workspace import Workspace
+from ..output.faults import proposition_behind
 
 _NEW_AT_ONCE = 1000
 
@@ -31,7 +32,8 @@ def enter_mistake(workspace: Workspace, learning: Learning) -> Entered:
     def causes() -> dict[str, list[float]]:
         query = "SELECT 1 FROM rule_examples WHERE line_key = ?"
         fixed_before = workspace.index.db.execute(query, (line_key(learning.command),)).fetchone()
-        if learning.category or not (learning.correction or fixed_before):
+        may_enter = learning.correction or fixed_before or proposition_behind(learning.error_output)
+        if learning.category or not may_enter:
             return {}
         from ..mistakes import habits
 
@@ -54,7 +56,7 @@ def enter_mistakes(workspace: Workspace) -> Entered:
 
 
 def knows_a_fix(workspace: Workspace) -> bool:
-    """Until it does, no mistake can enter the graph or be reviewed."""
+    """Until it does, no mistake can be reviewed."""
     return bool(workspace.index.db.execute("SELECT 1 FROM rule_examples").fetchone())
 
 
@@ -75,17 +77,17 @@ def _enter_changed(workspace: Workspace, causes: dict[str, list[float]]) -> tupl
     entered: list[str] = []
     book, ledgers = None, commits.first()
     for cause, state in causes.items():
-        key = f"entered {cause} {workspace.root} {paths.data_dir()}"
+        key = f"weighed {cause} {workspace.root} {paths.data_dir()}"
         if workspace.index.recall(key, [state, decided, ledgers]):
             continue
-        from ..mistakes.habits import habits_of
+        from ..mistakes.gaps import gaps_of
 
-        for habit in habits_of(workspace, cause):
+        for gap in gaps_of(workspace, cause):
             from .mistake_nodes import MistakeBook
 
-            book = book or MistakeBook(workspace.redactor)
-            if book.enter(habit):
-                entered.append(habit.slips[0].learning.command)
+            book = book or MistakeBook(workspace.redactor, workspace)
+            if book.enter_gap(gap):
+                entered.append(gap.failures[0].command)
         ledgers = ledgers or commits.first()
         workspace.index.remember(key, [state, decided, ledgers])
     return tuple(entered)

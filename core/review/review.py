@@ -2,23 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from datetime import datetime, timedelta
+from functools import cached_property
 from typing import Any
 
 from ..clock import iso, until
-from ..errors import LearnError, explain
 from ..knowledge.bulk_counts import count_dependants
+from ..knowledge.failures import failure_of
 from ..knowledge.graph import Concept, Graph, load_graph
 from ..knowledge.ledger import Ledger
-from ..knowledge.schema import GRADED, REVIEW, Event, Node, RecordedFailure, now
+from ..knowledge.schema import GRADED, Event, Node, RecordedFailure, now
 from ..learnings.workspace import Workspace
-from ..lessons.normalize import Quiz, read_lesson
-from ..lessons.quiz import MOST_OPTIONS
-from ..mistakes.habits import own_corrections, was_withdrawn
+from ..lessons.normalize import Quiz
+from ..mistakes.habits import mended, own_corrections, was_withdrawn
 from ..text import code_span, counted, one_line, printable, shorten
-from .mistake_nodes import event_id, failure_of, truth_of
+from .mistake_nodes import TOPIC, truth_of
+from .questions import Quizzes, needs_options
 from .schedule import due_at
 
+_FAILURES_TRIED = 10
 FIX_QUESTION = "This failed. What fixes it?"
 
 
@@ -30,11 +32,17 @@ class Card:
     """In milliseconds; 0 for one that was never answered."""
     source: Quiz | RecordedFailure
     new_node: Node | None = None
-    """For a correction that is not in the graph until it is first answered."""
+    """Entered in the graph when the card is first answered."""
 
     @property
     def question(self) -> str:
         return self.source.question if isinstance(self.source, Quiz) else FIX_QUESTION
+
+    @property
+    def options(self) -> list[str]:
+        """Those that the question makes no sense without, in an order that tells nothing."""
+        quiz = self.source
+        return sorted(quiz.options) if isinstance(quiz, Quiz) and needs_options(quiz) else []
 
     @property
     def title(self) -> str:
@@ -63,6 +71,7 @@ class Card:
             "topic": self.topic,
             "question": self.question,
             "context": self.context or None,
+            "options": self.options or None,
             "command": failure and failure.command,
             "due": iso(self.due / 1000) if self.due else None,
         }
@@ -75,132 +84,123 @@ class Agenda:
     next_due: int | None
     """When the next of the others is."""
     problems: list[str]
+    waiting: int = 0
+    """New questions that are past the day's limit."""
 
     @property
     def outlook(self) -> str:
+        more = f" {counted(self.waiting, 'new one waits', 'new ones wait')} for another day."
+        more *= bool(self.waiting)
         if self.cards:
-            return f"{counted(len(self.cards), 'question is', 'questions are')} due."
+            return f"{counted(len(self.cards), 'question is', 'questions are')} due.{more}"
+        if self.waiting:
+            return f"Nothing more is due today.{more}"
         if self.next_due:
             return f"Nothing is due. The next question comes {until(self.next_due / 1000)}."
-        return "Nothing to review yet. Questions come from your lessons and your corrections."
+        return "Nothing to review yet. Questions come from your lessons and repeated mistakes."
 
 
 def agenda(workspace: Workspace, ledger: Ledger) -> Agenda:
-    graph, moment = load_graph(ledger), now()
-    quizzes = _Quizzes(workspace, ledger, graph)
-    corrections = {card.node: card for card in _corrections(workspace, ledger, graph)}
-    cards = [card for card in corrections.values() if card.new_node]
-    later: list[tuple[int, Concept]] = []
+    deck, moment = Deck(workspace, ledger), now()
+    graph, times = deck.graph, deck.due_times()
+    due = [card for it, time in times if time <= moment and (card := deck.card_for(it, time))]
+    carried = count_dependants(graph, [card.node for card in due if card.node in graph.requires])
 
-    def card_for(concept: Concept, due: int) -> Card | None:
-        failures = [event.failure for event in _events(graph, concept) if event.failure]
-        correction = corrections.get(concept.id)
-        sources = [
-            *(it for it in failures[-1:] if not was_withdrawn(workspace, it.fix_from)),
-            *([correction.source] if correction else []),
-        ]
-        for found in (sources, quizzes.on(concept)):
-            for source in found:
-                card = Card(concept.id, concept.domain, due, source)
-                if not quizzes.was_disputed(card):
-                    return card
-        return None
+    def urgency(card: Card) -> tuple[bool, int, bool, int]:
+        concept = graph.nodes[card.node]
+        is_wrong = concept.knowing == "misconception"
+        # A mistake that is still being made must not wait behind the day's limit.
+        return (
+            not (is_wrong and concept.failures),
+            -carried.get(card.node, 0),
+            not is_wrong,
+            card.due,
+        )
 
-    for concept in graph.nodes.values():
-        events = _events(graph, concept) if concept.kind == "truth" else []
-        if concept.id in corrections or any(e.kind in GRADED or e.failure for e in events):
-            if (due := due_at(events)) > moment:
-                later.append((due, concept))
-            elif card := card_for(concept, due):
-                cards.append(card)
-    carried = count_dependants(graph, [card.node for card in cards if not card.new_node])
+    due.sort(key=urgency)
+    today = datetime.fromtimestamp(moment / 1000).replace(hour=0, minute=0, second=0, microsecond=0)
+    first_asked = deck.first_asked()
+    begun = sum(time >= today.timestamp() * 1000 for time in first_asked.values())
+    room = max(workspace.settings.knowledge.new_questions_per_day - begun, 0)
+    waiting = set([card.node for card in due if card.node not in first_asked][room:])
+    later = (time for it, time in times if time > moment and deck.card_for(it, time))
+    tomorrow = round((today + timedelta(days=1)).timestamp() * 1000)
+    next_due = min(filter(None, (next(later, 0), tomorrow * bool(waiting))), default=None)
+    cards = [card for card in due if card.node not in waiting]
+    return Agenda(cards, next_due, deck.problems, len(waiting))
 
-    def urgency(card: Card) -> tuple[int, bool, bool, int]:
-        is_held_wrongly = not card.new_node and graph.nodes[card.node].knowing == "misconception"
-        return -carried.get(card.node, 0), not is_held_wrongly, bool(card.new_node), card.due
 
-    later.sort(key=lambda each: each[0])
-    next_due = next((due for due, concept in later if card_for(concept, due)), None)
-    return Agenda(sorted(cards, key=urgency), next_due, [*graph.problems, *quizzes.problems])
+class Deck:
+    """Every question that review asks, due or not."""
+
+    def __init__(self, workspace: Workspace, ledger: Ledger) -> None:
+        self._workspace, self.graph = workspace, load_graph(ledger)
+        self._quizzes = Quizzes(workspace, ledger, self.graph)
+
+    @property
+    def problems(self) -> list[str]:
+        return [*self.graph.problems, *self._quizzes.problems]
+
+    def due_times(self) -> list[tuple[Concept, int]]:
+        """Soonest first. A false belief is asked about through its truth, if it has one."""
+        found: list[tuple[Concept, int]] = []
+        for concept in self.graph.nodes.values():
+            events = [] if concept.replaced_by else _events(self.graph, concept)
+            if any(e.kind in GRADED or e.kind == "misconception-signaled" for e in events):
+                found.append((concept, due_at(events)))
+        return sorted(found, key=lambda each: each[1])
+
+    def first_asked(self) -> dict[str, int]:
+        """When each node first came up in a review."""
+        reviews, nodes = self._quizzes.reviews, self.graph.nodes.values()
+        return {c.id: e.timestamp for c in nodes for e in c.events[::-1] if e.session in reviews}
+
+    def card_for(self, concept: Concept, due: int) -> Card | None:
+        return next(self.cards_for(concept, due), None)
+
+    def cards_for(self, concept: Concept, due: int = 0) -> Iterator[Card]:
+        """A fix and the lessons' quizzes take turns, until the mistake is made again."""
+        latest = concept.decided_by and concept.decided_by.evidence
+        kinds = [self._fixes(concept), self._quizzes.on(concept)]
+        for sources in kinds[:: -1 if latest and latest.quiz_question == FIX_QUESTION else 1]:
+            cards = (Card(concept.id, concept.domain, due, source) for source in sources)
+            yield from (card for card in cards if not self._was_disputed(card))
+
+    def _fixes(self, concept: Concept) -> Iterator[RecordedFailure]:
+        """The latest of its failures, read from the learning unless 0.1.0 kept a copy."""
+        workspace = self._workspace
+        events = [event for event in _events(self.graph, concept) if event.learning]
+        events.sort(key=lambda event: -event.timestamp)
+        pointers = [event.learning or "" for event in events if not event.failure]
+        if habit := next(mended(workspace, pointers[:_FAILURES_TRIED]), None):
+            yield failure_of(habit, habit.slips[0], workspace.redactor)
+        elif events and (copy := events[0].failure):
+            yield from () if was_withdrawn(workspace, copy.fix_from) else (copy,)
+        elif not events and concept.domain == TOPIC and concept.id in self._corrections:
+            yield self._corrections[concept.id]
+
+    @cached_property
+    def _corrections(self) -> dict[str, RecordedFailure]:
+        """0.1.0 asked about single corrections too. Those that were answered go on being asked."""
+        redactor = self._workspace.redactor
+        return {
+            truth_of(habit, redactor).id: failure_of(habit, habit.slips[0], redactor)
+            for habit in own_corrections(self._workspace)
+        }
+
+    def _was_disputed(self, card: Card) -> bool:
+        source = card.source
+        if isinstance(source, Quiz):
+            return any(
+                (it.question, set(it.key)) == (source.question, set(source.key))
+                and it.context in (source.context, "")
+                for it in self._quizzes.disputed
+            )
+        return any(
+            (it.question, it.step) == (FIX_QUESTION, card.node) for it in self._quizzes.disputed
+        )
 
 
 def _events(graph: Graph, truth: Concept) -> list[Event]:
     beliefs = (graph.nodes[belief] for belief in truth.misconceptions)
     return [*truth.events, *(event for belief in beliefs for event in belief.events)]
-
-
-def _corrections(workspace: Workspace, ledger: Ledger, graph: Graph) -> Iterator[Card]:
-    """Those that are not in the ledgers as a misconception, and were not retracted from them."""
-    if not workspace.settings.knowledge.from_mistakes:
-        return
-    history = ledger.history()
-    entered = {event.id for event in history.every(Event) if event.learning}
-    ever = {node.id for node in history.every(Node)}
-    for habit in own_corrections(workspace):
-        truth, slip = truth_of(habit, workspace.redactor), habit.slips[0]
-        concept = graph.concept(truth.id)
-        if event_id(slip) not in entered and (concept or truth.id not in ever):
-            failure = failure_of(habit, slip, workspace.redactor)
-            node, new_node = (concept.id, None) if concept else (truth.id, truth)
-            yield Card(node, truth.domain, 0, failure, new_node)
-
-
-class _Quizzes:
-    """The quizzes in the sessions' files, each file read once and only if it is needed."""
-
-    def __init__(self, workspace: Workspace, ledger: Ledger, graph: Graph) -> None:
-        self.problems: list[str] = []
-        self._workspace, self._ledger, self._graph = workspace, ledger, graph
-        self._of_session = cache(self._read)
-        reviews = (s.id for s in graph.records.sessions.values() if s.kind == REVIEW)
-        self._reviews = set(reviews)
-        self._disputed = {
-            (quiz.question, quiz.context, quiz.key)
-            for session in self._reviews
-            for quiz in self._of_session(session).values()
-            if quiz.disputed
-        }
-
-    def on(self, concept: Concept) -> Iterator[Quiz]:
-        """Its lessons' quizzes that can be asked again, the longest unasked first."""
-        graded = [event for event in concept.events if event.kind in GRADED]
-        asked = {e.evidence.quiz_question: e.timestamp for e in graded if e.evidence}
-        graded.sort(key=lambda e: asked.get(e.evidence.quiz_question, 0) if e.evidence else 0)
-        for event in graded:
-            if event.session not in self._reviews:
-                quiz = self._of_session(event.session).get(event.entry_id or "")
-                if quiz and _can_be_asked(quiz):
-                    yield quiz
-
-    def was_disputed(self, card: Card) -> bool:
-        key = card.source.key if isinstance(card.source, Quiz) else (card.source.fix,)
-        return any(
-            (question, context) == (card.question, card.context) and _bare(key) == _bare(old_key)
-            for question, context, old_key in self._disputed
-        )
-
-    def _read(self, session_id: str) -> dict[str, Quiz]:
-        session = self._graph.records.sessions.get(session_id)
-        if not session or not session.file:
-            return {}
-        folder = self._ledger.sessions_dir
-        # learnharness names the file by its full path on the machine that wrote it.
-        places = (folder / session.file, folder / session.file.rpartition("/")[2])
-        if not (path := next((place for place in places if place.is_file()), None)):
-            return {}
-        try:
-            entries = read_lesson(path, self._workspace.redactor).entries
-        except (LearnError, OSError) as error:
-            self.problems.append(f"{path}: {explain(error)}")
-            return {}
-        return {entry.id: entry for entry in entries if isinstance(entry, Quiz)}
-
-
-def _bare(labels: tuple[str, ...]) -> set[str]:
-    return {" ".join(label.replace("⏎", "").strip("` ").split()) for label in labels}
-
-
-def _can_be_asked(quiz: Quiz) -> bool:
-    distinct = set(quiz.options) - {""}
-    has_choice = 2 <= len(distinct) == len(quiz.options) <= MOST_OPTIONS
-    return bool(quiz.question and quiz.key and has_choice) and not quiz.disputed

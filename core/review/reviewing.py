@@ -21,7 +21,10 @@ _NAMES_A_PLACE = re.compile(r"\b(?:above|below)\b|\b[A-D] (?:and|or|nor) [A-D]\b
 
 
 def quiz_for(workspace: Workspace, card: Card) -> QuizCall:
-    """With its options in the order to show. Its `step` is the node that the answer counts for."""
+    """With its options in the order to show. Its `step` is the node that the answer counts for.
+
+    A review has a fix typed. Options for one are made only for a caller that asks for them here.
+    """
     source = card.source
     if isinstance(source, Quiz):
         options, key = list(source.options), list(source.key)
@@ -60,6 +63,23 @@ class Review:
 
     def answer(self, card: Card, quiz: QuizCall, details: dict[str, Any]) -> None:
         """`details` is what `QuizCall.graded` returned."""
+        if isinstance(card.source, Quiz):
+            self._record(card, quiz, details)
+        else:
+            self.answer_fix(card, is_right=None if details["dontKnow"] else details["correct"])
+
+    def answer_fix(self, card: Card, *, is_right: bool | None) -> None:
+        """None is "I don't know". Only the outcome is logged: the commands stay in the learning."""
+        quiz = QuizCall(
+            question=card.question,
+            options=[Option(label=label) for label in ("a fix that works", "something else")],
+            correct_answer="a fix that works",
+            explanation="The command and its fix are kept in their learning only.",
+            step=card.node,
+        )
+        self._record(card, quiz, quiz.graded({True: [1], False: [2], None: []}[is_right]))
+
+    def _record(self, card: Card, quiz: QuizCall, details: dict[str, Any]) -> None:
         self._last_answer = ""
         self._workspace.require_redaction()
         if not self._log:

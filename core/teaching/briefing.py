@@ -9,9 +9,12 @@ from dataclasses import replace
 import networkx as nx
 
 from ..ingest.by_rule import content_words
+from ..knowledge.failures import failure_of
 from ..knowledge.graph import Concept, Graph
 from ..knowledge.schema import MISSED, RecordedFailure, statement_key
 from ..knowledge.wording import evidence_lines, standing, subject_of
+from ..learnings.workspace import Workspace
+from ..mistakes.habits import mended
 from ..text import code_span, shorten
 from .live import LessonRequest
 
@@ -52,8 +55,7 @@ def lesson_on(graph: Graph, concept: Concept, *, quote_errors: bool = True) -> L
     near = [node for node in _nearest(graph, goal.statement) if node.id not in listed]
     above = sorted(graph.children.get(goal.id, ()))[:_MOST_ABOVE]
     misses = [event for event in goal.events if event.kind in MISSED][-_MOST_MISSES:]
-    failures = [e.failure for b in goal.misconceptions for e in graph.nodes[b].events if e.failure]
-    failures = failures if quote_errors else [replace(it, error="") for it in failures]
+    failures = [it if quote_errors else replace(it, error="") for it in _failures(graph, goal)]
     sections = {
         "The goal, on which the plan should end": [_standing(goal)],
         "What it rests on, nearest first": list(map(_standing, beneath)),
@@ -61,7 +63,7 @@ def lesson_on(graph: Graph, concept: Concept, *, quote_errors: bool = True) -> L
         _BELIEFS: _beliefs(graph, [goal, *beneath, *near]),
         "Their latest misses on the goal": [" / ".join(evidence_lines(event)) for event in misses],
         "Commands of theirs that failed for want of it; teach from these, and end with a quiz "
-        "whose right answer is the mended command": list(map(_example, failures[-_MOST_MISSES:])),
+        "whose right answer is the mended command": list(map(_example, failures)),
         "What it leads to": [graph.nodes[node].statement for node in above],
     }
     return LessonRequest(goal.statement, _record(sections), about=goal.id)
@@ -132,6 +134,18 @@ def _record(sections: dict[str, list[str]]) -> str:
         "statements, keep its exact words."
     )
     return "\n\n".join((opening, *parts)) if parts else ""
+
+
+def _failures(graph: Graph, goal: Concept) -> list[RecordedFailure]:
+    """The latest, read from their learnings unless 0.1.0 kept a copy."""
+    nodes = [goal, *(graph.nodes[belief] for belief in goal.misconceptions)]
+    events = [event for node in nodes for event in node.failures][-_MOST_MISSES:]
+    found = [event.failure for event in events if event.failure]
+    if pointers := [event.learning or "" for event in events if not event.failure]:
+        workspace = Workspace()
+        habits = mended(workspace, pointers)
+        found += [failure_of(it, it.slips[0], workspace.redactor) for it in habits]
+    return found
 
 
 def _example(failure: RecordedFailure) -> str:

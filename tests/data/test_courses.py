@@ -12,8 +12,9 @@ import pytest
 import uv
 from terminals import require
 
-from learn_tui.core.courses.catalogue import BUILT_IN, proposition_behind
+from learn_tui.core.courses.catalogue import BUILT_IN
 from learn_tui.core.courses.course_file import read_course
+from learn_tui.core.output.faults import proposition_behind
 from learn_tui.core.redaction.redact import Redactor
 from learn_tui.data.faults import PROPOSITIONS
 

@@ -25,6 +25,12 @@ def push(branch):
     return [("git push", 128, error), (f"git push --set-upstream origin {branch}", 0, "")]
 
 
+def deploy(app):
+    """A mistake that no course has, and its fix."""
+    failed = (f"shipit deploy {app}", 2, "error: a stage must be given")
+    return [failed, (f"shipit deploy --stage test {app}", 0, "")]
+
+
 def lint(*findings):
     return [("make lint", 2, "".join(findings))]
 

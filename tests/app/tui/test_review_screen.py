@@ -1,34 +1,42 @@
+import pytest
 from failures import happen, push
 from graphs import Script, by_statement, take
 from piloting import screen_text, until
+from textual.widgets import Input
 
 from learn_tui.app.tui.app import LearnApp
 from learn_tui.core.knowledge.ledger import Ledger
 from learn_tui.core.learnings import catalog, library
-from learn_tui.widgets.lessons.quiz_panel import QuizPanel
 
 
-async def test_a_mistake_is_counted_recalled_answered_and_cleared():
+@pytest.mark.parametrize(
+    ("typed", "graded", "last_say", "event"),
+    [
+        ("git push -u origin login", "✓ right", "enter", "recall-at-delay"),
+        ("git push -u origin login", "✓ right", "n", "recall-incorrect"),
+        ("git publish", "not a fix that is known", "enter", "recall-incorrect"),
+        ("git publish", "not a fix that is known", "y", "recall-at-delay"),
+        ("", "a gap to fill", "enter", "dontKnow"),
+    ],
+)
+async def test_a_fix_is_typed_and_the_person_has_the_last_say(typed, graded, last_say, event):
     happen(push("cart"), push("login"), actor="human")
     app = LearnApp(tab="knowledge")
     async with app.run_test(size=(80, 24)) as pilot:
         await until(pilot, "1 due (v)")
-        await until(pilot, "failed 2 times")
         await pilot.press("v")
         await until(pilot, "What fixes it?")
         assert "--set-upstream" not in screen_text(app)
-        await pilot.press(*"-u", "enter")
-        await until(pilot, "git push --set-upstream origin login")
-        (right,) = app.screen.query_one(QuizPanel).call.correct_positions
-        await pilot.press(str(right), "enter", "enter")
-        await until(pilot, "1 of 1 right")
+        app.screen.query_one(Input).value = typed
         await pilot.press("enter")
-        await until(pilot, lambda: "1 of 1 known" in screen_text(app))
+        await until(pilot, graded)
+        assert "git push --set-upstream origin login" in screen_text(app)
+        await pilot.press(last_say)
+        await until(pilot, " of 1 right")
+        await pilot.press("enter")
         await until(pilot, lambda: " due" not in screen_text(app))
-        await pilot.press("v")
-        await until(pilot, lambda: any("Nothing is due" in n.message for n in app._notifications))
-    (truth,) = (c for c in by_statement().values() if c.kind == "truth")
-    assert [(e.kind, e.evidence.note) for e in truth.events] == [("recall-at-delay", "-u")]
+    (gap,) = (concept for concept in by_statement().values() if concept.events)
+    assert gap.events[-1].kind == event
 
 
 async def test_skipping_and_leaving_write_nothing():

@@ -7,8 +7,7 @@ from pathlib import Path
 
 import pytest
 from command_line import data, envelope, learn
-from failures import ERRCHECK, happen, lint, push
-from fake_secrets import github_token
+from failures import ERRCHECK, deploy, happen, lint, push
 from graphs import ledger_bytes, take
 from teaching import plan
 
@@ -17,6 +16,7 @@ from learn_tui.core.capture import spool
 from learn_tui.core.capture.capture import capture
 from learn_tui.core.clock import DAY
 from learn_tui.core.cmdline.run import Run
+from learn_tui.core.courses.catalogue import Catalogue
 from learn_tui.core.knowledge import amend
 from learn_tui.core.knowledge.graph import ledger_problems, load_graph
 from learn_tui.core.knowledge.ledger import Ledger
@@ -26,10 +26,12 @@ from learn_tui.core.learnings import catalog, library
 from learn_tui.core.learnings.workspace import Workspace
 from learn_tui.core.lessons.quiz import QuizCall
 from learn_tui.core.review.from_mistakes import enter_mistake, enter_mistakes
+from learn_tui.core.review.review import agenda
 from learn_tui.core.suggest.rule_list import list_rules, switch_off
 from learn_tui.core.teaching.briefing import lesson_on
 from learn_tui.core.teaching.live import LiveLesson
 
+UPSTREAM = "A local branch tracks no remote one until it is told to"
 NO_TARGET = "make: *** No rule to make target '{}'.  Stop."
 
 
@@ -39,12 +41,12 @@ def mine(*sessions, **options):
     return workspace
 
 
-def beliefs():
-    return [c for c in load_graph(Ledger()).nodes.values() if c.kind == "misconception"]
+def gaps():
+    return [c for c in load_graph(Ledger()).nodes.values() if c.failures]
 
 
 def truths():
-    return sorted(load_graph(Ledger()).nodes[c.replaced_by].statement for c in beliefs())
+    return sorted(gap.statement for gap in gaps())
 
 
 def by_hand(command, error, *, ago=0.0, session="", fix=""):
@@ -56,15 +58,24 @@ def by_hand(command, error, *, ago=0.0, session="", fix=""):
     return learning
 
 
-def test_a_mistake_in_two_sessions_is_a_repair_that_points_at_its_failures():
-    workspace = mine(push("cart"), push("login"))
+@pytest.mark.parametrize(
+    "sessions",
+    [
+        [push("cart"), push("login"), push("search")],
+        [push("cart") + push("login") + push("search")],
+        [push("cart")[:1], push("login")[:1], push("search")[:1]],
+    ],
+    ids=["three shells", "one shell", "never mended"],
+)
+def test_a_repeated_mistake_leads_to_the_idea_behind_it_and_to_what_that_rests_on(sessions):
+    workspace = mine(*sessions)
     graph = load_graph(Ledger())
     found = what_next(graph)
     (row,) = found.repairs
-    assert (row.node.kind, row.node.knowing) == ("misconception", "misconception")
-    assert "git push --set-upstream origin <branch>" in graph.nodes[row.node.replaced_by].statement
-    (truth,) = found.territory
-    assert truth.node.id == row.node.replaced_by and "false belief" in truth.why
+    assert row.node.statement == UPSTREAM
+    assert "behind 3 failed commands; rests on" in row.why
+    assert found.territory[0].node.id in graph.ancestors(row.node.id)
+    assert not any(node.kind == "misconception" for node in graph.nodes.values())
     stored = {it.id for it in catalog.learnings(workspace, catalog.Filter())}
     assert {event.learning for event in row.node.events} == stored
     assert ledger_problems(Ledger()) == []
@@ -75,21 +86,22 @@ def test_a_history_with_no_error_text_counts_too():
         return [(f"cp {name} /tmp/b", 1, ""), (f"cp -r {name} /tmp/b", 0, "")]
 
     mine(cp("assets"), cp("fixtures"))
-    assert ["cp -r" in truth for truth in truths()] == [True]
+    assert [Catalogue(Workspace()).slug_of(gap) for gap in gaps()] == ["shell/recursive"]
 
 
 TYPO = [("gti status", 127, "bash: gti: command not found"), ("git status", 0, "")]
+FOLDER = [("cargo run", 101, "error: could not find `Cargo.toml`"), ("cd api && cargo run", 0, "")]
 
 
 @pytest.mark.parametrize(
     "sessions",
     [
         [push("cart") + push("login")],
-        [push("cart")[:1], push("login")[:1]],
+        [FOLDER, FOLDER, FOLDER],
         [TYPO, TYPO, TYPO],
         [lint(ERRCHECK), lint(ERRCHECK)],
     ],
-    ids=["one session", "no fix", "a typo", "a check"],
+    ids=["twice in one session", "a wrong folder", "a typo", "a check"],
 )
 def test_what_is_no_habit_writes_nothing(sessions):
     mine(*sessions)
@@ -101,19 +113,23 @@ def test_an_agents_and_a_teammates_failures_are_not_mine_but_their_fix_serves():
     happen(push("search"), push("coupons"), actor="human")
     os.unlink(os.path.join(paths.config_dir(), "author"))
     mine(push("refunds")[:1])
-    assert not beliefs()
+    assert not gaps()
     mine(push("taxes")[:1])
-    assert [len(belief.events) for belief in beliefs()] == [2]
+    assert [len(gap.events) for gap in gaps()] == [2]
 
 
-def test_the_setting_and_a_rejected_rule_keep_it_out():
-    workspace = happen(push("cart"), push("login"), actor="human")
+def test_the_setting_keeps_it_out():
+    happen(push("cart"), push("login"), actor="human")
     Path(paths.config_file()).write_text("[knowledge]\nfrom_mistakes = false\n")
     enter_mistakes(Workspace())
-    Path(paths.config_file()).unlink()
+    assert not gaps()
+
+
+def test_a_rejected_rule_keeps_it_out():
+    workspace = happen(deploy("cart"), deploy("login"), actor="human")
     switch_off(workspace, list_rules(workspace)[0].id)
     enter_mistakes(Workspace())
-    assert not beliefs()
+    assert not gaps()
 
 
 def test_a_rebuilt_index_adds_nothing_and_removed_ledgers_are_filled_again():
@@ -127,11 +143,11 @@ def test_a_rebuilt_index_adds_nothing_and_removed_ledgers_are_filled_again():
     assert enter_mistakes(workspace).commands == ("git push",)
 
 
-@pytest.mark.parametrize("what", ["belief", "truth", "batch"])
+@pytest.mark.parametrize("what", ["node", "batch"])
 def test_a_retraction_stays_when_the_mistake_is_made_again(what):
     mine(push("cart"), push("login"))
-    (belief,) = beliefs()
-    ids = {"belief": belief.id, "truth": belief.replaced_by, "batch": belief.members[0].batch}
+    (gap,) = gaps()
+    ids = {"node": gap.id, "batch": gap.events[0].batch}
     amend.retract(Ledger(), ids[what])
     before = ledger_bytes()
     mine(push("search"), push("coupons"), days_ago=0.5)
@@ -140,54 +156,51 @@ def test_a_retraction_stays_when_the_mistake_is_made_again(what):
 
 def test_a_retracted_failure_is_not_entered_again():
     mine(push("cart"), push("login"))
-    amend.retract(Ledger(), beliefs()[0].events[0].id)
+    amend.retract(Ledger(), gaps()[0].events[0].id)
     mine(push("search"), days_ago=0.5)
-    assert len(beliefs()[0].events) == 2
+    assert len(gaps()[0].events) == 2
 
 
 def test_by_hand_a_day_is_a_session_and_a_later_correction_enters_it():
     error = NO_TARGET.format("docs")
-    by_hand("make docs", error, fix="make -C site docs")
+    by_hand("make docs", error, fix="mkdocs build")
     by_hand("make docs", error)
     by_hand("make docs", error, session="the hook saw it too")
-    assert not beliefs()
-    by_hand("ssh box", "ssh: Could not resolve hostname box", ago=2 * DAY)
-    latest = by_hand("ssh box", "ssh: Could not resolve hostname box")
+    assert not gaps()
+    by_hand("ssh box", "box: access is for members only", ago=2 * DAY)
+    latest = by_hand("ssh box", "box: access is for members only")
     assert "coming back" in learn("correct", latest.id, "--correction", "Join the VPN first").stdout
-    assert truths()[0].endswith(": Join the VPN first")
+    assert truths() == ["`ssh` needs something that you tend to forget"]
 
 
 def test_one_cause_with_two_fixes_is_two_mistakes():
     for target, fix in (("docs", "mkdocs build"), ("deploy", "./release.sh --all")):
         by_hand(f"make {target}", NO_TARGET.format(target), ago=3 * DAY, fix=fix)
         by_hand(f"make {target}", NO_TARGET.format(target))
-    assert [truth.split("`")[1] for truth in truths()] == ["./release.sh --all", "mkdocs build"]
+    assert [len(gap.failures) for gap in gaps()] == [2, 2]
 
 
-def test_a_changed_correction_rewords_the_same_node_even_back_again():
+def test_a_changed_correction_is_asked_for_on_the_same_node():
     first = by_hand("make docs", NO_TARGET.format("docs"), ago=3 * DAY, fix="mkdocs build")
     by_hand("make docs", NO_TARGET.format("docs"))
-    (belief,) = beliefs()
-    for fix in ("hugo --minify", "mkdocs build", "hugo --minify"):
+    (gap,) = gaps()
+    for fix in ("hugo --minify", "mkdocs build"):
         enter_mistake(Workspace(), library.correct(Workspace(), first.path, fix).learning)
-        (now,) = beliefs()
-        assert (now.id, [e.failure.fix for e in now.events]) == (belief.id, [fix, fix])
-        assert fix in truths()[0]
+        (card,) = agenda(Workspace(), Ledger()).cards
+        assert (card.node, card.source.fix) == (gap.id, fix)
 
 
-def test_evidence_outlives_its_learning_and_holds_no_secret():
-    secret = github_token()
-    for ago in (3 * DAY, 0):
-        by_hand(f"deploy {secret}", "error: no stage given", ago=ago, fix=f"deploy --prod {secret}")
-    workspace = Workspace()
-    library.delete(workspace, [it.path for it in catalog.learnings(workspace, catalog.Filter())])
-    lines = evidence_lines(beliefs()[0].events[0])
-    assert lines == ["`deploy [REDACTED]` failed: error: no stage given"]
-    assert not any(secret.encode() in content for content in ledger_bytes().values())
+def test_the_ledgers_hold_nothing_of_a_command_but_its_program():
+    mine(deploy("walrus"), deploy("walrus"), push("walrus"), push("walrus"))
+    assert truths() == [UPSTREAM, "`shipit` needs an option that you tend to leave out"]
+    written = b"".join(ledger_bytes().values())
+    assert not any(word in written for word in (b"walrus", b"--stage", b"must be given"))
+    pointer = evidence_lines(gaps()[0].events[0])[0].split("`")[1].split()
+    assert "walrus" in learn(*pointer[1:]).stdout
 
 
 def lesson_on_the_mistake(steps, *quizzes):
-    request = lesson_on(load_graph(Ledger()), beliefs()[0])
+    request = lesson_on(load_graph(Ledger()), gaps()[0])
     log = LiveLesson.start(request, Ledger().sessions_dir, Workspace().redactor).log
     log.assistant([{"type": "text", "text": plan(*steps)}])
     log.user("Yes")
@@ -205,26 +218,25 @@ def lesson_on_the_mistake(steps, *quizzes):
     ("quiz", "clears"),
     [
         (("S2", "yes", 1), True),
-        (("", "`git push --set-upstream origin topic`", 1), True),
         (("S2", "yes", 2), False),
         (("S1", "yes", 1), False),
     ],
-    ids=["the goal", "the fix as the answer", "a miss", "a step beneath"],
+    ids=["the goal", "a miss", "a step beneath"],
 )
 def test_a_lesson_has_the_real_examples_and_a_right_answer_clears_it(quiz, clears):
     mine(push("cart"), push("login"))
     request = lesson_on_the_mistake(["A branch may track another", "A first push names it"], quiz)
     assert "`git push --set-upstream origin login`" in request.background
-    assert (beliefs()[0].knowing is None) == clears
+    assert (gaps()[0].state == "known") == clears
 
 
 def test_making_it_again_brings_it_back_though_it_is_fixed_at_once():
     mine(push("cart"), push("login"))
     lesson_on_the_mistake(["Beneath", "Goal"], ("S2", "yes", 1))
     mine(push("old"), days_ago=30)
-    assert beliefs()[0].knowing is None
+    assert gaps()[0].state == "known"
     mine(push("new"), days_ago=-0.001)
-    assert beliefs()[0].knowing == "misconception"
+    assert gaps()[0].knowing == "misconception"
 
 
 def test_the_hooks_worker_enters_it():
@@ -232,14 +244,14 @@ def test_the_hooks_worker_enters_it():
         for command, code, output in push(session):
             spool.append(Run(command, code, output, os.getcwd(), time.time(), session))
     worker.drain()
-    assert len(beliefs()) == 1
+    assert len(gaps()) == 1
 
 
 def test_import_and_capture_enter_it_and_say_so(home):
     happen(push("cart"), push("login"), actor="human")
     (runs,) = home.glob("runs-*.jsonl")
     learn("import", runs, "--again", "--dry-run")
-    assert not beliefs()
+    assert not gaps()
     assert "`git push` keeps coming back" in learn("import", runs, "--again").stdout
     assert "coming back" not in learn("import", runs, "--again").stdout
     data("capture", "git push", "--error", push("search")[0][2], "--exit-code", 128)
@@ -272,5 +284,4 @@ def test_a_hyphen_for_a_space_is_a_habit_and_no_typo():
     error = "bash: docker-compose: command not found"
     by_hand("docker-compose up", error, session="one", fix="docker compose up")
     by_hand("docker-compose down", error, session="two")
-    (truth,) = truths()
-    assert truth.startswith("`docker compose …` is the fix")
+    assert truths() == ["`docker-compose` is not the way to start that job"]

@@ -3,7 +3,7 @@ import time
 from pathlib import Path
 
 from command_line import data, learn
-from failures import happen, push
+from failures import deploy, happen, push
 from graphs import Script, by_statement, fractions, ledger_bytes, take
 
 from learn_tui.core import paths
@@ -121,47 +121,63 @@ def test_a_lesson_whose_file_is_gone_or_damaged_hides_no_other():
     assert "damaged.jsonl" in found.problems[0]
 
 
-def test_a_right_answer_clears_a_mistake_even_once_its_learnings_are_gone():
-    mine(push("cart"), push("login"))
-    workspace = Workspace()
-    library.delete(workspace, [it.path for it in catalog.learnings(workspace, catalog.Filter())])
+def test_a_right_answer_clears_a_mistake_and_its_log_holds_no_command():
+    mine(push("cart"), push("walrus"))
     (card,) = due()
-    assert quiz_for(workspace, card).correct_answer == ["`git push --set-upstream origin login`"]
+    assert card.source.fix == "git push --set-upstream origin walrus"
     answer(card)
     assert not what_next(load_graph(Ledger())).repairs
     assert not due()
+    files = [path for path in Ledger().data_dir.rglob("*") if path.is_file()]
+    assert not any(b"walrus" in path.read_bytes() for path in files)
 
 
-def test_a_single_correction_is_asked_and_a_repeat_meets_it_in_the_same_node():
-    happen(push("theirs"), actor="claude")
+def test_a_deleted_command_is_not_asked_about():
+    mine(deploy("cart"), deploy("login"))
+    workspace = Workspace()
+    library.delete(workspace, [it.path for it in catalog.learnings(workspace, catalog.Filter())])
     assert not due()
+
+
+def test_a_mistake_is_asked_about_only_once_it_is_repeated():
     mine(push("cart"))
-    (card,) = due()
-    assert not Ledger().data_dir.exists()
-    answer(card)
     assert not due()
-    mine(push("login"), days_ago=-0.001)
+    mine(push("login"), days_ago=0.5)
+    answer(card := due()[0])
+    assert not due()
+    mine(push("search"), days_ago=-0.001)
     assert [again.node for again in due()] == [card.node]
-    assert len(load_graph(Ledger()).nodes) == 2
     assert ledger_problems(Ledger()) == []
 
 
 def test_a_correction_that_was_disputed_is_not_asked_again():
-    mine(push("cart"))
+    mine(deploy("cart"), deploy("login"))
     answer(due()[0], dispute=True)
     assert not due()
 
 
 def test_a_fix_whose_rule_was_rejected_since_is_not_asked():
-    mine(push("cart"), push("login"))
+    mine(deploy("cart"), deploy("login"))
+    assert due()
     switch_off(Workspace(), list_rules(Workspace())[0].id)
     assert not due()
 
 
-def test_the_setting_turns_corrections_off():
-    mine(push("cart"))
-    Path(paths.config_file()).write_text("[knowledge]\nfrom_mistakes = false\n")
-    assert not due()
+def test_a_day_brings_ten_new_questions_or_what_the_setting_says():
+    lesson = Script()
+    for number in range(13):
+        lesson.quiz(f"What is {number} squared?")
+    take(lesson)
+    found = agenda(Workspace(), Ledger())
+    assert (len(found.cards), found.waiting) == (10, 3)
+    assert "3 new ones wait for another day" in found.outlook
+    answer(found.cards[0])
+    assert len(due()) == 9
+    Path(paths.config_file()).parent.mkdir(parents=True, exist_ok=True)
+    Path(paths.config_file()).write_text("[knowledge]\nnew_questions_per_day = 1\n")
+    found = agenda(Workspace(), Ledger())
+    assert (found.cards, found.waiting) == ([], 12)
+    assert 0 < found.next_due - now() <= DAYS * 25 / 24
 
 
 def test_the_listing_gives_no_answer_away():

@@ -55,6 +55,7 @@ COMMANDS: dict[str, list[tuple[str, str, str]]] = {
         ("retract", "knowledge", "Withdraw a wrong node, edge or answer"),
     ],
     "Set-up": [
+        ("setup", "setup", "Hook your shell and your agents, and import their history"),
         ("init", "setup", "Give this project a store and a starter thesaurus"),
         ("shell-init", "shell", "Hook bash, zsh or fish, or print the script that does"),
         ("demo", "setup", "Open the app on sample data"),

@@ -3,30 +3,26 @@
 import time
 from argparse import Namespace
 from collections.abc import Iterator
+from typing import Any
 
 from ...core.agents.protocol import all_agents
 from ...core.clock import parse_duration
 from ...core.learnings.workspace import Workspace
-from ...core.mistakes.groups import Group, KnownFix, find_groups, fix_of
+from ...core.mistakes.came_back import CameBack, came_back
 from ...core.paths import with_tilde
 from ...core.review.from_mistakes import Entered
 from ...core.sources.discovery import usual_places
 from ...core.sources.importer import Summary, import_history
-from ...core.text import counted, one_line, shorten
+from ...core.text import counted
 from ...core.worker import after_change
 from .commands import arg, command, flag
 from .entered import entered_lines
 from .opening import read_learnings
-from .report import Line, Report, progress_bar
+from .report import Line, Report, progress_bar, prose
 
 _FORMAT_NAMES = {name: agent.title for name, agent in all_agents().items()} | {"runs": "Runs"}
 _COUNTS = ("runs", "failures", "added", "fixes", "no_exit_code", "no_result", "skipped_lines")
 _WARNINGS_SHOWN = 5
-_MISTAKES_SHOWN = 5
-_CHECKS_SHOWN = 3
-_WIDTH = 90
-
-Repeats = list[tuple[Group, KnownFix | None]]
 
 
 @command(
@@ -55,41 +51,28 @@ def import_(options: Namespace) -> Report:
             again=options.again,
             progress=progress,
         )
-    data = {name: getattr(summary, name) for name in (*_COUNTS, "files", "unchanged_files")}
-    data["unreadable"] = [{"path": it.path, "reason": it.reason} for it in summary.unreadable]
-    data["dry_run"] = options.dry_run
     warnings = [f"{it.path}: {it.reason}" for it in summary.unreadable if not it.error]
     warnings = (warnings + summary.problems)[:_WARNINGS_SHOWN]
     errors = [it.error for it in summary.unreadable if it.error]
     changed = (summary.added or summary.fixes) and not options.dry_run
-    repeats = read_learnings(workspace, lambda: _repeats(workspace)) if changed else []
-    data["repeated"] = [group.as_json() | {"fix": fix and fix.as_json()} for group, fix in repeats]
+    found = read_learnings(workspace, lambda: came_back(workspace)) if changed else CameBack()
+    data = counts_of(summary) | {"dry_run": options.dry_run} | found.as_json()
     entered = Entered() if options.dry_run else after_change(workspace, everywhere=bool(changed))
-    lines = [*_lines(summary, options), *_repeat_lines(repeats), *entered_lines(entered)]
+    lines = [*_lines(summary, options), *came_back_lines(found), *entered_lines(entered)]
     return Report(data, lines, [*workspace.problems, *warnings, *entered.problems], errors)
 
 
-def _repeats(workspace: Workspace) -> Repeats:
-    groups = find_groups(workspace)
-    mistakes = [group for group in groups.mistakes if group.count > 1][:_MISTAKES_SHOWN]
-    checks = [group for group in groups.checks if group.count > 1][:_CHECKS_SHOWN]
-    fixes = (fix_of(workspace, group) for group in mistakes)
-    known = [fix if fix and fix.is_known else None for fix in fixes]
-    return [*zip(mistakes, known, strict=True), *((group, None) for group in checks)]
+def counts_of(summary: Summary) -> dict[str, Any]:
+    data = {name: getattr(summary, name) for name in (*_COUNTS, "files", "unchanged_files")}
+    data["unreadable"] = [{"path": it.path, "reason": it.reason} for it in summary.unreadable]
+    return data
 
 
-def _repeat_lines(repeats: Repeats) -> Iterator[Line]:
-    if not repeats:
-        return
-    yield from ("", ("What came back most", "bold"))
-    for group, fix in repeats:
-        sessions = (f"  in {counted(group.sessions, 'session')}", "dim")
-        yield [f"{group.count:>5}× {shorten(one_line(group.label), _WIDTH)}", sessions]
-        if fix:
-            # Cut short, `wrong → right` would show only the half that failed.
-            text = fix.text if len(fix.text) <= _WIDTH else fix.sides[1]
-            yield (f"       fix: {shorten(one_line(text), _WIDTH)}", "green")
-    yield from ("", ("`learn-tui mistakes` lists them all.", "dim"))
+def came_back_lines(found: CameBack) -> Iterator[Line]:
+    if found.sentences:
+        yield from ("", ("What came back most", "bold"))
+        yield from (prose(text, indent="    ", lead="  • ") for text in found.sentences)
+        yield prose("`learn-tui mistakes` lists them all.", "dim", indent="  ")
 
 
 def _lines(summary: Summary, options: Namespace) -> Iterator[Line]:

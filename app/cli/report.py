@@ -1,6 +1,7 @@
 """What a command has to say, and its two forms: lines for a person, an envelope for a program."""
 
 import json
+import re
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -71,6 +72,22 @@ def write_lines(lines: Iterable[Line], stream: TextIO, *, crop: bool = False) ->
     for row in rows:
         text = Text.assemble(*((printable(text), style) for text, style in row))
         console.print(text, soft_wrap=not crop, no_wrap=True, overflow="ellipsis" if crop else None)
+
+
+def prose(text: str, style: str = "", *, indent: str = "", lead: str = "") -> list[Span]:
+    """On a terminal it breaks between words, and colours what is between backticks.
+
+    The first span is `lead`, or else `indent`.
+    """
+    if sys.stdout.isatty():
+        import shutil
+        import textwrap
+
+        width = max(min(shutil.get_terminal_size().columns, 100) - len(indent), 20)
+        lines = textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)
+        text = f"\n{indent}".join(lines)
+    parts = enumerate(re.split(r"(`[^`]+`)", text))
+    return [lead or indent, *((part, "cyan" if n % 2 else style) for n, part in parts)]
 
 
 @contextmanager

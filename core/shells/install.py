@@ -122,11 +122,20 @@ def has_relay(shell: str) -> bool:
     return saved and any(rc_files.has_line(path, "relay") for path in relay_files(shell))
 
 
+def has_declined_relay(shell: str) -> bool:
+    """Unlike the user of a release that had none, whom `setup` offers it."""
+    return os.path.exists(script_path(shell, "no-relay"))
+
+
 def install(workspace: Workspace, shell: str, relay: bool | None = None) -> Installation:
     """Save the scripts and have the shell load them. Repeating this only refreshes them.
 
     Where `relay` is not given, it stays as it is.
     """
+    if relay is False:
+        _save(script_path(shell, "no-relay"), "# The relay was declined.\n")
+    elif relay:
+        _delete(script_path(shell, "no-relay"))
     relay = has_relay(shell) if relay is None else relay
     changed = _save(script_path(shell), script(workspace, shell))
     changed |= rc_files.add_line(rc_path(shell), rc_line(shell), "hook")
@@ -135,6 +144,7 @@ def install(workspace: Workspace, shell: str, relay: bool | None = None) -> Inst
 
 
 def uninstall(shell: str) -> Installation:
+    _delete(script_path(shell, "no-relay"))
     changed = _remove_relay(shell) | _delete(script_path(shell))
     changed |= rc_files.remove_line(rc_path(shell), "hook")
     return Installation(shell, script_path(shell), rc_path(shell), changed)

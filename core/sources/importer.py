@@ -96,6 +96,14 @@ def import_history(
     return job.summary
 
 
+def unread_history(workspace: Workspace) -> list[int]:
+    """The size of each file in the usual places that has something new. No history is read."""
+    again = not os.path.isdir(workspace.global_store.folder)
+    with Recorder(workspace.index, dry_run=True, durable=False) as recorder:
+        job = _Import(workspace, recorder, 0.0, True, again, lambda: False)
+        return [file.size for file in job.files_to_read(())]
+
+
 @dataclass
 class _Import:
     workspace: Workspace

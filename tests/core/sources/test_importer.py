@@ -176,10 +176,14 @@ def test_the_command_closes_with_what_came_back_and_its_fix(home):
     again = claude_run("c", "gti log", 127, "gti: command not found", at=60)
     path = write(home / "t", *TYPO, *MENDED, *again, *claude_run("d", "make", 2, at=90))
     closing = learn("import", path).stdout.partition("What came back most\n")[2].splitlines()
-    assert "2× gti" in closing[0]
-    assert "fix: " in closing[1]
-    assert "git" in closing[1]
-    assert closing[2] == ""
+    assert "`gti log` failed" in closing[0] and "`git log` worked" in closing[0]
+    assert "lists them all" in closing[1]
+
+
+def test_the_command_closes_with_a_repeat_that_has_no_fix_too(home):
+    runs = (claude_run(f"c{n}", "cd web", 1, "cd: web: No such file", at=n * 60) for n in range(3))
+    path = write(home / "t", *(record for run in runs for record in run))
+    assert ", 3 times; no fix is known yet." in learn("import", path).stdout
 
 
 def test_the_command_says_where_it_looked():

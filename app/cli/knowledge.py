@@ -5,6 +5,7 @@ import sys
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from ...core.clock import ago
@@ -111,17 +112,23 @@ def _ingest_lines(results: list[Ingested], found: int) -> Iterator[Line]:
     "graph",
     arg(
         "--format",
-        choices=("mermaid", "json", "html", "text"),
+        choices=("mermaid", "json", "html", "text", "obsidian"),
         default="mermaid",
         help="default: mermaid",
     ),
+    arg("--output", metavar="DIR", complete="file", help="the folder for Obsidian's notes"),
 )
 def run_graph(args: Namespace) -> Report:
     """Print the whole graph. `text` lists each topic and node, with its state and id.
 
     `html` is a picture to explore offline: `learn-tui graph --format html > graph.html`.
+    `obsidian` writes linked notes, and never changes a note that you wrote or edited.
     """
+    if (args.format == "obsidian") != bool(args.output):
+        raise UsageError("`--format obsidian` and `--output DIR` go together")
     graph = load_graph(Ledger())
+    if args.output:
+        return _write_vault(graph, Path(args.output))
     data, warnings = graph_json(graph), _first_few(graph.problems)
     if args.json or args.format == "text":
         return Report(data, _outline(graph), warnings)
@@ -132,6 +139,18 @@ def run_graph(args: Namespace) -> Report:
     if args.format == "json":
         return Report(data, warnings=warnings, verbatim=json.dumps(data, indent=2) + "\n")
     return Report(data, warnings=warnings, verbatim=graph_mermaid(graph))
+
+
+def _write_vault(graph: Graph, folder: Path) -> Report:
+    from ...core.knowledge.obsidian import write_notes
+
+    if not graph.nodes:
+        return Report({"notes": 0, "written": 0, "removed": 0}, [_EMPTY])
+    done = write_notes(graph, folder)
+    data = {"notes": done.notes, "written": done.written, "removed": done.removed}
+    said = f"{counted(done.notes, 'note')} in {folder}: {done.written:,} written"
+    said += f", {done.removed:,} removed." if done.removed else "."
+    return Report(data, [said], _first_few(done.problems) + _first_few(graph.problems))
 
 
 def _outline(graph: Graph) -> Iterator[Line]:

@@ -110,8 +110,9 @@ def _after_failure(workspace: Workspace, event: HookEvent) -> str:
 
 def _objects_unseen(run: Run) -> bool:
     """Whether a program whose exit code the line hides has spoken under its own name."""
-    speakers = {line.partition(": ")[0] for line in run.output[:500].split("\n") if ": " in line}
-    if speakers.isdisjoint(run.command.split()):
+    lines = run.output[:500].split("\n")
+    speakers = {os.path.basename(line.partition(": ")[0]) for line in lines if ": " in line}
+    if speakers.isdisjoint(map(os.path.basename, run.command.split())):
         return False
     hiding = ("|", "|&", ";", "\n", *(["||"] if "|| true" in run.command else []))
     commands = split_commands(run.command)[:-1]
@@ -155,8 +156,7 @@ def _told(workspace: Workspace, run: Run, suggestion: "Suggestion | None", openi
 
 
 def _worded(workspace: Workspace, run: Run, suggestion: "Suggestion", opening: str) -> str:
-    from ..suggest.candidate import RETRY_ADVICE
-    from ..suggest.suggest import LAST_TIME, THESAURUS
+    from ..suggest.candidate import LAST_TIME, NEAR_NAME, RETRY_ADVICE, STARTER, THESAURUS
 
     fix = workspace.redactor.redact(suggestion.text)
     if suggestion.source == RETRY_ADVICE:
@@ -168,6 +168,8 @@ def _worded(workspace: Workspace, run: Run, suggestion: "Suggestion", opening: s
             shell_session.note_advice(run.session, suggestion.rule_id, fix)
     said = {
         THESAURUS: "The preferred form of this command here is",
+        STARTER: "This is a common mistake. The usual fix is",
+        NEAR_NAME: "A name may be misspelt. With the nearest one that exists, the command is",
         LAST_TIME: f"{opening} Last time, the fix was",
     }.get(suggestion.source, f"{opening} The known fix is")
     caution = " It is destructive or needs elevated rights." if suggestion.destructive else ""

@@ -12,14 +12,21 @@ from terminals import drained, until
 from learn_tui.core import hook_log
 
 ROOT = Path(__file__).parents[2]
-COPIED = [("cp a b", 1, "cp: -r not specified; omitting directory 'a'"), ("cp -r a b", 0, "")]
+# The project's own tool: no starter example knows it, so a fix that is told was learned.
+ERROR = "pack: cannot pack '{}': it is a folder"
+PACK = f"""#!/bin/sh
+[ "$1" = --tree ] || {{ echo "{ERROR.format("$1")}" >&2; exit 2; }}
+"""
+PACKED = [("./pack lib", 2, ERROR.format("lib")), ("./pack --tree lib", 0, "")]
 DIGEST = "From learn-tui"
 
 
-def copying(agent, name):
-    """Copy a new folder without `-r`, and then with it."""
+def packing(agent, name):
+    """Pack a new folder without `--tree`, and then with it."""
+    (agent.project / "pack").write_text(PACK)
+    (agent.project / "pack").chmod(0o755)
     (agent.project / name).mkdir(exist_ok=True)
-    return agent.shell(f"cp {name} {name}.old"), agent.shell(f"cp -r {name} {name}.old")
+    return agent.shell(f"./pack {name}"), agent.shell(f"./pack --tree {name}")
 
 
 def stored():
@@ -28,13 +35,13 @@ def stored():
 
 def test_a_fix_is_learned_and_told_at_a_piped_repeat(agent):
     learn("install-hook", agent.name)
-    assert "learn-tui: " not in agent.session(*copying(agent, "site"))[-1]
-    assert stored() == [("cp site site.old", "cp -r site site.old")]
+    assert "learn-tui: " not in agent.session(*packing(agent, "site"))[-1]
+    assert stored() == [("./pack site", "./pack --tree site")]
 
     (agent.project / "docs").mkdir()
-    before, after = agent.session(agent.shell("cp docs docs.old | tail -5"))
-    assert "cp -r docs docs.old" not in before
-    assert after.count("cp -r docs docs.old") == 1
+    before, after = agent.session(agent.shell("./pack docs | tail -5"))
+    assert "./pack --tree docs" not in before
+    assert after.count("./pack --tree docs") == 1
 
     until(drained)
     imported = data("import", "--again")
@@ -45,23 +52,30 @@ def test_a_fix_is_learned_and_told_at_a_piped_repeat(agent):
     assert hook_log.since(0) == []
 
 
+def test_a_common_mistake_gets_its_fix_at_the_first_meeting(agent):
+    learn("install-hook", agent.name)
+    (agent.project / "site").mkdir()
+    _, told = agent.session(agent.shell("cp site old"))
+    assert "The usual fix is `cp -r site old`" in told and "seen before" not in told
+
+
 def test_history_from_before_the_hook_is_imported(agent):
     learn("install-hook", agent.name)
     learn("uninstall-hook", agent.name)
-    agent.session(*copying(agent, "site"))
+    agent.session(*packing(agent, "site"))
     assert stored() == []
     learn("import")
-    assert stored() == [("cp site site.old", "cp -r site site.old")]
+    assert stored() == [("./pack site", "./pack --tree site")]
     assert data("list")["learnings"][0]["working_dir"].endswith("/shop")
 
 
 def test_installed_twice_it_says_things_once(agent):
-    happen(push("cart"), push("tax"), COPIED)
+    happen(push("cart"), push("tax"), PACKED)
     learn("install-hook", agent.name)
     learn("install-hook", agent.name, "--project")
-    first, last = agent.session(copying(agent, "site")[0])
+    first, last = agent.session(packing(agent, "site")[0])
     assert (first.count(DIGEST), last.count(DIGEST)) == (1, 1)
-    assert last.count("cp -r site site.old") == 1
+    assert last.count("./pack --tree site") == 1
     assert len(stored()) == 4
 
 
@@ -91,13 +105,13 @@ def test_a_subagent_that_runs_beside_its_parent_gets_the_digest(agent):
 
 @pytest.mark.only("claude")
 def test_the_plugin_works_alone_and_says_things_once_beside_the_hook(agent):
-    happen(push("cart"), push("tax"), COPIED)
+    happen(push("cart"), push("tax"), PACKED)
     agent.run("plugin", "install", "learn-tui", "--marketplace", ROOT)
     assert "as a plugin" in learn("doctor").stdout
     for name in ("site", "docs"):
-        first, last = agent.session(copying(agent, name)[0])
+        first, last = agent.session(packing(agent, name)[0])
         assert "search_learnings" in first
-        assert (first.count(DIGEST), last.count(f"cp -r {name} {name}.old")) == (1, 1)
+        assert (first.count(DIGEST), last.count(f"./pack --tree {name}")) == (1, 1)
         learn("install-hook", "claude")
 
 
@@ -112,13 +126,13 @@ def test_the_mcp_server_is_there_for_the_first_turn(agent):
 
 def test_the_guard_stops_a_third_try_and_lets_it_through_when_sent_again(agent):
     learn("install-hook", agent.name, "--guard")
-    wrong, right = copying(agent, "site")
+    wrong, right = packing(agent, "site")
     for _ in range(2):
         assert "was not run" not in agent.session(wrong, right)[-1]
         until(drained)
     _, refused, repeated = agent.session(wrong, wrong)
-    error = "cp: -r not specified; omitting directory 'site'"
-    assert "was not run" in refused and "The known fix is `cp -r site site.old`" in refused
+    error = ERROR.format("site")
+    assert "was not run" in refused and "The known fix is `./pack --tree site`" in refused
     assert error not in refused and error in repeated
     assert repeated.count("was not run") == refused.count("was not run")
     until(drained)

@@ -108,6 +108,14 @@ def test_an_error_that_a_rule_knows_is_a_failure_behind_a_pipe(project):
     assert len(stored()) == 2
 
 
+def test_a_first_meeting_is_not_said_to_have_been_seen_before(project):
+    (project / "site").mkdir()
+    common = told(failure("cp site old", 1, "cp: -r not specified; omitting directory 'site'"))
+    assert common == "learn-tui: This is a common mistake. The usual fix is `cp -r site old`."
+    misspelt = told(failure("cd stie", 1, "bash: line 1: cd: stie: No such file or directory"))
+    assert misspelt.startswith("learn-tui: A name may be misspelt.") and "`cd site`" in misspelt
+
+
 def test_a_session_starts_with_its_own_projects_digest(project, home):
     happen(lint(ERRCHECK), lint(ERRCHECK))
     assert "`errcheck` in 2 sessions" in told(payload("SessionStart", source="startup"))

@@ -6,12 +6,8 @@ from textual.widgets import Static
 
 # (binding id, what it does, what that brings)
 WAYS_IN = (
-    ("learnings.import", "Import your history", "Claude Code, Codex, pi and atuin"),
-    (
-        "learnings.hook_shell",
-        "Hook your shell",
-        "Each failure is kept, and its fix offered next time",
-    ),
+    ("learnings.hook_shell", "Set up", "Hook your shell and your agents, and import their history"),
+    ("learnings.import", "Import your history", "Your agents' and atuin's, with no hook"),
     ("learnings.teach", "Learn a topic", "A lesson, and a map of what you know"),
 )
 

@@ -90,12 +90,12 @@ def _errors(steps: list[HookStep], options: Namespace, of_import: str = "") -> l
 
 def _ask(steps: list[HookStep]) -> SetupChoices | None:
     """None if the user declines."""
-    answers, offered = SetupChoices()._asdict(), {name for it in steps for name in it.offers}
+    answers = SetupChoices()._asdict()
     try:
-        for name, (meaning, question) in wording.QUESTIONS.items():
-            if name in offered:
-                write_lines(["", prose(meaning, "dim")], sys.stdout)
-                answers[name] = _agrees(question, answers[name])
+        for name in wording.offered(steps):
+            meaning, question = wording.QUESTIONS[name]
+            write_lines(["", prose(meaning, "dim")], sys.stdout)
+            answers[name] = _agrees(question, answers[name])
         print()
         agrees = _agrees("Go ahead?", True)
     except EOFError:

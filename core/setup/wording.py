@@ -38,6 +38,11 @@ _PLANNED = {ADD: "add a hook to", REFRESH: "update the hook in", REMOVE: "remove
 _DONE = {ADD: "hooked in", REFRESH: "updated in", REMOVE: "removed from"}
 
 
+def offered(steps: list[HookStep]) -> list[str]:
+    """Which of the questions are worth asking."""
+    return [name for name in QUESTIONS if any(name in step.offers for step in steps)]
+
+
 def plan_rows(steps: list[HookStep], waiting: Backlog) -> list[Row]:
     rows = [(step.action, step.title, _told(step, _PLANNED)) for step in steps]
     if waiting.files:

@@ -68,7 +68,7 @@ class LearningsTab(Tab):
         _key("space", "mark", "Mark or unmark this row"),
         _key("asterisk", "mark_all", "Mark every row listed"),
         _key("i", "import", "Import your agents' and atuin's history"),
-        _key("H", "hook_shell", "Hook your shell"),
+        _key("H", "hook_shell", "Set up: hook your shell and agents"),
         _key("L", "teach", "Learn a topic"),
         _key("escape", "back", "Drop the marks, search or filters"),
     ]
@@ -367,9 +367,9 @@ class LearningsTab(Tab):
         self.app.push_screen(Importing(self.workspace), lambda _: self.shell.learnings_written())
 
     def action_hook_shell(self) -> None:
-        from .ways_in import offer_shell_hook
+        from .setting_up import SettingUp
 
-        offer_shell_hook(self)
+        self.app.push_screen(SettingUp(self.workspace), lambda _: self.shell.learnings_written())
 
     async def action_teach(self) -> None:
         (await self.shell.open_tab("lessons")).action_teach()

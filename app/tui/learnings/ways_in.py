@@ -1,22 +1,18 @@
-"""Filling the store from the app: importing history, and hooking the shell."""
+"""Importing history from the app."""
 
 import threading
-from functools import partial
 
 from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import ProgressBar, Static
 
 from ....core import paths
-from ....core.errors import LearnError
 from ....core.learnings.workspace import Workspace
-from ....core.shells import install as shell_install
 from ....core.sources.discovery import usual_places
 from ....core.sources.importer import Summary, import_history
 from ....core.text import counted, printable
-from ..dialogs import Dialog, confirm
-from ..tab import Tab
-from ..workers import background, tell
+from ..dialogs import Dialog
+from ..workers import background
 
 
 class Importing(Dialog[None]):
@@ -74,28 +70,3 @@ def _outcome(summary: Summary) -> str:
             "If yours is elsewhere: learn-tui import PATH",
         ]
     return "\n".join(lines)
-
-
-def offer_shell_hook(tab: Tab) -> None:
-    def ask(shell: str) -> None:
-        rc = paths.with_tilde(shell_install.rc_path(shell))
-        question = (
-            f"Add this line to {rc}?\n\n{shell_install.rc_line(shell)}\n\n"
-            "Failed commands are then kept in your private store, with secrets redacted. "
-            f"`learn-tui shell-init {shell} --uninstall` takes it out."
-        )
-
-        hook = partial(background, tab, partial(install, shell), partial(tell, tab))
-        confirm(tab, f"Hook {shell}", question, hook)
-
-    def install(shell: str) -> str:
-        shell_install.install(tab.workspace, shell)
-        if obstacles := shell_install.obstacles(shell):
-            raise LearnError(f"The hook is installed, but records nothing: {'; '.join(obstacles)}")
-        return f"Hooked. It takes effect in the next {shell} that you open."
-
-    if shell := shell_install.login_shell():
-        ask(shell)
-    else:
-        known = ", ".join(shell_install.SHELLS)
-        tell(tab, f"$SHELL is not one of {known}. See `learn-tui shell-init --help`.", error=True)

@@ -9,6 +9,7 @@ from fake_secrets import password
 from piloting import screen_text, until
 from stores import captured, write_concept, write_terraphim
 from textual.command import CommandList
+from transcripts import claude_run, write
 
 from learn_tui.app.tui.app import LearnApp
 
@@ -250,12 +251,19 @@ async def test_the_first_screen_imports_history_and_a_key_shows_its_transcript(h
         await until(pilot, "ls src")
 
 
-async def test_the_first_screen_hooks_the_shell_after_asking(home, monkeypatch):
+async def test_the_first_screen_sets_up_after_asking(home, monkeypatch):
     monkeypatch.setenv("SHELL", "/bin/zsh")
+    runs = (claude_run(f"c{n}", "cd [b]web", 1, "cd: no such file", at=n * 60) for n in range(2))
+    write(home / ".claude/projects/p/s.jsonl", *(record for run in runs for record in run))
     async with opened("Hook your shell") as pilot:
         await pilot.press("H")
-        await until(pilot, "Add this line to ~/.zshrc?")
+        await until(pilot, "add a hook to ~/.zshrc and ~/.zshenv")
+        await pilot.press("r")
+        await until(pilot, "without the relay")
         assert not (home / ".zshrc").exists()
         await pilot.press("y")
-        await until(pilot, "Hooked.")
-    assert "learn-tui" in (home / ".zshrc").read_text()
+        await until(pilot, "2 times")
+        await pilot.press("escape")
+        await until(pilot, lambda: rows(pilot)[:1] == ["cd [b]web"])
+    assert "learn-tui" in (home / ".zshrc").read_text() and not (home / ".zshenv").exists()
+    assert "learn-tui" in (home / ".claude/settings.json").read_text()

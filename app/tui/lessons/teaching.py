@@ -19,6 +19,7 @@ from ....core.lessons.session_file import read_session
 from ....core.lessons.session_log import SessionLog
 from ....core.llm.providers import chosen_model, endpoint
 from ....core.settings import Model
+from ....core.teaching.briefing import briefed
 from ....core.teaching.expand import Direction, Expansion, expand
 from ....core.teaching.live import LessonRequest, LiveLesson
 from ....core.text import one_line, shorten
@@ -39,8 +40,12 @@ def teach(tab: Tab, request: LessonRequest | None, then: Then) -> None:
     """Without a request, the topic is asked for. `then` runs once the lesson is in the graph."""
 
     def start(setting: Model, request: LessonRequest) -> None:
-        folder, redactor = Ledger().sessions_dir, tab.workspace.redactor
-        _open(tab, partial(LiveLesson.start, request, folder, redactor), setting, then)
+        def begin() -> LiveLesson:
+            ledger = Ledger()
+            told = request if request.about else briefed(load_graph(ledger), request)
+            return LiveLesson.start(told, ledger.sessions_dir, tab.workspace.redactor)
+
+        _open(tab, begin, setting, then)
 
     def ask_topic(setting: Model) -> None:
         question = Ask(

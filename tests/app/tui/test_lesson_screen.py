@@ -89,6 +89,17 @@ async def test_a_lesson_from_what_next_changes_it_and_its_evidence_leads_back(mo
         assert app.front.reader.current.question.startswith("Can a half and a third")
 
 
+async def test_a_lesson_on_a_typed_topic_is_told_what_is_held_nearby(app, model):
+    earlier = WrittenLesson("fractions", PARTS, ADDING)
+    earlier.quiz("Can fifths be counted?", "right", step="S1")
+    earlier.log.close()
+    list(ingest(Ledger(), find_files(Ledger()), Redactor()))
+    model.play("Welcome back.")
+    async with app.run_test() as pilot:
+        await until(pilot, "Welcome back.")
+        assert f"{PARTS} (known" in model.sent()
+
+
 async def test_the_first_lesson_asks_for_a_model_before_anything_is_sent(model):
     model.play("Welcome.")
     app = LearnApp(tab="lessons")

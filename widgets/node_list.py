@@ -62,9 +62,8 @@ def _topic(topic: Coverage, width: int) -> list[Content]:
 
 
 def _merge(merge: Merge, width: int) -> list[Content]:
-    mapping = merge.mapping
-    lines = hang(inline(merge.into.statement), width, state_glyph(merge.into))
-    if mapping.session_statement != merge.into.statement:
-        sign = "= " if mapping.verdict == "same" else "→ "
-        lines += hang(inline(mapping.session_statement), width, sign)
+    first, sign, second = merge.sides
+    lines = hang(inline(first), width, state_glyph(merge.into) if sign == "=" else "  ")
+    if second != first:
+        lines += hang(inline(second), width, f"{sign} ")
     return [*lines, *hang(muted(merge.reason), width, "  "), Content()]

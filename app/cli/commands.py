@@ -50,6 +50,7 @@ COMMANDS: dict[str, list[tuple[str, str, str]]] = {
         ("graph", "knowledge", "Print the graph of what you know"),
         ("evidence", "knowledge", "Show the answers behind a node's state"),
         ("expand", "lessons", "Ask the model what comes after a node, or beneath it"),
+        ("merge", "knowledge", "Join two nodes that say the same thing"),
         ("merges", "knowledge", "List the nodes that were joined"),
         ("unmerge", "knowledge", "Undo a merge"),
         ("retract", "knowledge", "Withdraw a wrong node, edge or answer"),

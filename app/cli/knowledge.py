@@ -162,6 +162,12 @@ def _outline(graph: Graph) -> Iterator[Line]:
         yield [(one_line(topic.topic), "bold"), (held, "dim")]
         for concept in members[topic.topic]:
             yield ["  ", *_node(concept), (f"  {short_id(concept.id)}", "dim")]
+    shown = {wording.badge(concept).glyph for concept in graph.nodes.values()}
+    if shown:
+        yield ""
+    for (glyph, word, tone), meaning in wording.LEGEND.items():
+        if glyph in shown:
+            yield [(f"{glyph} ", _TONES[tone]), (f"{word}: {meaning}", "dim")]
 
 
 @command(
@@ -262,12 +268,29 @@ def run_merges(_: Namespace) -> Report:
         if not merges:
             yield "No nodes have been merged."
         for merge in merges:
-            mapping = merge.mapping
-            yield [(short_id(mapping.id), "bold"), (f"  {one_line(merge.reason)}", "dim")]
-            yield f"    {one_line(mapping.session_statement)}"
-            yield f"  {'=' if mapping.verdict == 'same' else '→'} {one_line(merge.into.statement)}"
+            first, sign, second = merge.sides
+            yield [(short_id(merge.mapping.id), "bold"), (f"  {one_line(merge.reason)}", "dim")]
+            yield f"    {one_line(first)}"
+            yield f"  {sign} {one_line(second)}"
 
     return Report({"merges": data}, lines(), _first_few(graph.problems))
+
+
+@command(
+    "merge",
+    arg("node", metavar="A", help=f"the node to join to B: {_NODE_HELP}"),
+    arg("into", metavar="B", help="the node whose words stay"),
+)
+def run_merge(args: Namespace) -> Report:
+    """Join two nodes that say the same thing. The one node has the evidence and edges of both.
+
+    Nothing is rewritten, so `unmerge` gives each its own back.
+    """
+    change = amend.merge(Ledger(), args.node, args.into)
+    (merge,) = change.ids
+    undo = f"Undo it with `learn-tui unmerge {short_id(merge)}`."
+    data = {"batch": change.batch, "merge": merge, "summary": change.summary}
+    return Report(data, [one_line(change.summary) + ".", (undo, "dim")])
 
 
 @command("unmerge", arg("id", metavar="ID", help="a merge's id, from `merges`"))
@@ -293,7 +316,8 @@ def _changed(change: amend.Amendment) -> Report:
 
 def _node(concept: Concept, style: str = "") -> list[Span]:
     glyph, _, tone = wording.badge(concept)
-    return [(f"{glyph} ", _TONES[tone]), (one_line(concept.statement), style)]
+    false = "False: " if concept.kind == "misconception" else ""
+    return [(f"{glyph} {false}", _TONES[tone]), (one_line(concept.statement), style)]
 
 
 def _first_few(problems: list[str]) -> list[str]:

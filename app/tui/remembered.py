@@ -1,4 +1,4 @@
-"""What the app remembers between runs: its theme and its tab."""
+"""What the app remembers between runs: its theme, its tab and the learner's aim."""
 
 import contextlib
 import json

@@ -8,8 +8,9 @@ from ..errors import NotFoundError, UsageError
 from .graph import Concept, Graph, derive, moment
 from .history import History
 from .ledger import Ledger
-from .lookup import ids_starting
+from .lookup import find_node, ids_starting
 from .schema import (
+    BY_HAND,
     MARKS,
     Edge,
     Event,
@@ -19,6 +20,7 @@ from .schema import (
     Provenance,
     Record,
     Session,
+    SessionNodeRef,
     content_id,
     node_id,
     now,
@@ -42,12 +44,24 @@ class Merge:
     mapping: Mapping
     into: Concept
     reason: str
+    edge: Edge | None = None
+    """The arrow that was drawn between two related nodes."""
+
+    @property
+    def sides(self) -> tuple[str, str, str]:
+        """Two statements, and the sign between them. An arrow starts at the prerequisite."""
+        own, other = self.mapping.session_statement, self.into.statement
+        if self.mapping.verdict == "same":
+            return other, "=", own
+        starts_at_own = self.edge and self.edge.source == self.mapping.node
+        return (own, "→", other) if starts_at_own else (other, "→", own)
 
 
 def merges(graph: Graph) -> list[Merge]:
     """The decisions that joined or linked two nodes, a model's first: those are worth a look."""
+    edges = graph.records.edges
     found = (
-        Merge(mapping, into, why_merged(graph, mapping))
+        Merge(mapping, into, why_merged(graph, mapping), edges.get(mapping.edge or ""))
         for mapping in graph.records.mappings.values()
         if mapping.verdict != "unrelated"
         and (into := graph.concept(mapping.canonical_node))
@@ -78,6 +92,38 @@ def mark(ledger: Ledger, concept: Concept, known: bool) -> Amendment:
     if concept.decided_by and concept.decided_by.kind not in MARKS:
         summary += ", but your last answer still decides"
     return Amendment(ledger.commit("mark", [event]).id, (event.id,), summary)
+
+
+def merge(ledger: Ledger, node: str, into: str) -> Amendment:
+    """Join two nodes, each named as `find_node` takes it. The words of the second stay."""
+    with ledger.writing() as history:
+        graph = derive(history.live())
+        joined, kept = find_node(graph, node), find_node(graph, into)
+        _require_joinable(graph, joined, kept)
+        own = graph.records.nodes[joined.id]
+        session = own.provenance.session if own.provenance else ""
+        mapping = Mapping(
+            # With the time in it, so that a merge that was undone can be made again.
+            id=content_id("map", joined.id, kept.id, BY_HAND, history.latest),
+            session_node_ref=SessionNodeRef(session=session, local_id=own.local_id or ""),
+            canonical_node=kept.id,
+            decided_by=BY_HAND,
+            session_statement=joined.statement,
+            node=joined.id,
+        )
+        summary = f"Merged “{joined.statement}” into “{kept.statement}”"
+        return Amendment(ledger.commit("merge", [mapping]).id, (mapping.id,), summary)
+
+
+def _require_joinable(graph: Graph, one: Concept, other: Concept) -> None:
+    if one is other:
+        raise UsageError(f"both name the one node “{one.statement}”")
+    if one.kind != other.kind:
+        raise UsageError("a truth and a misconception cannot be one node")
+    for lower, upper in ((one, other), (other, one)):
+        if between := graph.dependants(lower.id) & graph.ancestors(upper.id) - {lower.id}:
+            step = graph.nodes[min(between)].statement
+            raise UsageError(f"“{step}” lies between the two, and would come to rest on itself")
 
 
 def unmerge(ledger: Ledger, prefix: str) -> Amendment:

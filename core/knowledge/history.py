@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import Any, TypeVar
 
 from .schema import (
+    BY_HAND,
     GRADED,
     Batch,
     Edge,
@@ -183,7 +184,8 @@ class History:
 
         It is never written, but has the id that an ingest would give it, so it can be undone.
         """
-        decided = {mapping.node for mapping in self.every(Mapping) if mapping.verdict == "same"}
+        joins = (mapping for mapping in self.every(Mapping) if mapping.verdict == "same")
+        decided = {mapping.node for mapping in joins if mapping.decided_by != BY_HAND}
         ingests = {batch.id for batch in self.batches.values() if batch.reading}
         apart = (n for n in nodes.values() if n.batch in ingests and n.id not in decided)
         oldest: dict[tuple[str, str], Node] = {}

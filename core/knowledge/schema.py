@@ -42,6 +42,8 @@ REVIEW = "review"
 """A kind of session."""
 MISTAKES = "mistakes"
 """The session of the nodes that come from failed commands."""
+BY_HAND = "hand"
+"""What decided a merge that the learner made."""
 
 # Since the epoch, up to the end of the year 9999. A fraction of one is dropped.
 Milliseconds = Annotated[

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from ..text import shorten
 from .graph import Concept, Graph
-from .schema import Event, EventKind, Mapping
+from .schema import BY_HAND, Event, EventKind, Mapping
 
 Tone = Literal["good", "warn", "bad", "plain"]
 
@@ -23,8 +23,18 @@ SHAKY = Badge("~", "shaky", "warn")
 NOT_HELD = Badge("✗", "not held", "bad")
 MISCONCEPTION = Badge("≠", "misconception", "bad")
 FAILED = Badge("✗", "a command failed", "bad")
-CLEARED = Badge("✓", "cleared", "plain")
+CLEARED = Badge("⊘", "cleared", "plain")
 CANDIDATE = Badge("○", "candidate", "plain")
+
+LEGEND = {
+    UNDERSTOOD: "known, with all that it needs",
+    FLOATING: "known, but something beneath it is not",
+    SHAKY: "right only after a miss, or with doubt",
+    NOT_HELD: "missed last time",
+    CANDIDATE: "not tried yet",
+    MISCONCEPTION: "a false belief that you hold",
+    CLEARED: "a false belief that you have dropped",
+}
 
 EVENTS: dict[EventKind, Badge] = {
     "probe-correct": Badge("✓", "right before teaching", "good"),
@@ -111,8 +121,12 @@ def session_name(graph: Graph, session_id: str) -> str:
 
 
 def why_merged(graph: Graph, mapping: Mapping) -> str:
-    why = f"judged {mapping.verdict} by {mapping.decided_by or 'a model'}"
-    if mapping.decided_by == "equal-statement":
-        why = "equal statements"
+    judged = f"judged {mapping.verdict} by {mapping.decided_by or 'a model'}"
+    plain = {"equal-statement": "equal statements", BY_HAND: "joined by you"}
+    why = plain.get(mapping.decided_by, judged)
+    if edge := graph.records.edges.get(mapping.edge or ""):
+        why += (
+            f": the first {'is needed for' if edge.type == 'requires' else 'helps with'} the second"
+        )
     name = session_name(graph, mapping.session_node_ref.session)
     return f"{why}; from “{name}”" if name else why

@@ -54,7 +54,7 @@ def identity(item: Item | None) -> str | None:
 
 
 def _rows(concepts: list[Concept]) -> list[Item]:
-    return [Row(concept, "") for concept in concepts]
+    return [Row(c, wording.standing(c) if c.kind == "misconception" else "") for c in concepts]
 
 
 def _next(graph: Graph, grown: tuple[str, ...], room: int) -> Listing:

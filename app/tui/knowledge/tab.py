@@ -26,9 +26,10 @@ from ....widgets.card_list import CardList
 from ....widgets.evidence_list import EvidenceList, Sighting
 from ....widgets.graph_view import GraphView
 from ....widgets.node_list import More, NodeList
-from ..dialogs import confirm
+from ..dialogs import Choose, confirm
 from ..lessons.ingesting import ask_and_ingest
 from ..lessons.teaching import ask_and_expand, new_lesson, teach_node
+from ..remembered import recall, remember
 from ..tab import Tab
 from ..workers import background, tell
 from .listing import Listing, View, identity, listing
@@ -47,10 +48,7 @@ class KnowledgeTab(Tab):
     HELP = (
         "What to learn next, the graph around the chosen node, and the evidence for its state. "
         "Enter walks to a neighbour, or opens the lesson at a piece of evidence.\n\n"
-        "● understood: known, with all that it needs    ~ shaky: right after a miss\n"
-        "◐ floating: known, but something beneath it is not\n"
-        "✗ not held    ○ candidate: not tried yet    ≠ misconception"
-    )
+    ) + "\n".join(f"{it.glyph} {it.word}: {meaning}" for it, meaning in wording.LEGEND.items())
     BINDINGS = [
         _key("t", "teach", "Take a lesson on this node", "teach"),
         _key("e", "expand", "Ask the model what is next or beneath"),
@@ -60,6 +58,7 @@ class KnowledgeTab(Tab):
         _key("n", "mark('unknown')", "Mark this node as not known"),
         _key("o", "view('topics')", "See how much of each topic is held", "topics"),
         _key("m", "view('merges')", "Review the merges"),
+        _key("M", "merge", "Merge this node into one that says the same"),
         _key("x", "retract", "Retract what is under the cursor", "retract"),
         _key("u", "undo", "Undo the last change to the graph"),
         _key("i", "ingest", "Ingest lessons or a plan"),
@@ -92,7 +91,8 @@ class KnowledgeTab(Tab):
         self.evidence = EvidenceList(id="evidence")
         self._search = Input(placeholder="Search", compact=True, id="search")
         self._welcome = Static(_WELCOME, id="welcome", classes="pane")
-        self._views = [View()]
+        aim = recall().get("aim")
+        self._views = [View(), View("route", aim)] if aim else [View()]
         self._shown: View | None = None
         self._trail: list[str] = []
         self._changes: list[amend.Amendment] = []
@@ -137,6 +137,7 @@ class KnowledgeTab(Tab):
             more = f"\nand {len(problems) - 1:,} more; `learn-tui doctor` lists them"
             tell(self, problems[0] + (more if len(problems) > 1 else ""), error=True)
         self.graph = graph
+        self._views = [v for v in self._views if v.kind != "route" or graph.concept(v.about)]
         was_empty = self.has_class("-empty")
         self.set_class(not graph.nodes, "-empty")
         if self.display:
@@ -273,6 +274,7 @@ class KnowledgeTab(Tab):
 
     def action_aim(self) -> None:
         if self.subject:
+            remember(aim=self.subject.id)
             self._open(View("route", self.subject.id))
 
     def action_leave(self) -> None:
@@ -282,7 +284,8 @@ class KnowledgeTab(Tab):
 
     def _close_view(self) -> None:
         if len(self._views) > 1:
-            self._views.pop()
+            if self._views.pop().kind == "route":
+                remember(aim="")
             self._list()
 
     def action_pane(self, way: str) -> None:
@@ -324,6 +327,20 @@ class KnowledgeTab(Tab):
         else:
             return
         confirm(self, title, text, lambda: self.change(partial(amend.retract, prefix=record)))
+
+    def action_merge(self) -> None:
+        if not (concept := self.subject):
+            return
+
+        def join(into: str | None) -> None:
+            if into:
+                self.change(partial(amend.merge, node=concept.id, into=into))
+
+        others = (c for c in self.graph.nodes.values() if c.kind == concept.kind)
+        options = [(c.id, c.statement, shorten(c.domain, 20)) for c in others if c is not concept]
+        self.app.push_screen(
+            Choose(f"Merge “{shorten(concept.statement, 40)}” into", options), join
+        )
 
     def change(self, make: Callable[[Ledger], amend.Amendment]) -> None:
         """Write to the ledgers in a worker, and keep the change for `undo`."""

@@ -1,7 +1,18 @@
 import json
 
+import pytest
 from command_line import data, envelope, learn
-from graphs import ADDING, PARTS, SCALING, Script, fractions, take
+from graphs import ADDING, PARTS, SCALING, Script, fractions, states, take
+
+from learn_tui.core.ingest.extraction import (
+    ExtractedNode,
+    Extraction,
+    MergeDecision,
+    Origin,
+    to_records,
+)
+from learn_tui.core.knowledge.ledger import Ledger
+from learn_tui.core.knowledge.schema import Event, Node, now
 
 
 def statements(rows):
@@ -57,6 +68,67 @@ def test_the_ids_that_are_printed_undo_a_merge_and_the_undoing():
     data("retract", said.split()[-1].strip("`."))
     assert len(data("graph")["nodes"]) == 3
     assert learn("unmerge", "map_zzz").returncode == 4
+
+
+def test_a_merge_by_hand_joins_evidence_and_edges_and_can_be_undone_and_made_again(home):
+    (home / "plan.mmd").write_text("graph TD\nA[Slices must match] --> B[Ratios]")
+    take("plan.mmd", fractions(T1=True))
+    apart = data("graph")
+    for _ in range(2):
+        said = learn("merge", "equal size", "slices").stdout
+        take(fractions(T1=True), fractions("again", day=2))
+        assert (states()["Slices must match"], PARTS in states()) == ("known", False)
+        assert data("evidence", "slices")["dependants"] == 2
+        assert "joined by you" in learn("merges").stdout
+        data("unmerge", said.split()[-1].strip("`."))
+        assert data("graph")["nodes"] == apart["nodes"]
+
+
+def test_a_merge_by_hand_keeps_what_two_machines_ingested_apart_together(home):
+    take(fractions("here"))
+    other = Ledger(home / "other")
+    take(fractions("there", day=2), ledger=other)
+    for path in other.folder.glob("*.jsonl"):
+        with open(Ledger().folder / path.name, "ab") as ledger:
+            ledger.write(path.read_bytes())
+    data("merge", PARTS, SCALING)
+    assert set(states()) == {SCALING, ADDING}
+
+
+@pytest.mark.parametrize(
+    ("names", "code", "reason"),
+    [
+        (("root", "Root"), 2, "one node"),
+        (("root", "crown"), 2, "“Trunk” lies between"),
+        (("crown", "root"), 2, "“Trunk” lies between"),
+        (("root", "myth"), 2, "a truth and a misconception"),
+        (("root", "nothing"), 4, "no node matches"),
+    ],
+)
+def test_a_merge_that_would_spoil_the_graph_is_refused(home, names, code, reason):
+    (home / "plan.mmd").write_text("graph TD\nRoot --> Trunk --> Crown")
+    take("plan.mmd")
+    Ledger().commit("test", [Node(id="m", statement="A myth", kind="misconception")])
+    done = learn("merge", *names)
+    assert (done.returncode, reason in done.stderr, len(states())) == (code, True, 4)
+
+
+@pytest.mark.parametrize(("first", "second"), [("Old", "New"), ("New", "Old")])
+def test_the_arrow_of_a_link_starts_at_the_prerequisite(first, second):
+    link = MergeDecision("n", "old", "related", "a model", 0.9, "requires", first == "Old")
+    new = Extraction(session="s", nodes=(ExtractedNode(local_id="n", statement="New"),))
+    Ledger().commit("test", [Node(id="old", statement="Old"), *to_records(new, [link], Origin(1))])
+    assert f"is needed for the second\n    {first}\n  → {second}\n" in learn("merges").stdout
+
+
+def test_the_outline_marks_a_false_statement_and_explains_its_signs():
+    myth = Node(id="m", statement="A myth", kind="misconception", replaced_by="t")
+    shown = Event(id="e1", node="m", kind="misconception-signaled", timestamp=1)
+    mended = Event(id="e2", node="t", kind="check-correct", timestamp=now())
+    Ledger().commit("test", [Node(id="t", statement="A fact"), myth, shown, mended])
+    nodes, legend = learn("graph", "--format", "text").stdout.split("\n\n")
+    assert "⊘ False: A myth" in nodes and "● A fact" in nodes
+    assert [line.split(":")[0] for line in legend.splitlines()] == ["● understood", "⊘ cleared"]
 
 
 def test_an_empty_graph_says_how_to_fill_it_and_writes_nothing(home):

@@ -4,6 +4,7 @@ from graphs import ADDING, PARTS, SCALING, Script, by_statement, fractions, stat
 from piloting import screen_text, until
 
 from learn_tui.app.tui.app import LearnApp
+from learn_tui.core.knowledge.amend import retract
 from learn_tui.core.knowledge.ledger import Ledger
 
 
@@ -137,3 +138,29 @@ async def test_the_reader_shows_every_line_of_a_message_taller_than_the_pane():
             seen += screen_text(pilot.app)
         assert all(f"line {number} " in seen for number in range(50))
         assert "disputed" in seen
+
+
+async def test_an_aim_is_kept_until_it_is_left_or_its_node_is_gone():
+    take(fractions(T2=True))
+    async with opened("Territory") as (pilot, _):
+        await pilot.press("j", "a")
+        await until(pilot, "2 steps")
+    async with opened("2 steps") as (pilot, _):
+        await pilot.press("escape")
+        await until(pilot, "What next")
+    async with opened("What next") as (pilot, _):
+        await pilot.press("j", "a")
+        await until(pilot, "2 steps")
+    retract(Ledger(), by_statement()[ADDING].id)
+    async with opened("What next") as (pilot, tab):
+        assert not tab.check_action("leave", ())
+
+
+async def test_a_node_is_merged_by_hand_and_that_is_undone():
+    take(fractions(T2=True))
+    async with opened("Territory") as (pilot, _):
+        await pilot.press("M", *"scaling", "enter")
+        await until(pilot, "1 of 2 known")
+        assert states() == {SCALING: "known", ADDING: "candidate"}
+        await pilot.press("u")
+        await until(pilot, "1 of 3 known")

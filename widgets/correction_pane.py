@@ -9,7 +9,8 @@ from textual.widgets import Static, TextArea
 
 from ..core.learnings.learning import AUTO_SUGGESTED, Learning
 from ..core.text import printable, shorten
-from .corrections import badge, with_changes_marked
+from .command_text import coloured_fix
+from .corrections import badge, can_lose_data, cure_words
 
 
 class CommandEditor(TextArea):
@@ -75,9 +76,13 @@ class CorrectionPane(Vertical):
         text = Content.styled("None yet." if learning else "", "italic $text-muted")
         if learning and learning.correction:
             self.border_title = Content.assemble("Correction · ", badge(learning.correction_type))
-            text = with_changes_marked(learning.command[:4000], shorten(learning.correction, 4000))
-            if learning.correction_type == AUTO_SUGGESTED:
-                self.border_subtitle = "not confirmed"
+            text = coloured_fix(learning.command[:4000], shorten(learning.correction, 4000))
+            notes = [Content("not confirmed")] if learning.correction_type == AUTO_SUGGESTED else []
+            if can_lose_data(learning.correction):
+                notes.insert(0, Content.styled("! destructive", "bold $text-error"))
+            self.border_subtitle = Content(" · ").join(notes)
+        elif learning and (cure := cure_words(learning.cured_by)):
+            text += Content(f" It {printable(shorten(cure, 4000))}")
         self.query_one(Static).update(text)
 
     def edit(self, text: str, title: str) -> None:

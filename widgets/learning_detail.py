@@ -8,7 +8,9 @@ from ..core import paths
 from ..core.clock import ago
 from ..core.cmdline.run import HUMAN
 from ..core.learnings.catalog import Listed
+from ..core.learnings.learning import INFERRED
 from ..core.text import head_and_tail, one_line
+from .command_text import coloured
 from .corrections import with_redactions_marked
 from .reading_pane import ReadingPane
 
@@ -33,6 +35,8 @@ class LearningDetail(ReadingPane):
             return
         learning, seen = listed
         exit_code = "" if learning.exit_code is None else f"exit {learning.exit_code}"
+        if INFERRED in learning.tags:
+            exit_code = "hidden by exit 0"
         facts = [learning.id[:6], ago(learning.captured_at), learning.category or exit_code]
         folder = paths.with_tilde(learning.working_dir)
         origin = [
@@ -53,7 +57,7 @@ class LearningDetail(ReadingPane):
         body.update(
             Content.assemble(
                 ("was: " if learning.category else "$ ", "$text-muted"),
-                with_redactions_marked(_clipped(learning.command), "bold"),
+                coloured(_clipped(learning.command), "bold"),
                 "\n",
                 with_redactions_marked(output) if output else nothing,
             )

@@ -98,6 +98,17 @@ def find(workspace: Workspace, wanted: Filter, limit: int = -1) -> list[int]:
     return json.loads(found.fetchone()[0])
 
 
+def fold(workspace: Workspace, rows: Sequence[int]) -> dict[int, list[int]]:
+    """The rows of each command and exit code, under the first of them. The order is kept."""
+    found = workspace.index.db.execute(
+        "SELECT listed.value, min(listed.key), json_group_array(row) FROM json_each(?) AS listed "
+        "CROSS JOIN learnings ON row = listed.value "
+        "GROUP BY command_key, exit_code, iif(category = '', 0, row) ORDER BY 2",
+        (json.dumps(list(rows)),),
+    )
+    return {first: json.loads(alike) for first, _, alike in found}
+
+
 def _search_groups(workspace: Workspace, wanted: Filter) -> list[list[str]]:
     """Each group holds the alternatives for one word or phrase of the search, as typed first."""
     text = valid_unicode(wanted.text).replace("\0", " ")

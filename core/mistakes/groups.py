@@ -107,9 +107,7 @@ class KnownFix(NamedTuple):
     @property
     def sides(self) -> tuple[str, str]:
         """What failed and what to run instead, as generally as is known."""
-        wrong, _, right = self.rule.text.partition(" → ") if self.rule else ("", "", "")
-        is_clear = right and " → " not in right
-        return (wrong, right) if is_clear else (self.example.command, self.example.correction)
+        return self.rule.sides if self.rule else (self.example.command, self.example.correction)
 
     @property
     def is_known(self) -> bool:

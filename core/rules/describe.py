@@ -73,6 +73,8 @@ class _Sketch:
         right += (self._word(w) for e in rule["edits"] if e["how"] == "end" for w in e["words"])
         before, after = ("".join(map(self._word, rule[side])) for side in ("before", "after"))
         mended = " ".join([*map(self._word, rule["wrappers"]), *right])
+        if before + mended + after == "…" and wrong[-1] == "…":  # only a wrapper is dropped
+            return " ".join([*wrong[:-1], "<command>"]), "<command>"
         return " ".join(wrong), before + mended + after
 
     def _needed(self, index: int) -> str:

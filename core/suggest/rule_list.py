@@ -44,6 +44,12 @@ class ListedRule(NamedTuple):
     awaits: bool = False
     """It came with the project, and reaches no agent until it is accepted or trusted."""
 
+    @property
+    def sides(self) -> tuple[str, str]:
+        """What failed and what to run instead, as generally as is known."""
+        wrong, _, right = self.text.partition(" → ")
+        return (wrong, right) if right and " → " not in right else (self.command, self.correction)
+
     def as_json(self) -> dict[str, Any]:
         return self._asdict()
 
@@ -82,8 +88,12 @@ def switch_off(workspace: Workspace, rule_id: str) -> None:
 
 def switch_on(workspace: Workspace, rule_id: str) -> None:
     """Undo `switch_off`, and forget the times that the rule's advice failed."""
-    query = "SELECT kind, subject FROM decisions WHERE kind IN (?, ?) AND subject LIKE ? || '%'"
-    decided = workspace.index.db.execute(query, (SWITCHED_OFF, ADVICE_FAILED, rule_id)).fetchall()
+    # With the space, since one starter example's id may begin another's.
+    decided = workspace.index.db.execute(
+        "SELECT kind, subject FROM decisions WHERE kind IN (?, ?) "
+        "AND instr(subject || ' ', ? || ' ') = 1",
+        (SWITCHED_OFF, ADVICE_FAILED, rule_id),
+    ).fetchall()
     for store in workspace.stores:
         for kind, subject in decided:
             library.withdraw(workspace, store, kind, subject)

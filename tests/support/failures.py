@@ -5,11 +5,15 @@ import os
 import time
 
 from learn_tui.core import worker
+from learn_tui.core.capture import following
 from learn_tui.core.clock import DAY, iso
+from learn_tui.core.cmdline.run import Run
+from learn_tui.core.hint_record import HintRecord
 from learn_tui.core.learnings.workspace import Workspace
 from learn_tui.core.mistakes.cause_index import EVERYTHING
 from learn_tui.core.mistakes.groups import find_groups, group_named
 from learn_tui.core.sources.importer import import_history
+from learn_tui.core.suggest.suggest import suggest
 
 ERRCHECK = "cart.go:31:9: Error return value of `rows.Close` is not checked (errcheck)\n"
 GOCONST = "cart.go:7:2: string `paid` has 4 occurrences, make it a constant (goconst)\n"
@@ -57,3 +61,13 @@ def group(workspace, label, scope=EVERYTHING):
     found = find_groups(workspace, scope)
     alike = [it for it in found.mistakes + found.checks if it.label.startswith(label)]
     return group_named(alike, alike[0].label)
+
+
+def hint_taken(workspace, command, exit_code, output):
+    """A person is shown the hint for this failure, and runs it with success."""
+    run = Run(command, exit_code, output, session=os.urandom(4).hex(), time=time.time())
+    hint = suggest(workspace, run)
+    following.note_shown(workspace, run, hint)
+    worker.drain()
+    with HintRecord() as record:
+        following.follow(record, run._replace(command=hint.text, exit_code=0))

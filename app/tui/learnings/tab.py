@@ -1,6 +1,7 @@
 """The Learnings tab: the list, the detail and the correction editor."""
 
 import os
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -22,13 +23,16 @@ from ....widgets.correction_pane import CommandEditor, CorrectionPane
 from ....widgets.learning_detail import LearningDetail
 from ....widgets.learning_list import PAGE, LearningList
 from ....widgets.row_list import RowList
+from ....widgets.rule_text import RulePane
 from ....widgets.welcome import WAYS_IN, Welcome
 from ..keys import key_for
+from ..remembered import recall, remember
 from ..tab import Tab
-from ..workers import tell
+from ..workers import background, tell
 from .filters import choices, described
 
 if TYPE_CHECKING:
+    from ....core.suggest.rule_overview import RuleEntry
     from .edits import Edits
 
 _key = partial(bind, "learnings")
@@ -40,13 +44,16 @@ class _Found(NamedTuple):
     rows: list[int]
     loaded: dict[int, Listed]
     cursor: int
+    repeats: dict[int, list[int]]
 
 
 class LearningsTab(Tab):
     HELP = (
         "Each learning is a command that failed, with what to run instead. A correction is "
         "auto-suggested (a guess), learned (seen to work), user-corrected (yours) or imported. "
-        "Nothing here ever runs a command. Keys act on the marked rows, if there are any."
+        "In the list → marks a fix, ? a guess, and ! a fix that can lose data. Nothing here ever "
+        "runs a command. Keys act on the marked rows, if there are any. To mark or delete a "
+        "folded row takes its repeats too."
     )
     BINDINGS = [
         _key("e", "edit", "Edit the correction", "edit"),
@@ -55,9 +62,10 @@ class LearningsTab(Tab):
         Binding(
             "c", "app.capture", "capture", tooltip="Capture a failed command", id="app.capture"
         ),
-        _key("p", "prune", "Prune old learnings", "prune"),
+        _key("p", "prune", "Prune old learnings"),
         _key("slash", "search", "Search", "search"),
         _key("f", "filter", "Filter by type, scope or program", "filter"),
+        _key("z", "fold", "Fold or unfold repeats of a failure", "fold"),
         _key("s", "sort", "Sort by time or by importance"),
         _key("o", "open_editor", "Edit the correction in $EDITOR"),
         _key("x", "clear", "Clear the correction"),
@@ -77,13 +85,18 @@ class LearningsTab(Tab):
         #browser, #reader { width: 1fr; }
         #search { background: transparent; padding: 0 1 0 2; }
         #search:focus { background: $primary 20%; }
-        LearningList, LearningDetail { height: 1fr; background: $background; }
+        /* As tall as its text. Docking keeps the fix in view under a long error. */
+        #reader, LearningDetail { height: auto; max-height: 100%; }
+        LearningDetail { scrollbar-gutter: stable; padding-right: 0; }
+        #fix { dock: bottom; height: auto; }
+        LearningList { height: 1fr; background: $background; }
     }
     """
 
     def __init__(self, workspace: Workspace, name: str) -> None:
         super().__init__(workspace, name)
         self.wanted = Filter()
+        self._is_folded = recall().get("repeats") == "folded"
         self.list = LearningList()
         self._search = Input(
             placeholder="/ search", compact=True, id="search", select_on_focus=False
@@ -91,6 +104,7 @@ class LearningsTab(Tab):
         self._browser = Vertical(self._search, self.list, id="browser", classes="pane")
         self._detail = LearningDetail(classes="pane")
         self._correction = CorrectionPane(classes="pane")
+        self._rule = RulePane(classes="pane")
         self._shown: Listed | None = None
         self._being_edited: list[Learning] = []
         self._reported: set[str] = set()
@@ -99,7 +113,9 @@ class LearningsTab(Tab):
     def compose(self) -> ComposeResult:
         with Horizontal(id="panes"):
             yield self._browser
-            yield Vertical(self._detail, self._correction, id="reader")
+            with Vertical(id="reader"):
+                yield self._detail
+                yield Vertical(self._correction, self._rule, id="fix")
 
     def entered(self) -> None:
         editor = self.query_one(CommandEditor) if self._correction.editing else None
@@ -108,6 +124,7 @@ class LearningsTab(Tab):
 
     def learnings_changed(self) -> None:
         self._find(keep=self.list.current)
+        self._show_rule()
         workspace = self.workspace
         self.read(
             lambda: (catalog.count(workspace), catalog.unreadable(workspace)),
@@ -125,6 +142,7 @@ class LearningsTab(Tab):
         """Put the cursor on one learning, whatever was searched for."""
 
         def found(row: int) -> None:
+            self._is_folded = False
             self._want(Filter(order=self.wanted.order), keep=row)
 
         self.read(lambda: catalog.row_of(self.workspace, learning_id), found, "reveal")
@@ -139,17 +157,22 @@ class LearningsTab(Tab):
     def _find(self, keep: int | None, start: int | None = None) -> None:
         """List what is wanted. The cursor stays on the row `keep`, or else goes to `start`."""
         workspace, wanted, cursor_then = self.workspace, self.wanted, self.list.cursor
+        is_folded = self._is_folded
 
         def job() -> _Found:
             rows = catalog.find(workspace, wanted)
-            cursor = rows.index(keep) if keep in rows else cursor_then if start is None else start
+            repeats = catalog.fold(workspace, rows) if is_folded else {}
+            rows = list(repeats) or rows
+            kept = next((first for first, alike in repeats.items() if keep in alike), keep)
+            cursor = rows.index(kept) if kept in rows else cursor_then if start is None else start
             near = rows[max(cursor - PAGE // 2, 0) : cursor + PAGE // 2]
-            return _Found(rows, catalog.load_listed(workspace, near), cursor)
+            return _Found(rows, catalog.load_listed(workspace, near), cursor, repeats)
 
         def show(found: _Found) -> None:
             cursor = found.cursor
             if self.list.cursor != cursor_then and self.list.current in found.rows:
                 cursor = found.rows.index(self.list.current or 0)  # It was moved meanwhile.
+            self.list.repeats = found.repeats
             self.list.show_rows(found.rows, found.loaded, cursor, self._why_empty())
             self._show_frame()
 
@@ -188,7 +211,8 @@ class LearningsTab(Tab):
 
     def _show_frame(self) -> None:
         order = "most important first" if self.wanted.order == "importance" else "newest first"
-        self._browser.border_title = Content(one_line(" · ".join([*described(self.wanted), order])))
+        title = [*described(self.wanted), order, *(["repeats folded"] if self._is_folded else [])]
+        self._browser.border_title = Content(one_line(" · ".join(title)))
         facts = [f"{len(self.list.marked):,} marked"] if self.list.marked else []
         if self.list.items:
             facts.append(f"{self.list.cursor + 1:,} of {len(self.list.items):,}")
@@ -201,7 +225,20 @@ class LearningsTab(Tab):
             self._shown = listed
             self._detail.show(listed)
             self._correction.show(listed.learning if listed else None)
+            self._show_rule()
         self._show_frame()
+
+    def _show_rule(self) -> None:
+        listed = self._shown
+
+        def job() -> "RuleEntry | None":
+            if not listed or not (listed.learning.correction or listed.learning.cured_by):
+                return None
+            from ....core.suggest.rule_overview import entry_of  # in the thread: it delays no paint
+
+            return entry_of(self.workspace, listed.learning)
+
+        self.read(job, self._rule.show, "rule")
 
     @on(LearningList.RowsWanted)
     def _load_rows(self, event: LearningList.RowsWanted) -> None:
@@ -257,6 +294,11 @@ class LearningsTab(Tab):
             self.wanted._replace(order="importance" if self.wanted.order == "time" else "time")
         )
 
+    def action_fold(self) -> None:
+        self._is_folded = not self._is_folded
+        background(self, partial(remember, repeats="folded" if self._is_folded else "listed"))
+        self._find(keep=self.list.current)
+
     def action_filter(self) -> None:
         from ..dialogs import Choose
 
@@ -268,24 +310,40 @@ class LearningsTab(Tab):
         self.read(lambda: choices(self.workspace, self.wanted), ask, "filter")
 
     def action_mark(self) -> None:
-        if listed := self.list.current_listed:
-            if not self.list.marked.pop(listed.learning.path, None):
-                self.list.marked[listed.learning.path] = listed.learning
-            self.list.action_move(1)
+        def toggle(learnings: list[Learning]) -> None:
+            if learnings[0].path not in self.list.marked:
+                return self._mark(learnings)
+            for learning in learnings:
+                self.list.marked.pop(learning.path, None)
+            return self._mark([])
+
+        self._with_repeats(self.list.current_rows, toggle)
+        self.list.action_move(1)
 
     def action_mark_all(self) -> None:
-        rows = self.list.items
+        self._with_repeats(self.list.items, self._mark)
+
+    def _mark(self, learnings: list[Learning]) -> None:
+        self.list.marked |= {learning.path: learning for learning in learnings}
+        self.list.refresh()
+        self._show_frame()
+
+    def _with_repeats(
+        self, listed: Sequence[int], then: Callable[[list[Learning]], object]
+    ) -> None:
+        """Hand over the learnings of these rows, and those that are folded into them."""
+        rows = [row for first in listed for row in self.list.repeats.get(first, [first])]
+
+        def loaded(found: dict[int, Learning]) -> None:
+            if found:
+                then(list(found.values()))
+
         if len(rows) > _MOST_MARKED:
-            return tell(
-                self, f"At most {_MOST_MARKED:,} rows can be marked; narrow the list first."
-            )
-
-        def mark(loaded: dict[int, Learning]) -> None:
-            self.list.marked = {learning.path: learning for learning in loaded.values()}
-            self.list.refresh()
-            self._show_frame()
-
-        return self.read(lambda: catalog.load(self.workspace, rows), mark, "mark")
+            tell(self, f"That is over {_MOST_MARKED:,} learnings; narrow the list first.")
+        elif all(row in self.list.loaded for row in rows):
+            loaded({row: self.list.loaded[row].learning for row in rows})
+        else:
+            background(self, partial(catalog.load, self.workspace, rows), loaded)
 
     def drop_marks(self) -> None:
         self.list.marked.clear()
@@ -330,8 +388,10 @@ class LearningsTab(Tab):
             self.edits.correct(corrected, "")
 
     def action_delete(self) -> None:
-        if targets := self._targets():
-            self.edits.delete(targets)
+        if self.list.marked:
+            self.edits.delete(self._targets())
+        else:
+            self._with_repeats(self.list.current_rows, self.edits.delete)
 
     def action_share(self) -> None:
         if private := [target for target in self._targets() if target.source == GLOBAL]:

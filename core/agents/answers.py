@@ -29,6 +29,11 @@ if TYPE_CHECKING:
 _LONGEST_FIX = 4000
 # More than this takes too long to read while a session waits.
 _MOST_WORKED_OUT = 500
+# Enough to ask the rules about an output that opens so. Only a rule's own error makes it a failure.
+_COMPLAINING = (
+    *("usage", "error", "fail", "fatal", "cannot", "can't", "could not", "unable", "missing"),
+    *("invalid", "unknown", "require", "must", "not found", "no such", "denied"),
+)
 
 
 def answer(workspace: Workspace, event: HookEvent, *, guards: bool = False) -> str:
@@ -109,14 +114,25 @@ def _after_failure(workspace: Workspace, event: HookEvent) -> str:
 
 
 def _objects_unseen(run: Run) -> bool:
-    """Whether a program whose exit code the line hides has spoken under its own name."""
-    lines = run.output[:500].split("\n")
+    """Whether a step whose exit code the line hides speaks under its name, or seems to complain."""
+    lines = run.output[:500].strip().split("\n")
     speakers = {os.path.basename(line.partition(": ")[0]) for line in lines if ": " in line}
-    if speakers.isdisjoint(map(os.path.basename, run.command.split())):
+    complains = any(word in lines[0].lower() for word in _COMPLAINING)
+    if not complains and speakers.isdisjoint(map(os.path.basename, run.command.split())):
         return False
     hiding = ("|", "|&", ";", "\n", *(["||"] if "|| true" in run.command else []))
-    commands = split_commands(run.command)[:-1]
-    return any(it.program in speakers and it.joiner in hiding for it in commands)
+    if not any(joiner in run.command for joiner in hiding):
+        return False
+    from ..cmdline.roles import steps_of
+
+    steps = [
+        it for it in steps_of(run.command)[:-1] if it.joiner in hiding and not it.asks_for_help
+    ]
+    acting = [step for step in steps if not (step.looks or step.stages or step.filters)]
+    # A runner's first operands name what it runs, as in `uv run pack`.
+    run_by_them = (os.path.basename(word) for step in acting for word in step.operands[:2])
+    names = {*(step.program for step in steps), *run_by_them}
+    return bool(speakers & names or (complains and acting))
 
 
 def _fix_for_its_error(workspace: Workspace, run: Run) -> "Suggestion | None":

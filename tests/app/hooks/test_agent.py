@@ -108,6 +108,26 @@ def test_an_error_that_a_rule_knows_is_a_failure_behind_a_pipe(project):
     assert len(stored()) == 2
 
 
+@pytest.mark.parametrize(
+    ("tool", "error"),
+    [
+        ("./pack", "pack: {} is a folder"),
+        ("bash pack", "pack: {} is a folder"),
+        ("./pack", "usage: pack --tree DIR"),
+        ("./pack", "✖ Cannot pack {}"),
+    ],
+)
+def test_a_projects_own_tool_is_known_behind_a_pipe_however_it_complains(project, tool, error):
+    (project / "pack").touch(0o755)
+    happen([(f"{tool} site", 2, error.format("site")), (f"{tool} --tree site", 0, "")])
+    said = error.format("docs")
+    for passed in (f"{tool} --help | head", "cat pack.log | tail", f"{tool} docs"):
+        assert told(success(passed, stdout=said)) == ""
+    assert told(success(f"{tool} docs | tail", stdout="0 errors in docs")) == ""
+    assert len(stored()) == 1
+    assert f"`{tool} --tree docs | tail`" in told(success(f"{tool} docs | tail", stdout=said))
+
+
 def test_a_first_meeting_is_not_said_to_have_been_seen_before(project):
     (project / "site").mkdir()
     common = told(failure("cp site old", 1, "cp: -r not specified; omitting directory 'site'"))

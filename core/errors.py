@@ -1,5 +1,7 @@
 """Failures that a person can act on. Each carries its JSON code and its exit code."""
 
+import errno
+
 
 class LearnError(Exception):
     code = "failure"
@@ -42,7 +44,10 @@ class TimedOutError(LearnError):
 def explain(error: BaseException) -> str:
     """One sentence for a person, without Python's `[Errno 28]` dress."""
     if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+        reason = error.strerror + (" (the disk is full)" if error.errno == errno.ENOSPC else "")
+        return f"{error.filename}: {reason}" if error.filename else reason
+    if getattr(error, "sqlite_errorname", "").startswith("SQLITE_IOERR"):
+        return f"{error}; the disk is full, or failing"
     if isinstance(error, UnicodeDecodeError):
         line = error.object.count(b"\n", 0, error.start) + 1
         return f"line {line} is not UTF-8; save the file as UTF-8"

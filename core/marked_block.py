@@ -15,8 +15,15 @@ _FILE_LIMIT = 8 * 2**20
 _MARKER = re.compile(r"\ufeff?[ \t]*<!--\s*learn-tui:\s*(begin|end)\b", re.IGNORECASE)
 
 
-def write_block(path: str, body: str) -> bool:
-    """Replace the block, or add it at the end. Every other byte stays. False if nothing changed."""
+class BlockFilledError(LearnError):
+    pass
+
+
+def write_block(path: str, body: str, *, replace: bool = True) -> bool:
+    """Replace the block, or add it at the end. Every other byte stays. False if nothing changed.
+
+    Without `replace`, a block that says something else raises BlockFilledError.
+    """
     target = os.path.realpath(path)
     # CLAUDE.md often links to AGENTS.md; a clone's link must not lead out of the project.
     if not paths.is_inside(target, os.path.realpath(os.path.dirname(path) or ".")):
@@ -28,16 +35,28 @@ def write_block(path: str, body: str) -> bool:
         after = _with_block(before, body)
     except (LearnError, UnicodeError) as error:
         raise LearnError(f"{path} was left as it is: {explain(error)}") from None
+    if not replace and _body_of(before) not in ("", body):
+        raise BlockFilledError(f"{path} was left as it is")
     if after != before:
         write_atomic(target, after, private=False)
     return after != before
+
+
+def _body_of(text: str) -> str:
+    lines = _lines(text)
+    found = [number for _, number in _markers(lines)]
+    return "".join(lines[found[0] + 1 : found[1]]).strip() if found else ""
+
+
+def _lines(text: str) -> list[str]:
+    return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
 
 
 def _with_block(text: str, body: str) -> str:
     first_break = re.search(r"\r\n|\r|\n", text)
     newline = first_break[0] if first_break else "\n"
     block = newline.join([BEGIN, *body.split("\n"), END])
-    lines = re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
+    lines = _lines(text)
     match _markers(lines):
         case []:
             if text.strip("\ufeff"):

@@ -60,5 +60,8 @@ def is_inside(path: str, folder: str) -> bool:
 
 
 def with_tilde(path: str) -> str:
-    own = home().rstrip("/")
-    return "~" + path[len(own) :] if own and is_inside(path, own) else path
+    """Whether `path` goes through a home that is a link, or straight to where that leads."""
+    for own in (home().rstrip("/"), os.path.realpath(home()).rstrip("/")):
+        if own and is_inside(path, own):
+            return "~" + path[len(own) :]
+    return path

@@ -16,6 +16,12 @@ def valid_unicode(text: str) -> str:
     return text if text.isascii() else re.sub(r"[\ud800-\udfff]", "\ufffd", text)
 
 
+def unescaped(text: str) -> str:
+    """What the escapes in a stored value gave, as text: a pair of surrogates is one character."""
+    joined = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return joined.replace("\0", "\ufffd")
+
+
 def without_escapes(text: str) -> str:
     if "\x1b" in text or "\x9b" in text or "\x9d" in text:
         return re.sub(_ESCAPE_SEQUENCE, "", text)

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from ...core.errors import UsageError
 from ...core.learnings.workspace import Workspace
-from ...core.marked_block import MARKER_LINES, write_block
+from ...core.marked_block import MARKER_LINES, BlockFilledError, write_block
 from ...core.mistakes.digest import FEWEST_LINES, build_digest
 from ...core.text import counted
 from .opening import read_learnings
@@ -36,7 +36,13 @@ def write_digest(workspace: Workspace, options: Namespace) -> Report:
     asides = [] if digest else [_NOTHING_YET + elsewhere]
     if options.write == "-":
         return Report({"digest": digest}, digest.splitlines(), workspace.problems, asides=asides)
-    changed = write_block(options.write, digest or _NOTHING_YET)
+    try:
+        replace = bool(digest) or options.force
+        changed = write_block(options.write, digest or _NOTHING_YET, replace=replace)
+    except BlockFilledError as error:
+        kept = f"{error}, since there is nothing to put in its block; `--force` empties that"
+        data = {"digest": digest, "path": options.write, "changed": False}
+        return Report(data, [], [*workspace.problems, kept], asides=asides)
     data = {"digest": digest, "path": options.write, "changed": changed}
     size = counted(len((digest or _NOTHING_YET).split("\n")) + MARKER_LINES, "line")
     outcome = f"Wrote a block of {size} in {options.write}."

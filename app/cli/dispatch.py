@@ -54,7 +54,7 @@ def dispatch(arguments: list[str]) -> int:
     except (OSError, UnicodeError) as error:
         report = Report(None, errors=[LearnError(explain(error))])
     except sqlite3.Error as error:
-        report = Report(None, errors=[LearnError(f"the index cannot be used: {error}")])
+        report = Report(None, errors=[LearnError(f"the index cannot be used: {explain(error)}")])
     except KeyboardInterrupt:
         return _INTERRUPTED
     try:

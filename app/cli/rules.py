@@ -26,6 +26,7 @@ _NONE_YET = "No rules yet. Fix a failed command in a hooked shell, or use `learn
     arg("--accept", metavar="ID", help="let a shared or harmful fix reach your agents"),
     arg("--write", metavar="FILE", complete="file", help="keep the digest in FILE; - prints it"),
     flag("--all", help="with --write: draw on every project, not only this one"),
+    flag("--force", help="with --write: empty the block if there is nothing to say"),
     arg("--lines", type=positive_number, default=20, metavar="N", help="with --write: at most; 20"),
 )
 def rules(options: Namespace) -> Report:

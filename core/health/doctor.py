@@ -103,7 +103,10 @@ def _index(workspace: Workspace, progress: Progress | None) -> Iterator[Check]:
         workspace.index.discard()
         reconcile(workspace, progress)
     state = "sound" if verdict == ("ok",) else "was damaged, and has been rebuilt"
-    yield Check("index", "ok", f"{paths.with_tilde(workspace.index.path)}: {state}")
+    if obstacle := workspace.index.obstacle:
+        state = f"cannot be written, so hooks have no new hints ({obstacle})"
+    where = paths.with_tilde(workspace.index.path)
+    yield Check("index", "warning" if obstacle else "ok", f"{where}: {state}")
     summary = counted(catalog.count(workspace), "learning")
     if unreadable := catalog.unreadable(workspace):
         summary += f", and {counted(len(unreadable), 'file')} that cannot be read"

@@ -67,10 +67,13 @@ def folder_of(store: Store) -> str:
 
 
 def path_of(store: Store, kind: str, subject: str) -> str:
+    return os.path.join(folder_of(store), name_of(kind, subject))
+
+
+def name_of(kind: str, subject: str) -> str:
     from hashlib import sha256
 
-    name = f"{kind}-{sha256(subject.encode()).hexdigest()[:24]}.json"
-    return os.path.join(folder_of(store), name)
+    return f"{kind}-{sha256(subject.encode()).hexdigest()[:24]}.json"
 
 
 def write(store: Store, decision: Decision) -> str:
@@ -93,7 +96,11 @@ def write_at(path: str, store: Store, decision: Decision) -> None:
 def read(path: str) -> Decision:
     try:
         stored = json.loads(read_text(path, _FILE_LIMIT))
-    except (json.JSONDecodeError, RecursionError) as error:
+        # An escape can spell half a character, in any key or value.
+        stored = json.loads(valid_unicode(json.dumps(stored, ensure_ascii=False)))
+    except UnicodeError:
+        raise
+    except (ValueError, RecursionError) as error:
         raise LearnError(f"it is not JSON: {error}") from None
     match stored:
         case {"format": 1, "kind": str(kind), "subject": str(subject), "details": dict(details)}:
@@ -108,7 +115,7 @@ def _anchor(stored: Any) -> Anchor | None:
     match stored:
         case {"command": str(), "error": str(), "exit_code": int() | None as exit_code}:
             keys = ("learning", "command", "error", "fix", "label", "message")
-            texts = {key: valid_unicode(str(stored.get(key) or "")) for key in keys}
+            texts = {key: str(stored.get(key) or "") for key in keys}
             return Anchor(exit_code=exit_code, alone=stored.get("alone") is True, **texts)
     return None
 

@@ -8,11 +8,13 @@ written as such. That also lets a rewrite keep unknown keys and comments to the 
 import functools
 import operator
 import re
+import reprlib
 from collections.abc import Iterator
 from itertools import islice, takewhile
 from typing import Any, NamedTuple
 
 from ..errors import LearnError
+from ..text import unescaped
 
 FORMAT_KEY = "learn_tui"
 
@@ -45,7 +47,7 @@ class FrontMatter(NamedTuple):
             return value[1:-1]
         folded = "\n" in value and not re.search(r"\n[^ \n]", value)
         if (folded or value[0] in "'\"|>") and isinstance(loaded := _load(written), str):
-            return loaded
+            return unescaped(loaded)
         return value
 
     def word(self, key: str) -> str:
@@ -58,7 +60,9 @@ class FrontMatter(NamedTuple):
             return tuple(written.split()[1::2])
         loaded = _load(written)
         items = loaded if isinstance(loaded, list) else self.text(key).split(",")
-        return tuple(filter(None, (str(item).strip() for item in items)))
+        # YAML's aliases let a few lines stand for a list of any size.
+        texts = (item if isinstance(item, str) else reprlib.repr(item) for item in items)
+        return tuple(filter(None, (unescaped(text).strip() for text in texts)))
 
     def other_entries(self, known: set[str]) -> list[str]:
         """The entries outside `known`, each as valid YAML."""
@@ -145,7 +149,7 @@ def _load(written: str) -> Any:
 
     try:
         loaded = _handler().load(f"value:{written}", Loader=yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError, ValueError):
+    except (yaml.YAMLError, RecursionError, ValueError, OverflowError):
         return None
     return loaded["value"] if list(loaded) == ["value"] else None
 

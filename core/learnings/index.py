@@ -1,5 +1,6 @@
 """The SQLite index: a cache of every store's files, safe to delete at any moment."""
 
+import contextlib
 import json
 import os
 import sqlite3
@@ -10,13 +11,15 @@ from typing import Any
 from .. import paths
 from ..database import Database
 from ..database import is_damage as is_damage
+from ..errors import explain
 from ..version import VERSION
 from .store import Store
 
 # Raise this when the same files would now be indexed differently. A new release, or a change to
 # the schema or to the engine's folders, rebuilds the index by itself.
-_REVISION = 5
+_REVISION = 6
 ENGINE_FOLDERS = ("core/cmdline", "core/output", "core/rules", "data")
+_OBSTACLES = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")
 _SCHEMA = """
 CREATE TABLE cache (key TEXT PRIMARY KEY, signature TEXT, value TEXT);
 CREATE TABLE stores (
@@ -118,6 +121,66 @@ class Index(Database):
     def __init__(self, wait: float = 30.0) -> None:
         """`wait` is how many seconds to wait for another writer."""
         super().__init__(os.path.join(paths.cache_dir(), "index.sqlite3"), _SCHEMA, _STAMP, wait)
+        self.obstacle = ""
+        """Why the file cannot be written, once a copy in memory has taken its place."""
+        self._in_memory: tuple[str, sqlite3.Connection] | None = None
+
+    def healing(self, job: Callable[[], Any], refill: Callable[[], object] | None = None) -> Any:
+        """A sandbox or a full disk stops no reading: the work goes on in memory."""
+        try:
+            return super().healing(job, refill)
+        except (sqlite3.Error, OSError) as error:
+            if self._in_memory or not self._is_obstacle(error):
+                raise
+            self.obstacle = explain(error)
+        self._move_to_memory(copy=True)
+        if refill:
+            super().healing(refill)
+        return super().healing(job, refill)
+
+    def discard(self) -> None:
+        if self._in_memory:
+            self._move_to_memory(copy=False)
+        else:
+            super().discard()
+
+    def drop_file(self) -> None:
+        """For when deleted text cannot be wiped from it. Removing a file takes no room."""
+        with contextlib.suppress(OSError):
+            self._delete_files()
+
+    def _is_obstacle(self, error: Exception) -> bool:
+        if isinstance(error, OSError):
+            return paths.is_inside(self.path, str(error.filename))
+        return getattr(error, "sqlite_errorname", "").startswith(_OBSTACLES)
+
+    def _move_to_memory(self, *, copy: bool) -> None:
+        """All threads share it. Starting from the file spares reading every learning again."""
+        from urllib.parse import quote
+
+        name = f"file:/{os.urandom(8).hex()}?vfs=memdb"
+        kept_open = sqlite3.connect(name, uri=True, check_same_thread=False)
+        self.close()
+        with contextlib.suppress(sqlite3.Error, OSError):
+            has_log = os.path.exists(log := f"{self.path}-wal") and os.path.getsize(log)
+            # Any other way of opening it would have to make files beside it.
+            file = f"file://{quote(os.fsencode(self.path))}?mode=ro&immutable={int(not has_log)}"
+            with contextlib.closing(sqlite3.connect(file, uri=True)) as db:
+                if copy and db.execute("PRAGMA user_version").fetchone()[0] == _STAMP:
+                    db.execute("VACUUM INTO ?", (name,))
+        if not kept_open.execute("SELECT 1 FROM sqlite_master").fetchall():
+            kept_open.executescript(_SCHEMA)
+        self._in_memory = name, kept_open
+
+    def _inode(self) -> int:
+        return hash(self._in_memory[0]) if self._in_memory else super()._inode()
+
+    def _open(self) -> sqlite3.Connection:
+        if not self._in_memory:
+            return super()._open()
+        db = sqlite3.connect(self._in_memory[0], uri=True, timeout=self._wait, isolation_level=None)
+        db.execute("PRAGMA temp_store = MEMORY")
+        return db
 
     def _salvage(self, outdated: sqlite3.Connection) -> None:
         """Only this index knows which failures its engine's ids stood for."""

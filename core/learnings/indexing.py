@@ -28,6 +28,7 @@ _BATCH = 2000
 _ABANDONED_AFTER = 3600
 # About a hundred times as long as a scan takes.
 _REST_SECONDS_A_FILE = 0.001
+_FOLDERS = ("", f"{decisions.FOLDER}/")
 _SEARCHED_TEXT = "command || char(10) || correction || char(10) || error_output"
 
 
@@ -109,6 +110,7 @@ def _room_for(db: sqlite3.Connection, files: int) -> Iterator[None]:
 
 def update(workspace: Workspace, store: Store, names: Iterable[str]) -> None:
     """Make the index agree with these files, named from the store's folder."""
+    names = _with_copies(workspace.index.db, store, list(names))
     entries = [_read(workspace, store, name) for name in names]
     with workspace.index.writing() as db:
         number = _store_number(db, store)
@@ -121,6 +123,15 @@ def update(workspace: Workspace, store: Store, names: Iterable[str]) -> None:
         )
 
 
+def _with_copies(db: sqlite3.Connection, store: Store, names: list[str]) -> list[str]:
+    """A file is a copy only while its original is there, so it is read again with that."""
+    number = _store_number(db, store)
+    query = "SELECT name FROM files WHERE store IN (?1, -?1) AND name > ?2 AND name < ?3"
+    stems = (os.fsencode(name[:-3]) for name in names if is_learning_name(name))
+    found = (db.execute(query, (number, stem, stem + b"\xff")) for stem in stems)
+    return list(dict.fromkeys([*names, *(os.fsdecode(it) for rows in found for (it,) in rows)]))
+
+
 def wipe_removed_text(workspace: Workspace) -> None:
     """Deleted words linger in the search index and the write-ahead log until a rewrite."""
     workspace.index.db.execute("INSERT INTO words (words) VALUES ('optimize')")
@@ -128,9 +139,16 @@ def wipe_removed_text(workspace: Workspace) -> None:
 
 
 def _stale_names(workspace: Workspace, store: Store) -> list[str]:
-    on_disk = _scan(store.folder, is_learning_name)
-    decided = _scan(os.path.join(store.folder, decisions.FOLDER), decisions.is_indexed_name)
-    on_disk |= {f"{decisions.FOLDER}/{name}": value for name, value in decided.items()}
+    on_disk: dict[str, int] = {}
+    for inner, is_wanted in zip(
+        _FOLDERS, (is_learning_name, decisions.is_indexed_name), strict=True
+    ):
+        try:
+            found = _scan(f"{store.folder}/{inner}", is_wanted)
+        except OSError:
+            on_disk[inner] = 0  # `_read` finds out why
+            break
+        on_disk |= {inner + name: value for name, value in found.items()} if inner else found
     db = workspace.index.db
     number = _store_number(db, store)
     of_store = f"FROM files WHERE store IN ({number}, -{number})"
@@ -173,30 +191,44 @@ def _remove_if_abandoned(path: str) -> None:
 
 
 def _read(workspace: Workspace, store: Store, name: str) -> _Entry:
+    """Whatever goes wrong with a file, foreseen or not, is that file's problem alone."""
     from .documents import is_own, read_document, redacted
 
     path, current = f"{store.folder}/{name}", 0
     try:
+        if name in _FOLDERS:
+            os.listdir(path)
+            return _Entry(name, 0, None)
         current = signature(os.stat(path))
         if _is_decision(name):
             from .anchors import new_subjects
 
             decision = decisions.read(path)
+            _refuse_copy(path, decisions.name_of(decision.kind, decision.subject))
             return _Entry(name, current, decision, new_subjects(decision), not store.is_private)
         # Terraphim's files, and files edited by hand, can hold secrets.
         learning = read_document(store, path).learning
+        if os.path.exists(original := store.path_for(learning)):
+            _refuse_copy(path, os.path.basename(original))
         shown = redacted(learning, workspace.redactor_of_stored(store))
         return _Entry(name, current, shown, is_foreign=not is_own(store, learning))
     except PatternTooSlowError as error:
         return _Entry(name, 0, explain(error))  # with no signature, it is read again once mended
-    except (OSError, UnicodeError, LearnError) as error:
-        if not os.path.lexists(path):
+    except Exception as error:
+        if isinstance(error, FileNotFoundError) and not os.path.lexists(path):
             return _Entry(name, 0, None)
         try:
             reason = workspace.redactor.redact(explain(error).removeprefix(f"{path}: "))
         except PatternTooSlowError as overrun:
             reason = explain(overrun)
         return _Entry(name, current, valid_unicode(reason))
+
+
+def _refuse_copy(path: str, proper_name: str) -> None:
+    """Dropbox, Syncthing, iCloud and the like each add something to the end of the name."""
+    name, stem = os.path.basename(path), os.path.splitext(proper_name)[0]
+    if name.lower() != proper_name.lower() and name.startswith(stem):
+        raise LearnError(f"it is a conflicted copy of {proper_name}; keep one, under that name")
 
 
 def _store_number(db: sqlite3.Connection, store: Store) -> int:
@@ -223,12 +255,19 @@ def _replace(db: sqlite3.Connection, store: int, entry: _Entry) -> int | None:
     problem = content if isinstance(content, str) else None
     values = (row, store, name, entry.signature, problem)
     row = db.execute("INSERT INTO files VALUES (?,?,?,?,?)", values).lastrowid or 0
-    if isinstance(content, Decision):
-        _insert_decision(db, row, store, content, entry.new_subjects)
-    elif isinstance(content, Learning):
-        _insert_learning(db, row, store, content)
-        rule_index.add_example(db, row, store, content)
-        return row
+    try:
+        if isinstance(content, Decision):
+            _insert_decision(db, row, store, content, entry.new_subjects)
+        elif isinstance(content, Learning):
+            _insert_learning(db, row, store, content)
+            rule_index.add_example(db, row, store, content)
+            return row
+    except sqlite3.Error:
+        raise
+    except Exception as error:
+        db.execute("DELETE FROM details WHERE row = ?", (row,))  # its words are not indexed yet
+        reason = f"it holds something that cannot be indexed ({type(error).__name__})"
+        _replace(db, abs(store), entry._replace(content=reason))
     return None
 
 

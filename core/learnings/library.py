@@ -48,12 +48,14 @@ def add(
 def reindex(
     workspace: Workspace, store: Store, paths: Iterable[str], *, wipe: bool = False
 ) -> None:
-    def job() -> None:
+    def job() -> bool:
         indexing.update(workspace, store, [path[len(store.folder) + 1 :] for path in paths])
         if wipe:
             indexing.wipe_removed_text(workspace)
+        return not workspace.index.obstacle
 
-    workspace.index.tolerating(job)
+    if not workspace.index.tolerating(job) and wipe:
+        workspace.index.drop_file()
 
 
 def correct(

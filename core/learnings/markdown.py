@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from ..clock import iso, parse_time
 from ..cmdline.run import HUMAN
 from ..errors import LearnError
+from ..text import valid_unicode
 from . import front_matter, sections
 from .front_matter import FORMAT_KEY, FrontMatter, Timestamp
 from .learning import CORRECTION_TYPES, IMPORTED, USER_CORRECTED, Learning
@@ -42,7 +43,7 @@ def parse(text: str, path: str, source: str) -> Document:
         raise LearnError(f"its format, {version[:20]}, needs a newer learn-tui")
     origin = {key: value for key in _ORIGIN_KEYS if (value := front.text(key))}
     shared = Learning(
-        id=front.word("id") or os.path.basename(path)[:-3].partition("-")[2],
+        id=front.word("id") or valid_unicode(os.path.basename(path)[:-3].partition("-")[2]),
         command="",
         exit_code=None,
         error_output="",

@@ -36,7 +36,7 @@ def read_bytes(path: str | os.PathLike[str], limit: int) -> bytes:
         return file.readall()
 
 
-def _open_without_waiting(path: str, flags: int) -> int:
+def _open_without_waiting(path: str | os.PathLike[str], flags: int) -> int:
     """Or a named pipe under a file's name would hang the open."""
     return os.open(path, flags | os.O_NONBLOCK)
 
@@ -91,7 +91,7 @@ class Lock:
         self._wait = wait
 
     def __enter__(self) -> None:
-        descriptor = self._take(os.open(self._path, os.O_RDONLY))
+        descriptor = self._take(_open_without_waiting(self._path, os.O_RDONLY))
         if descriptor is None:
             descriptor = self._take(self._open_stand_in())
         if descriptor is None:

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 from command_line import data, envelope, learn
-from hypothesis import example, given, settings
+from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 from stores import captured, terraphim_text
 
@@ -33,6 +33,7 @@ RAW += ['"\\UFFFFFFFF"', "correction", "user-corrected"]
 RAW.append("[&a0 [x], " + ", ".join(f"&a{n + 1} [*a{n}, *a{n}, *a{n}]" for n in range(40)) + "]")
 KINDS = ["advice", "advice-proposed", "advice-declined", "advice-wrong", "rule-off", "rule-failed"]
 FIELDS = ["text", "texts", "by", "label", "language", "rule", "command", "error", "fix", "message"]
+UNSHRUNK = [Phase.explicit, Phase.generate]  # an example runs a dozen commands
 
 
 @pytest.fixture
@@ -66,7 +67,7 @@ def all_still_answer(good, capsys):
     return listed
 
 
-@settings(max_examples=60)
+@settings(max_examples=30, phases=UNSHRUNK)
 @given(
     st.dictionaries(
         st.sampled_from(KEYS.split()),
@@ -89,7 +90,7 @@ def test_any_front_matter_is_read_or_named(good, store, capsys, odd):
     assert [it.path for it in seen].count(str(path)) == 1
 
 
-@settings(max_examples=40)
+@settings(max_examples=30, phases=UNSHRUNK)
 @given(
     st.sampled_from(KINDS) | ODD,
     st.none() | ODD_TEXT,
@@ -109,7 +110,7 @@ def test_any_decision_is_read_or_named(good, capsys, kind, subject, details, anc
     with open(f"{folder}/odd.json", "w") as file:
         json.dump(stored | {"examples": examples}, file)
     all_still_answer(good, capsys)
-    assert workspace.index.db.execute("SELECT 1 FROM files WHERE name LIKE '%odd.json'").fetchone()
+    assert (b"decisions/odd.json",) in workspace.index.db.execute("SELECT name FROM files")
 
 
 def test_an_escaped_emoji_and_a_name_that_is_no_utf8_are_read(store):

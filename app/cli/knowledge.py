@@ -244,8 +244,11 @@ def run_evidence(args: Namespace) -> Report:
             yield ["  Weakest link: ", *_node(weakest)]
         if concept.replaced_by:
             yield ["  In truth: ", *_node(graph.nodes[concept.replaced_by])]
-        for event in concept.events:
-            glyph, word, tone = wording.EVENTS[event.kind]
+        from ...core.knowledge.failures import with_commands
+
+        events = with_commands(Workspace(), concept.events) if concept.failures else concept.events
+        for event in events:
+            glyph, word, tone = wording.event_badge(event)
             where = [ago(event.timestamp / 1000), wording.session_name(graph, event.session)]
             facts = one_line(" · ".join(filter(None, (*where, short_id(event.id)))))
             yield ""

@@ -35,6 +35,8 @@ class Slip(NamedTuple):
     def message(self) -> str:
         """The telling line of its error."""
         it = self.learning
+        if telling := next(filter(proposition_behind, it.error_output.splitlines()[:40]), ""):
+            return shorten(one_line(telling), 200)
         message = causes_of(it.command, it.error_output, it.exit_code)[0].message
         # A cause calls every shell `sh`; the person should see what they saw.
         said = message.removeprefix("sh: ")
@@ -117,7 +119,7 @@ def mended(workspace: Workspace, learning_ids: Sequence[str]) -> Iterator[Habit]
     """Each of these failures that is still stored, with the fix that holds for it now."""
     workspace = workspace.for_agents()
     for learning_id in learning_ids:
-        for it in _stored(workspace, learning_id):
+        for it in stored(workspace, learning_id):
             cause = causes_of(it.command, it.error_output, it.exit_code)[0].id
             fixes = [_worth_learning(workspace, it), *_fixes_of(workspace, cause)]
             habits = [Habit(fix, slips) for fix in fixes if fix and (slips := _fitted(fix, [it]))]
@@ -161,10 +163,10 @@ def own_corrections(workspace: Workspace) -> Iterator[Habit]:
 
 def was_withdrawn(workspace: Workspace, learning_id: str) -> bool:
     """Whether a learning is still there, but its correction was cleared or its rule rejected."""
-    return any(not _worth_learning(workspace, it) for it in _stored(workspace, learning_id))
+    return any(not _worth_learning(workspace, it) for it in stored(workspace, learning_id))
 
 
-def _stored(workspace: Workspace, learning_id: str) -> list[Learning]:
+def stored(workspace: Workspace, learning_id: str) -> list[Learning]:
     rows = workspace.index.db.execute(
         "SELECT row FROM details CROSS JOIN files USING (row) "
         f"WHERE id = ? AND {catalog.visible(workspace)}",

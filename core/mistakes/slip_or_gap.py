@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from ...data.ideas import IDEAS, MENDED_BY
 from ..cmdline.parse import Command, split_commands
 from ..cmdline.programs import with_role
 from ..cmdline.word_forms import family, is_cluster, is_flag, is_typo, spelling
@@ -31,6 +32,8 @@ class Judgement(NamedTuple):
     is_slip: bool = False
     proposition: str = ""
     """The course's idea behind a gap, where one is known."""
+    idea: str = ""
+    """In words, for a well-known gap that no course has."""
 
 
 SLIP = Judgement(is_slip=True)
@@ -48,10 +51,18 @@ def judge(command: str, error: str, fix: str, *, is_respelt: bool = False) -> Ju
         if _only_settles_in(command, fix):
             return SLIP
         if example := next((it for it, its in starter_fixes(command, error, fix) if its), None):
-            return Judgement(example.kind == "slip", example.proposition)
-        if _is_misnamed(command, error, fix, is_respelt=is_respelt):
+            idea = next((it for it, names in IDEAS.items() if example.name in names.split()), "")
+            return Judgement(example.kind == "slip", example.proposition, idea)
+        if _is_misnamed(command, error, fix, is_respelt=is_respelt) or _was_absent(
+            command, error, fix
+        ):
             return SLIP
-    return Judgement(proposition=proposition_behind(error))
+    by_fix = (
+        slug
+        for slug, (added, _) in MENDED_BY.items()
+        if re.search(added, fix) and not re.search(added, command)
+    )
+    return Judgement(proposition=proposition_behind(error) or next(by_fix, ""))
 
 
 def starter_fixes(command: str, error: str, fix: str) -> Iterator[tuple[StarterExample, str]]:
@@ -94,7 +105,7 @@ def _only_settles_in(command: str, fix: str) -> bool:
     """A wrong folder, an inactive environment, or a plain retry."""
     before, after = ([_text(step) for step in split_commands(it)] for it in (command, fix))
     if all(map(_SETTLES_IN.match, before)):
-        return before == after
+        return after[-len(before) :] == before and all(map(_SETTLES_IN.match, after))
     before, after = ([s for s in it if not _SETTLES_IN.match(s)] for it in (before, after))
     return not after or list(map(_bare, before)) == list(map(_bare, after))
 
@@ -106,6 +117,16 @@ def _text(step: Command) -> str:
 def _bare(step: str) -> str:
     plain = _POINTS_THERE.sub("", step)
     return re.sub(r"^(python|pip)3 ", r"\1 ", plain) if "python3" in step or plain != step else step
+
+
+def _was_absent(command: str, error: str, fix: str) -> bool:
+    """A program that was then installed, or a file that was then pointed to in another folder."""
+    added = _added(command, fix)
+    if len(split_commands(fix)) > len(split_commands(command)):
+        return says(error, "no-program") and bool(added & {"install", "add", "i", "-S"})
+    places = [word for word in added if not is_flag(word)]
+    is_place = len(places) == 1 and "/" in places[0] and not _added(fix, command)
+    return is_place and says(error, "missing")
 
 
 def _is_misnamed(command: str, error: str, fix: str, *, is_respelt: bool) -> bool:

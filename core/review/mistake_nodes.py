@@ -6,6 +6,7 @@ Nothing in the ledgers can be erased, so a record points at a learning and copie
 import re
 from dataclasses import replace
 
+from ...data.ideas import IDEAS
 from ..cmdline.parse import main_command, split_commands
 from ..cmdline.word_forms import is_flag
 from ..courses.catalogue import enter_proposition
@@ -25,7 +26,7 @@ from ..knowledge.schema import (
 from ..learnings.learning import Learning
 from ..learnings.workspace import Workspace
 from ..mistakes.gaps import Gap, gap_in
-from ..mistakes.habits import Habit, Slip
+from ..mistakes.habits import Habit, Slip, verdict_on
 from ..output.faults import fault_in
 from ..redaction.redact import Redactor
 from ..rules.alignment import is_prose
@@ -38,9 +39,10 @@ def truth_of(habit: Habit, redactor: Redactor) -> Node:
     """For a gap that no course has. Its id follows from the fix, so repeats meet in one node."""
     key = content_id("fix", *(shorten(side, 240) for side in habit.fix.sides))
     example = habit.fix.example
+    statement = verdict_on(habit.fix).idea or _in_words(example.command, example.correction)
     return Node(
         id=content_id("node", MISTAKES, key),
-        statement=redactor.redact(_in_words(example.command, example.correction)),
+        statement=redactor.redact(statement),
         domain=TOPIC,
         created_at=_time(habit.slips[-1].learning),
         provenance=Provenance(session=MISTAKES),
@@ -57,11 +59,11 @@ def _in_words(command: str, fix: str) -> str:
     if not failed or not mended or is_prose(fix, command):
         return f"{subject} needs something that you tend to forget"
     if len(split_commands(fix)) > len(split_commands(command)):
-        return f"{subject} needs another step before it"
+        return f"{subject} needs a step before it that you tend to skip"
     if failed.program != mended.program:
-        return f"{subject} is not the way to start that job"
+        return f"You reach for {subject[0].lower()}{subject[1:]} where another command does the job"
     if mended.prefix and not failed.prefix:
-        return f"{subject} needs something in front of it"
+        return f"{subject} works only with something put in front of it"
     if len(mended.words) > len(words) and any(
         is_flag(word.raw) and word.raw not in words for word in mended.words
     ):
@@ -125,6 +127,9 @@ class MistakeBook:
             # A correction that was rewritten since gives another id to the same mistake.
             if own and (held := next(filter(None, map(self._own_truth, entered)), None)):
                 node = held
+            elif own and own.statement in IDEAS:
+                alike = (it.id for it in self._nodes.values() if it.statement == own.statement)
+                node = next(alike, node)
             if node in self._ever and node not in self._nodes:
                 return False
             new = [_event(it, node) for it in gap.failures if _event_id(it) not in self._events]

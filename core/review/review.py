@@ -49,7 +49,8 @@ class Card:
         """One line that tells it from the others."""
         if isinstance(self.source, Quiz):
             return one_line(self.source.question)
-        return f"What fixes {code_span(shorten(self.source.command, 100))}?"
+        said = shorten(one_line(self.source.error.replace(self.source.fix, "…")), 60)
+        return f"What fixes {code_span(shorten(self.source.command, 100))}? {said}".strip()
 
     @property
     def context(self) -> str:

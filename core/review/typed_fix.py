@@ -1,6 +1,7 @@
 """Grading a typed fix by its shell words. The person has the last say, since nothing is run."""
 
 import re
+import shlex
 
 from ..cmdline.parse import Command, Word, split_commands
 from ..cmdline.programs import with_role
@@ -29,11 +30,21 @@ def is_same_fix(typed: str, fix: str, command: str) -> bool:
     given, wanted, failed = (
         _steps(line.strip().removeprefix("$ ")) for line in (typed, fix, command)
     )
+    if _has_open_quote(typed) and not _has_open_quote(fix):
+        return False
     if not given or (given == failed and wanted != failed):
         return False
     if wanted == failed:  # the fix is all in the order of its options, or in its quotes
         return typed.split() == fix.split()
     return wanted in (given, given + failed)
+
+
+def _has_open_quote(line: str) -> bool:
+    try:
+        shlex.split(line)
+    except ValueError:
+        return True
+    return False
 
 
 def _steps(line: str) -> list[object]:

@@ -199,6 +199,27 @@ def test_the_ledgers_hold_nothing_of_a_command_but_its_program():
     assert "walrus" in learn(*pointer[1:]).stdout
 
 
+def test_evidence_shows_the_command_for_as_long_as_it_is_stored():
+    workspace = mine(deploy("walrus"), deploy("seal"))
+    shown = learn("evidence", gaps()[0].id).stdout
+    assert "a command failed" in shown
+    assert "`shipit deploy walrus` said `error: a stage must be given`" in shown
+    library.delete(workspace, [it.path for it in catalog.learnings(workspace, catalog.Filter())])
+    shown = learn("evidence", gaps()[0].id).stdout
+    assert "deleted" in shown
+    assert "walrus" not in shown
+
+
+def test_two_habits_with_one_well_known_idea_meet_in_one_node():
+    refused = "tar: Refusing to read archive contents from terminal (missing -f option?)"
+    no_f = [("tar -xz a.tgz", 2, refused), ("tar -xzf a.tgz", 0, "")]
+    empty = "tar: Cowardly refusing to create an empty archive"
+    no_name = [("tar -czf src", 2, empty), ("tar -czf src.tar.gz src", 0, "")]
+    mine(no_f, no_f, no_name, no_name)
+    assert truths() == ["`tar` takes the archive's name from the word after `-f`"]
+    assert len(gaps()[0].failures) == 4
+
+
 def lesson_on_the_mistake(steps, *quizzes):
     request = lesson_on(load_graph(Ledger()), gaps()[0])
     log = LiveLesson.start(request, Ledger().sessions_dir, Workspace().redactor).log
@@ -284,4 +305,4 @@ def test_a_hyphen_for_a_space_is_a_habit_and_no_typo():
     error = "bash: docker-compose: command not found"
     by_hand("docker-compose up", error, session="one", fix="docker compose up")
     by_hand("docker-compose down", error, session="two")
-    assert truths() == ["`docker-compose` is not the way to start that job"]
+    assert truths() == ["Compose is now a subcommand of `docker`, not a program of its own"]

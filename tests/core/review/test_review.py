@@ -180,6 +180,13 @@ def test_a_day_brings_ten_new_questions_or_what_the_setting_says():
     assert 0 < found.next_due - now() <= DAYS * 25 / 24
 
 
+def test_a_fix_is_asked_with_the_line_that_tells_what_went_wrong():
+    error = "To ../a.git\n ! [rejected] a -> a (fetch first)\nerror: failed to push some refs"
+    rejected = [("git push", 1, error), ("git pull --rebase && git push", 0, "")]
+    mine(rejected, rejected)
+    assert "(fetch first)" in due()[0].context
+
+
 def test_the_listing_gives_no_answer_away():
     assert "Nothing to review yet" in learn("review").stdout
     lesson = Script()

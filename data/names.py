@@ -46,6 +46,16 @@ OTHER_PROGRAMS = (
     "zap zbar zed zellij zig zola zoxide zstd zypper"
 )
 
+# In a sentence, two of these may well be no commands: "use more instead of less".
+WORDLIKE_PROGRAMS = (
+    "alias apply at black clear code column copy cut date delta diff dot echo env eval exit "
+    "expand export false file find flex flow fold free go groups head history host http https id "
+    "install join just kill kind last less link links look mail make mark mask more most next "
+    "open pass paste patch port print printf red reset screen script seq size sleep sort source "
+    "split stack stat strings sum sync tabs tag tail task test time timeout top touch tree true "
+    "users view watch which who write yes zip"
+)
+
 # For programs whose error lists no choices, and for failures that come with no error text.
 SUBCOMMANDS_OF = {
     "git": (

@@ -21,7 +21,7 @@ _NONE_YET = "No rules yet. Fix a failed command in a hooked shell, or use `learn
     "rules",
     flag("--project", help="only rules that were taught in this project"),
     flag("--starter", help="list the starter examples instead"),
-    arg("--off", metavar="ID", help="stop a rule from giving advice"),
+    arg("--off", metavar="ID", help="stop a rule from giving advice, or decline a proposal"),
     arg("--on", metavar="ID", help="switch a rule back on"),
     arg("--accept", metavar="ID", help="let a shared or harmful fix reach your agents"),
     arg("--write", metavar="FILE", complete="file", help="keep the digest in FILE; - prints it"),
@@ -60,7 +60,14 @@ def rules(options: Namespace) -> Report:
 def _switch(workspace: Workspace, prefix: str, *, on: bool) -> Report:
     if starter_list.is_starter_id(prefix):
         return _switch_starter(workspace, prefix, on=on)
-    rule_id = read_learnings(workspace, lambda: rule_list.get_rule(workspace, prefix)).id
+    try:
+        rule_id = read_learnings(workspace, lambda: rule_list.get_rule(workspace, prefix)).id
+    except NotFoundError:
+        if on:
+            raise
+        from .trust import decline_item
+
+        return decline_item(workspace, prefix)
     (rule_list.switch_on if on else rule_list.switch_off)(workspace, rule_id)
     rule = rule_list.get_rule(workspace, rule_id)
     lines = [f"Switched {'on' if on else 'off'}:", *_lines(rule)]

@@ -13,7 +13,7 @@ from .commands import command, flag
 from .opening import read_learnings
 from .report import Line, Report
 
-_HOW = "`learn-tui rules --accept ID` accepts one, and `learn-tui trust` all but advice in words."
+_HOW = "`learn-tui rules --accept ID` accepts one, and `learn-tui trust` all that a project shares."
 
 
 @command(
@@ -53,6 +53,12 @@ def accept_item(workspace: Workspace, name: str) -> Report:
     item = read_learnings(workspace, lambda: awaiting.named(workspace, name))
     awaiting.accept(workspace, item)
     return Report(item.as_json(), ["Accepted:", line_of(item)], after_change(workspace).problems)
+
+
+def decline_item(workspace: Workspace, name: str) -> Report:
+    item = read_learnings(workspace, lambda: awaiting.named(workspace, name))
+    awaiting.decline(item)
+    return Report(item.as_json(), ["Declined:", line_of(item)])
 
 
 def line_of(item: Awaiting) -> Line:

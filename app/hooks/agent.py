@@ -1,7 +1,8 @@
 """`learn-tui hook`: one event of a coding agent on standard input. Lean.
 
 It exits with 0 whatever it is given, since 2 would block the agent's command. It prints nothing,
-or one JSON object that adds context or, with `--guard`, refuses a command.
+or one JSON object that adds context, tells the person of a proposal or, with `--guard`, refuses
+a command.
 """
 
 import json
@@ -11,7 +12,16 @@ from typing import NoReturn
 
 from ...core.agents.answers import answer
 from ...core.agents.copies import is_first
-from ...core.agents.protocol import AUTO, BEFORE, FORMATS, LIMIT, agent_named, parse_event
+from ...core.agents.protocol import (
+    AUTO,
+    BEFORE,
+    FORMATS,
+    LIMIT,
+    PROMPT,
+    HookEvent,
+    agent_named,
+    parse_event,
+)
 from ...core.errors import UsageError
 from .guard import hook_workspace, run_guarded
 
@@ -32,6 +42,14 @@ def _unnamed_copy() -> str:
     return "unnamed project" if os.path.samestat(os.fstat(2), os.stat(os.devnull)) else "unnamed"
 
 
+def _propose(event: HookEvent) -> None:
+    """`systemMessage` is shown to the person, and never to the model."""
+    from ...core.agents.prompts import propose_from
+
+    if said := propose_from(hook_workspace(event.run.cwd), event.prompt):
+        sys.stdout.write(json.dumps({"systemMessage": said}) + "\n")
+
+
 def _respond(agent: str, words: list[str]) -> None:
     sent = sys.stdin.buffer.read(LIMIT + 1)
     while len(sent) > LIMIT and sys.stdin.buffer.read(2**20):
@@ -39,6 +57,9 @@ def _respond(agent: str, words: list[str]) -> None:
     if agent not in (*FORMATS, AUTO):
         raise UsageError(f"--format takes {', '.join(FORMATS)} or {AUTO}")
     event = parse_event(agent, sent)
+    if event.name == PROMPT:
+        _propose(event)
+        return
     guards = "--guard" in words
     if event.name == BEFORE and not guards:
         return  # context would reach the model only after the command had run

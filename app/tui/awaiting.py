@@ -23,7 +23,7 @@ from .workers import UndoHistory, background, tell
 if TYPE_CHECKING:
     from .app import LearnApp
 
-_ABOUT = "These came from a teammate or an agent. None reaches your agents until you accept it."
+_ABOUT = "From a teammate, an agent or a prompt. None reaches your agents until you accept it."
 _TRUST = (
     "Its shared fixes, preferences and synonyms will reach your agents, and so will all that a "
     "later pull brings. `learn-tui trust --undo` takes that back."
@@ -42,6 +42,7 @@ def show_count(app: "LearnApp", count: int) -> None:
 class AwaitingList(Dialog[None]):
     BINDINGS = [
         bind("awaiting", "a", "accept", "Accept this one"),
+        bind("awaiting", "x", "decline", "Decline a preference from a prompt"),
         bind("awaiting", "T", "trust", "Trust the project"),
         bind("awaiting", "u", "undo", "Undo the last change"),
     ]
@@ -60,7 +61,8 @@ class AwaitingList(Dialog[None]):
         self._history = UndoHistory(self, self._changed)
 
     def compose(self) -> ComposeResult:
-        keys = (f"{key_for(self, f'awaiting.{it}')} {it}" for it in ("accept", "trust", "undo"))
+        actions = ("accept", "decline", "trust", "undo")
+        keys = (f"{key_for(self, f'awaiting.{it}')} {it}" for it in actions)
         with self.frame(
             "Proposals that await you", " · ".join([*keys, "esc close"]), classes="-large"
         ):
@@ -97,6 +99,15 @@ class AwaitingList(Dialog[None]):
                 return "Accepted."
 
             self._history.run(accept)
+
+    def action_decline(self) -> None:
+        if item := self._rows.current:
+
+            def decline() -> str:
+                self._history.keep(awaiting.decline(item))
+                return "Declined."
+
+            self._history.run(decline)
 
     def action_trust(self) -> None:
         def trust() -> str:

@@ -7,6 +7,7 @@ from . import protocol
 from .protocol import (
     AFTER,
     AFTER_FAILURE,
+    PROMPT,
     SESSION_START,
     SUBAGENT_START,
     CallEnding,
@@ -62,7 +63,7 @@ AGENT = protocol.Agent(
     ".claude",
     "CLAUDE_CONFIG_DIR",
     "settings.json",
-    (SESSION_START, SUBAGENT_START, AFTER, AFTER_FAILURE),
+    (SESSION_START, SUBAGENT_START, AFTER, AFTER_FAILURE, PROMPT),
     project_files=(".claude/settings.json", ".claude/settings.local.json"),
     installer=_installer,
     read=lambda name, payload: protocol.read_event(name, payload, outcome),

@@ -130,7 +130,7 @@ AGENT = protocol.Agent(
     ".codex",
     "CODEX_HOME",
     "hooks.json",
-    (SESSION_START, SUBAGENT_START, AFTER, STOP),
+    (SESSION_START, SUBAGENT_START, AFTER, STOP, protocol.PROMPT),
     project_files=(".codex/hooks.json",),
     installer=_installer,
     trusted_under="/hooks",

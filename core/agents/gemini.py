@@ -4,13 +4,13 @@ import re
 from typing import TYPE_CHECKING
 
 from . import protocol
-from .protocol import AFTER, BEFORE, SESSION_START, CallEnding, HookEvent, Payload
+from .protocol import AFTER, BEFORE, PROMPT, SESSION_START, CallEnding, HookEvent, Payload
 
 if TYPE_CHECKING:
     from .installing import Installer
 
 SHELL_TOOL = "run_shell_command"
-_OURS = {"BeforeTool": BEFORE, "AfterTool": AFTER}
+_OURS = {"BeforeTool": BEFORE, "AfterTool": AFTER, "BeforeAgent": PROMPT}
 _THEIRS = {ours: theirs for theirs, ours in _OURS.items()}
 _FACTS = ("Exit Code", "Signal", "Background PIDs", "Process Group PGID")
 
@@ -79,7 +79,7 @@ AGENT = protocol.Agent(
     ".gemini",
     "GEMINI_CLI_HOME",
     "settings.json",
-    (SESSION_START, _THEIRS[AFTER]),
+    (SESSION_START, _THEIRS[AFTER], _THEIRS[PROMPT]),
     project_files=(".gemini/settings.json",),
     installer=_installer,
     read=_read,

@@ -11,6 +11,12 @@ export const LearnTui = async ({ directory }) => {
       if (context) system.push(context);
     },
 
+    "chat.message": async ({ sessionID }, { parts }) => {
+      const typed = (parts ?? []).filter((part) => part.type === "text" && !part.synthetic);
+      const prompt = typed.map((part) => part.text).join("\n");
+      await ask({ hook_event_name: "UserPromptSubmit", sessionID, directory, prompt });
+    },
+
     "tool.execute.before": async (call, { args }) => {
       if (!GUARDS || call.tool !== "bash") return;
       const { refusal } = await ask({ ...call, args, directory });

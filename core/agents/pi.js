@@ -12,7 +12,8 @@ export default function (pi) {
   for (const name of ["session_start", "session_compact"]) {
     pi.on(name, () => void (needsDigest = true));
   }
-  pi.on("before_agent_start", async (_, session) => {
+  pi.on("before_agent_start", async ({ prompt }, session) => {
+    await askIn(session, { type: "UserPromptSubmit", prompt });
     if (!needsDigest) return;
     needsDigest = false;
     const { context } = await askIn(session, { type: "session_start" });

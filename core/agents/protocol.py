@@ -22,6 +22,7 @@ AUTO = "auto"
 SESSION_START, BEFORE, AFTER, STOP = "SessionStart", "PreToolUse", "PostToolUse", "Stop"
 AFTER_FAILURE = "PostToolUseFailure"
 SUBAGENT_START = "SubagentStart"
+PROMPT = "UserPromptSubmit"
 LIMIT = 32 * 2**20
 _SHELL_TOOLS = ("bash", "shell", "shell_command", "exec_command")
 _LONGEST_NAME = 4096
@@ -41,6 +42,8 @@ class HookEvent(NamedTuple):
     duration: float = 0.0
     is_unrecorded: bool = False
     """The exit code will be in the agent's history, but has not been written yet."""
+    prompt: str = ""
+    """What a person has typed. It is never stored."""
 
 
 def read_event(
@@ -64,8 +67,13 @@ def read_event(
         transcript=_name(payload, "transcript_path"),
         run_key=_name(payload, "tool_use_id", "callID"),
     )
+    name = _name(payload, "hook_event_name")
+    if name == PROMPT or (not name and "user_prompt" in payload):  # the latter is Terraphim's
+        is_typed = payload.get("source") in (None, "user", "sdk") and not payload.get("agent_id")
+        prompt = as_text(payload.get("prompt") or payload.get("user_prompt"))
+        return HookEvent(PROMPT, run, prompt=prompt if is_typed else "")
     has_ended = any(key in payload for key in ("tool_result", "tool_response", "metadata"))
-    event = HookEvent(_name(payload, "hook_event_name") or (AFTER if has_ended else BEFORE), run)
+    event = HookEvent(name or (AFTER if has_ended else BEFORE), run)
     if not run.command or event.name not in (AFTER, AFTER_FAILURE):
         return event
     code, output = _stated_outcome(payload) or (outcome(event, payload) if outcome else (None, ""))

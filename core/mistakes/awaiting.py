@@ -1,25 +1,27 @@
-"""What came with a project and reaches no agent until the user accepts it, or trusts the lot."""
+"""What came with a project, an agent or a prompt, and reaches no agent until it is accepted."""
 
 import os
 from functools import partial
 from typing import Any, NamedTuple
 
+from ..capture.capture import record_preference
 from ..cmdline.destructive import is_destructive
 from ..cmdline.disguise import is_disguised, revealed
 from ..cmdline.harm import harm_in
 from ..errors import NotFoundError, UsageError
-from ..learnings import catalog
+from ..learnings import catalog, library
 from ..learnings.learning import AUTO_SUGGESTED, PROJECT, TOOL_PREFERENCE
 from ..learnings.origin import project_of
 from ..learnings.workspace import Workspace
 from ..suggest import rule_list
 from ..suggest.rulebook import SWITCHED_OFF
 from ..trust import record
-from . import advice
+from . import advice, wishes
 from .advice import Undo
 from .groups import find_groups
 
 FIX, REMEDY, PREFERENCE, SYNONYMS, ADVICE = "fix", "remedy", "preference", "synonyms", "advice"
+WISH = "preference from your prompt"
 
 
 class Awaiting(NamedTuple):
@@ -53,7 +55,8 @@ class Awaiting(NamedTuple):
 
 def awaiting(workspace: Workspace) -> list[Awaiting]:
     """All that awaits the user here. Advice in words does so even in a trusted project."""
-    return [*_learnings(workspace), *_synonyms(workspace), *_advice(workspace)]
+    wished = (Awaiting(WISH, it.id, (it.original,), it.corrected) for it in wishes.waiting())
+    return [*wished, *_learnings(workspace), *_synonyms(workspace), *_advice(workspace)]
 
 
 def named(workspace: Workspace, name: str) -> Awaiting:
@@ -70,6 +73,8 @@ def named(workspace: Workspace, name: str) -> Awaiting:
 
 def accept(workspace: Workspace, item: Awaiting) -> Undo:
     """Accept it as it was shown, whatever its file has come to say since."""
+    if item.kind == WISH:
+        return _grant(workspace, _wish_of(item))
     if item.kind == ADVICE:
         groups = find_groups(workspace)
         for group in groups.mistakes + groups.checks:
@@ -81,6 +86,33 @@ def accept(workspace: Workspace, item: Awaiting) -> Undo:
         record.vouch_synonyms(owner, dict.fromkeys(item.before, item.after))
         return partial(record.vouch_synonyms, owner, dict.fromkeys(item.before, ""))
     return rule_list.vouch_for_fix(workspace, item.before[0], item.after, item.remedy)
+
+
+def decline(item: Awaiting) -> Undo:
+    if item.kind != WISH:
+        raise UsageError("only a preference from a prompt can be declined; this one just waits")
+    wishes.drop(wish := _wish_of(item))
+    return partial(wishes.keep, wish)
+
+
+def _wish_of(item: Awaiting) -> wishes.Wish:
+    for wish in wishes.waiting():
+        if wish.id == item.id:
+            return wish
+    raise NotFoundError("that proposal has been dealt with meanwhile")
+
+
+def _grant(workspace: Workspace, wish: wishes.Wish) -> Undo:
+    """As `correction` would have stored it, where it was said."""
+    there = Workspace(wish.folder, workspace.index)
+    stored = record_preference(there, wish.original, wish.corrected, TOOL_PREFERENCE)
+    wishes.drop(wish)
+
+    def undo() -> None:
+        library.delete(there, [stored.path])
+        wishes.keep(wish)
+
+    return undo
 
 
 def set_trust(workspace: Workspace, *, trusted: bool) -> list[str]:

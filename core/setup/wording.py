@@ -15,7 +15,7 @@ Row = tuple[str, str, str]
 """A step's action, its subject, and what happens to that."""
 
 MARKS = {ADD: "+", REFRESH: "↻", REMOVE: "-", KEEP: "✓", FAIL: "✗"}
-PROMISE = "All stays on this machine, with secrets masked. `learn-tui setup --undo` unhooks."
+PROMISE = "Secrets are masked. `learn-tui setup --undo` takes the hooks out again."
 # For each field of `SetupChoices`: what it means, and the question.
 QUESTIONS = {
     "relay": (

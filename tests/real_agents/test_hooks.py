@@ -59,6 +59,13 @@ def test_a_common_mistake_gets_its_fix_at_the_first_meeting(agent):
     assert "The usual fix is `cp -r site old`" in told and "seen before" not in told
 
 
+def test_a_wish_in_a_prompt_is_proposed_to_the_person_alone(agent, monkeypatch):
+    learn("install-hook", agent.name)
+    monkeypatch.setattr("agent_drivers.PROMPT", f"{PROMPT}. Use bun instead of npm.")
+    assert "standing preference" not in agent.session()[-1]
+    assert [it["text"] for it in data("trust", "--list")["awaiting"]] == ["npm → bun"]
+
+
 def test_history_from_before_the_hook_is_imported(agent):
     learn("install-hook", agent.name)
     learn("uninstall-hook", agent.name)

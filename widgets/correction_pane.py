@@ -10,7 +10,7 @@ from textual.widgets import Static, TextArea
 from ..core.learnings.learning import AUTO_SUGGESTED, Learning
 from ..core.text import printable, shorten
 from .command_text import coloured_fix
-from .corrections import badge, can_lose_data, cure_words
+from .corrections import badge, cure_words, needs_warning
 
 
 class CommandEditor(TextArea):
@@ -78,7 +78,7 @@ class CorrectionPane(Vertical):
             self.border_title = Content.assemble("Correction · ", badge(learning.correction_type))
             text = coloured_fix(learning.command[:4000], shorten(learning.correction, 4000))
             notes = [Content("not confirmed")] if learning.correction_type == AUTO_SUGGESTED else []
-            if can_lose_data(learning.correction):
+            if needs_warning(learning.correction):
                 notes.insert(0, Content.styled("! destructive", "bold $text-error"))
             self.border_subtitle = Content(" · ").join(notes)
         elif learning and (cure := cure_words(learning.cured_by)):

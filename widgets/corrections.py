@@ -26,7 +26,7 @@ def badge(correction_type: str, text: str = "") -> Content:
     return Content.styled(text or correction_type, _BADGE_STYLES.get(correction_type, ""))
 
 
-can_lose_data = lru_cache(512)(is_destructive)
+needs_warning = lru_cache(512)(is_destructive)
 """Cached, since a list asks each time that it draws a row."""
 
 

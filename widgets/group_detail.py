@@ -13,16 +13,20 @@ from ..core.cmdline.destructive import is_destructive
 from ..core.cmdline.run import HUMAN
 from ..core.learnings.learning import AUTO_SUGGESTED, Learning
 from ..core.mistakes.advice import Advice
+from ..core.mistakes.group_remedies import GroupRemedy
 from ..core.mistakes.groups import TREND_WEEKS, WEEK, Group, KnownFix
 from ..core.output.causes import MISTAKE
+from ..core.rules.remedy import SWAP
 from ..core.suggest.rule_list import OFF, WORN_OUT
+from ..core.suggest.rule_overview import remedy_sides
 from ..core.text import counted, one_line, shorten
-from .corrections import badge, with_changes_marked
+from .command_text import command_row
+from .corrections import badge
 from .group_list import sparkline
 from .reading_pane import ReadingPane
 from .row_list import RowList, spread
+from .rule_text import muted, sides
 
-_LONGEST_FIX = 400
 _WIDE_ENOUGH_FOR_ACTOR = 50
 
 
@@ -34,10 +38,11 @@ class Detail(NamedTuple):
     accepted: bool
     advice: Advice
     until: float
+    remedy: GroupRemedy | None = None
 
-
-def _muted(text: str) -> Content:
-    return Content.styled(text, "$text-muted")
+    @property
+    def has_known_fix(self) -> bool:
+        return bool(self.fix and self.fix.is_known)
 
 
 class GroupDetail(ReadingPane):
@@ -69,9 +74,12 @@ def _lines(detail: Detail, keys: dict[str, str]) -> Iterator[Content]:
     if detail.fix:
         yield Content()
         yield from _fix_lines(detail.fix, accepted=detail.accepted)
+    if detail.remedy and not _repeats_the_fix(detail.remedy, detail.fix):
+        yield Content()
+        yield from _remedy_lines(detail.remedy)
     if advice.accepted:
         yield from (Content(), Content.styled("Advice", "bold"), Content(advice.accepted))
-    if not (detail.fix or advice.accepted or advice.proposed):
+    if not (detail.fix or detail.remedy or advice.accepted or advice.proposed):
         yield Content()
         if group.kind == MISTAKE:
             yield _offer(keys["edit"], "writes a fix for the whole group")
@@ -79,7 +87,7 @@ def _lines(detail: Detail, keys: dict[str, str]) -> Iterator[Content]:
             yield _offer(keys["advise"], "attaches advice for your agents")
     if said := [message for message in detail.messages if message not in group.label]:
         yield from (Content(), Content.styled("What it said", "bold"))
-        yield from (_muted(f"· {message}") for message in said)
+        yield from (muted(f"· {message}") for message in said)
 
 
 def _offer(key: str, action: str) -> Content:
@@ -97,19 +105,34 @@ def _fix_lines(fix: KnownFix, *, accepted: bool) -> Iterator[Content]:
         state = Content.styled("accepted", "$text-primary")
     facts = [state]
     if rule:
-        facts.append(_muted(counted(rule.examples, "example")))
+        facts.append(muted(counted(rule.examples, "example")))
         if rule.failures:
-            facts.append(_muted(f"failed {rule.failures}×"))
+            facts.append(muted(f"failed {rule.failures}×"))
     if is_destructive(fix.example.correction):
         facts.append(Content.styled("destructive", "$text-warning"))
     if fix.harm:
         facts.append(Content.styled(fix.harm, "$text-warning"))
     title = "Rule" if rule else "Suggestion" if kind == AUTO_SUGGESTED else "Correction"
     yield Content(" · ").join([Content.styled(title, "bold"), *facts])
-    wrong, right = (shorten(one_line(side[: 2 * _LONGEST_FIX]), _LONGEST_FIX) for side in fix.sides)
-    yield Content.assemble(_muted("$ "), wrong)
-    mended = _muted(right) if rule and not fix.is_known else with_changes_marked(wrong, right)
-    yield Content.assemble(_muted("→ "), mended)
+    yield from sides(*fix.sides, in_force=fix.is_known or not rule)
+    if (example := (fix.example.command, fix.example.correction)) != fix.sides:
+        yield muted("as in:")
+        yield from sides(*example, in_force=fix.is_known)
+
+
+def _repeats_the_fix(remedy: GroupRemedy, fix: KnownFix | None) -> bool:
+    if not (fix and fix.is_known and remedy.text):
+        return False
+    return remedy.kind == SWAP or remedy.text in fix.example.correction
+
+
+def _remedy_lines(remedy: GroupRemedy) -> Iterator[Content]:
+    wrong, right = remedy_sides(remedy.kind, remedy.text, remedy.shape)
+    facts = [Content.styled("Remedy", "bold"), Content.styled("seen to work", "$text-success")]
+    if is_destructive(remedy.text):
+        facts.append(Content.styled("destructive", "$text-warning"))
+    yield Content(" · ").join(facts)
+    yield from sides(wrong, right)
 
 
 class ExampleList(RowList[Learning]):
@@ -128,5 +151,5 @@ class ExampleList(RowList[Learning]):
     def _draw_row(self, it: Learning, width: int) -> Content:
         age = ago(it.captured_at).removesuffix(" ago").replace("just now", "now")
         actor = it.actor if it.actor != HUMAN and width >= _WIDE_ENOUGH_FOR_ACTOR else ""
-        right = _muted(f"{shorten(one_line(actor), 12)} {age}".strip())
-        return spread(Content(one_line(it.command[: 4 * width])), right, width)
+        right = muted(f"{shorten(one_line(actor), 12)} {age}".strip())
+        return spread(command_row(it.command, width), right, width)

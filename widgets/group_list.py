@@ -34,7 +34,7 @@ class GroupList(RowList[Group]):
         proposed = sum(1 for it in groups if it.id in advice and advice[it.id].proposed)
         facts = [f"? {proposed:,} proposed"] if proposed else []
         self.border_subtitle = " · ".join(
-            [*facts, f"{len(groups):,} by sessions"] if groups else []
+            [*facts, f"{len(groups):,} · by sessions"] if groups else []
         )
         self.show(groups, cursor=cursor, empty=empty)
 

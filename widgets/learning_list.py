@@ -9,7 +9,7 @@ from ..core.clock import ago
 from ..core.learnings.catalog import Listed
 from ..core.learnings.learning import AUTO_SUGGESTED, LEARNED, Learning
 from .command_text import as_row, command_row, fix_row
-from .corrections import badge, can_lose_data, cure_words
+from .corrections import badge, cure_words, needs_warning
 from .row_list import RowList, spread
 
 PAGE = 128
@@ -84,9 +84,9 @@ class LearningList(RowList[int]):
 
 
 def _sign(learning: Learning) -> Content:
-    """One cell: `→` for a fix, `?` for a guess, `!` for a fix that can lose data."""
+    """One cell: `→` for a fix, `?` for a guess, `!` for a destructive fix."""
     fix = learning.correction or cure_words(learning.cured_by)
-    if learning.correction and can_lose_data(learning.correction):
+    if learning.correction and needs_warning(learning.correction):
         return Content.styled("!", "bold $text-error")
     kind = learning.correction_type or LEARNED
     return badge(kind, "?" if kind == AUTO_SUGGESTED else "→") if fix else Content(" ")

@@ -29,6 +29,7 @@ class LearnApp(App[int]):
     CSS_PATH = "app.tcss"
     AUTO_FOCUS = None
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]
     BINDINGS = [
         *(
             Binding(
@@ -39,6 +40,8 @@ class LearnApp(App[int]):
         bind("app", "c", "capture", "Capture a failed command"),
         bind("app", "v", "review", "Review what is due"),
         bind("app", "A", "awaiting", "Show the proposals that await you"),
+        bind("app", "R", "rules", "Show all rules, and switch them off or on"),
+        bind("app", "W", "helping", "Is this helping? Repeats by week, and hints"),
         bind("app", "question_mark", "help", "Show the keys", "help"),
         Binding(
             "ctrl+p",
@@ -180,6 +183,21 @@ class LearnApp(App[int]):
         from .awaiting import AwaitingList
 
         self.push_screen(AwaitingList(self.workspace), lambda _: self.learnings_written())
+
+    def action_rules(self) -> None:
+        from .mistakes.rules_screen import RulesScreen
+
+        async def closed(learning_id: str | None) -> None:
+            self.learnings_written()
+            if learning_id:
+                (await self.open_tab("learnings")).reveal(learning_id)
+
+        self.push_screen(RulesScreen(self.workspace), closed)
+
+    def action_helping(self) -> None:
+        from .mistakes.helping_screen import HelpingScreen
+
+        self.push_screen(HelpingScreen(self.workspace))
 
     def action_review(self) -> None:
         self.due.review()

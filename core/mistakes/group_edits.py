@@ -9,10 +9,12 @@ from ..learnings.learning import AUTO_SUGGESTED, USER_CORRECTED, Learning
 from ..learnings.library import FileChange
 from ..learnings.workspace import Workspace
 from ..suggest import rule_list
+from ..suggest.remedies import id_of_remedy
 from ..suggest.rule_list import OFF, WORN_OUT
 from ..suggest.rulebook import ACCEPTED, Rulebook
 from .advice import Undo
 from .cause_index import Scope
+from .group_remedies import GroupRemedy
 from .groups import Group, KnownFix, carried_over, examples
 
 # Each is a file to rewrite, and the rule that they teach answers for the older ones too.
@@ -83,6 +85,12 @@ def reject_fix(workspace: Workspace, group: Group, scope: Scope, fix: KnownFix) 
     members = {fix.example, *examples(workspace, group, scope, MOST_CORRECTED)}
     alike = carried_over(fix.example, fix.example.correction, list(members))
     return _correct(workspace, [(it, "") for it, text in alike if it.correction == text])
+
+
+def reject_remedy(workspace: Workspace, remedy: GroupRemedy) -> Undo:
+    remedy_id = id_of_remedy(remedy.kind, remedy.text)
+    rule_list.switch_off(workspace, remedy_id)
+    return partial(rule_list.switch_on, workspace, remedy_id)
 
 
 def is_accepted(workspace: Workspace, fix: KnownFix) -> bool:

@@ -1,6 +1,7 @@
 """Remedies: what has cured this cause before, whichever command met it then. Lean."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -44,8 +45,12 @@ class Seen(NamedTuple):
 
     @property
     def remedy_id(self) -> str:
-        """Stands where a rule's id would, so that advice that fails wears out."""
-        return f"~{lookup_key(f'{self.kind} {self.remedy}'.encode(errors='replace')):x}"
+        return id_of_remedy(self.kind, self.remedy)
+
+
+def id_of_remedy(kind: str, text: str) -> str:
+    """Stands where a rule's id would, so that advice that fails wears out."""
+    return f"~{lookup_key(f'{kind} {text}'.encode(errors='replace')):x}"
 
 
 def sightings_where(workspace: Workspace, test: str, *values: object) -> list[Seen]:
@@ -193,7 +198,8 @@ def _fix(inquiry: Inquiry, seen: Seen) -> str:
         return ""
     if seen.kind == remedy.SWAP:
         return remedy.swapped(text, failure)
-    if text in failure.line:
+    # `cargo fmt --check` holds the words of `cargo fmt`, but has mended nothing.
+    if re.search(rf"{re.escape(text)}(?![^;&|\n]* --check\b)", failure.line):
         return ""
     return remedy.ahead_of(text, failure, is_repeatable=_is_repeatable(failure))
 

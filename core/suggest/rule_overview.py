@@ -94,7 +94,7 @@ def remedy_sides(kind: str, text: str, command: str) -> tuple[str, str]:
     if kind == SWAP:
         old, _, new = text.partition(ARROW)
         return old, new
-    return command, "… again" if kind == RETRY else f"{text} && …"
+    return command, "# a plain retry" if kind == RETRY else f"{text} && {command}"
 
 
 def _with_hints(entries: list[RuleEntry]) -> list[RuleEntry]:
@@ -185,14 +185,14 @@ def _of_remedy(workspace: Workspace, seen: list[Seen], state: str) -> RuleEntry:
     wrong, right = remedy_sides(latest.kind, latest.remedy, command)
     return RuleEntry(
         *(latest.remedy_id, REMEDY, YOURS if is_own else TEAMMATES, wrong, right, state),
-        marks=("destructive",) if is_destructive(right) else (),
-        error=describe_sign(latest.sign),
+        marks=("destructive",) if is_destructive(latest.remedy) else (),
+        error=_describe_sign(min((it.sign for it in seen), key=lambda it: it.startswith(TASK))),
         examples=len(rows),
         learning_id=latest.learning_id,
     )
 
 
-def describe_sign(sign: str) -> str:
+def _describe_sign(sign: str) -> str:
     kind, _, value = sign.partition(" ")
     wordings = {FIXER: "{} can mend what it found", NAME: "the error names {}", TASK: "{} fails"}
     return wordings.get(kind, "{}").format(value)

@@ -51,9 +51,9 @@ class LearningsTab(Tab):
     HELP = (
         "Each learning is a command that failed, with what to run instead. A correction is "
         "auto-suggested (a guess), learned (seen to work), user-corrected (yours) or imported. "
-        "In the list → marks a fix, ? a guess, and ! a fix that can lose data. Nothing here ever "
-        "runs a command. Keys act on the marked rows, if there are any. To mark or delete a "
-        "folded row takes its repeats too."
+        "In the list → marks a fix, ? a guess, and ! a fix that can lose data or needs root. "
+        "Nothing here ever runs a command. Keys act on the marked rows, if there are any. "
+        "To mark or delete a folded row takes its repeats too."
     )
     BINDINGS = [
         _key("e", "edit", "Edit the correction", "edit"),
@@ -87,7 +87,6 @@ class LearningsTab(Tab):
         #search:focus { background: $primary 20%; }
         /* As tall as its text. Docking keeps the fix in view under a long error. */
         #reader, LearningDetail { height: auto; max-height: 100%; }
-        LearningDetail { scrollbar-gutter: stable; padding-right: 0; }
         #fix { dock: bottom; height: auto; }
         LearningList { height: 1fr; background: $background; }
     }

@@ -16,12 +16,15 @@ from ....core.mistakes import advice, group_edits
 from ....core.mistakes import groups as mistakes
 from ....core.mistakes.advice import Advice, Undo
 from ....core.mistakes.cause_index import Scope
+from ....core.mistakes.group_remedies import GroupRemedy, remedies_of_groups
 from ....core.mistakes.groups import Group, Groups
+from ....core.mistakes.helping import Helping, helping
 from ....core.output.causes import MISTAKE
 from ....core.text import counted, one_line, shorten
 from ....widgets.bindings import bind
 from ....widgets.group_detail import Detail, ExampleList, GroupDetail
 from ....widgets.group_list import GroupList
+from ....widgets.helping_chart import HelpingChart, HelpingLine
 from ....widgets.row_list import RowList
 from ..dialogs import Choose
 from ..tab import Tab
@@ -40,21 +43,23 @@ class _Loaded(NamedTuple):
     groups: Groups
     advice: dict[str, Advice]
     fixed: set[str]
+    remedies: dict[str, GroupRemedy]
 
 
 class MistakesTab(Tab):
     HELP = (
         "Failures with one cause are one group, and the number beside it is how many sessions it "
         "came back in. Checks that did their job (tests, lint, builds) stand apart, by the rule or "
-        "error code that they named. ✓ marks a known fix or advice, and ? marks advice that an "
-        "agent or a teammate proposed, which reaches no agent until you accept it."
+        "error code that they named. ✓ marks a known fix, remedy or advice, and ? advice that "
+        "an agent or a teammate proposed, which reaches no agent until you accept it."
     )
     BINDINGS = [
         _key("e", "edit", "Write one correction for the group", "edit"),
         _key("a", "accept", "Accept the proposal, or else the rule", "accept"),
-        _key("x", "reject", "Reject the proposal, or else the rule", "reject"),
+        _key("x", "reject", "Reject the proposal, rule or remedy", "reject"),
         _key("n", "advise", "Attach a line of advice", "advice"),
-        _key("u", "undo", "Undo the last change", "undo"),
+        _key("u", "undo", "Undo the last change"),
+        Binding("R", "app.rules", "rules", tooltip="Show all rules", id="app.rules"),
         _key("p", "project", "Show this project, or every project", "project"),
         _key("slash", "search", "Go to a group by name", "search"),
         _key("y", "copy", "Copy the correction, or else the advice"),
@@ -66,6 +71,7 @@ class MistakesTab(Tab):
     MistakesTab {
         Horizontal { height: 1fr; }
         .pane { height: 1fr; background: $background; }
+        HelpingChart.pane { height: auto; }
         #in-command, GroupDetail { width: 3fr; }
         #checks, ExampleList { width: 2fr; }
     }
@@ -80,11 +86,15 @@ class MistakesTab(Tab):
         self._list = self.mistakes
         self._detail = GroupDetail(classes="pane")
         self._examples = ExampleList()
+        self._line, self._chart = HelpingLine(), HelpingChart(classes="pane")
+        self._chart.border_title = "Is this helping?"
         self._loaded: _Loaded | None = None
         self._history = UndoHistory(self, self._changed)
         self._loading = threading.Lock()
 
     def compose(self) -> ComposeResult:
+        yield self._line
+        yield self._chart
         yield Horizontal(self.mistakes, self.checks)
         yield Horizontal(self._detail, self._examples)
 
@@ -107,6 +117,11 @@ class MistakesTab(Tab):
                     mistakes.find_groups(workspace, scope, progress),
                     advice.all_advice(workspace, this_project=scope.this_project),
                     mistakes.with_fix(workspace, scope),
+                    {
+                        cause: remedy
+                        for remedy in reversed(remedies_of_groups(workspace, scope))
+                        for cause in remedy.causes
+                    },
                 )
 
         self.read(job, self._show, "groups")
@@ -114,14 +129,19 @@ class MistakesTab(Tab):
     def _show(self, loaded: _Loaded) -> None:
         was_empty = not (self.mistakes.items or self.checks.items)
         self._loaded, groups = loaded, loaded.groups
-        self.mistakes.show_groups(groups.mistakes, loaded.advice, loaded.fixed, self._why_empty())
+        fixed = loaded.fixed | loaded.remedies.keys()
+        self.mistakes.show_groups(groups.mistakes, loaded.advice, fixed, self._why_empty())
         no_checks = "Failed tests, lint and builds will be listed here."
-        self.checks.show_groups(groups.checks, loaded.advice, loaded.fixed, no_checks)
+        self.checks.show_groups(groups.checks, loaded.advice, fixed, no_checks)
         everything = groups.mistakes + groups.checks
         waiting = [it for it in everything if loaded.advice.get(it.id, Advice()).proposed]
         if was_empty and everything:
             self._go_to((waiting or everything)[0])
         self.show_status("this project" if self.scope.this_project else "all projects")
+        self.read(partial(helping, self.workspace, self.scope), self._show_helping, "helping")
+
+    def _show_helping(self, found: Helping) -> None:
+        self._line.helping = self._chart.helping = found
 
     def _why_empty(self) -> str:
         if self.scope.this_project:
@@ -159,7 +179,9 @@ class MistakesTab(Tab):
         def job() -> Detail | None:
             if not (group and loaded):
                 return None
-            fix = mistakes.fix_of(workspace, group, scope)
+            fix, remedy = mistakes.fix_of(workspace, group, scope), loaded.remedies.get(group.id)
+            if fix and remedy and not fix.example.has_lasting_correction:
+                fix = None  # A guess gives way to what has been seen to work.
             return Detail(
                 group,
                 mistakes.examples(workspace, group, scope, _EXAMPLES_LISTED),
@@ -168,6 +190,7 @@ class MistakesTab(Tab):
                 bool(fix and group_edits.is_accepted(workspace, fix)),
                 loaded.advice.get(group.id, Advice()),
                 loaded.groups.until,
+                remedy,
             )
 
         self.read(job, self._show_detail, "detail")
@@ -206,6 +229,7 @@ class MistakesTab(Tab):
     def action_copy(self) -> None:
         if it := self.shown:
             text = it.fix.example.correction if it.fix else it.advice.accepted
+            text = text or (it.remedy.text if it.remedy else "")
             if text:
                 self.shell.copy(text)
             tell(self, "Copied." if text else "There is no correction or advice to copy.")
@@ -255,7 +279,12 @@ class MistakesTab(Tab):
         self._decide("accept", advice.accept, group_edits.accept_fix)
 
     def action_reject(self) -> None:
-        self._decide("reject", advice.decline, group_edits.reject_fix)
+        it = self.shown
+        if it and (remedy := it.remedy) and not (it.advice.proposed or it.has_known_fix):
+            reject = partial(group_edits.reject_remedy, self.workspace, remedy)
+            self._change(lambda: ("Rejected the remedy.", reject()))
+        else:
+            self._decide("reject", advice.decline, group_edits.reject_fix)
 
     def _decide(
         self, verb: str, on_advice: Callable[..., Undo], on_fix: Callable[..., group_edits.Done]

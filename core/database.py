@@ -56,6 +56,15 @@ class Database:
                 self._delete_files()
         self._thread.inode = None
 
+    def compact(self) -> None:
+        """Write the file anew, so that no byte of a removed row is left in it or in its log.
+
+        `secure_delete` is not enough: it misses the copies that moving a row leaves in a page.
+        """
+        self.db.execute("VACUUM")
+        if self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+            raise LockBusyError(f"{self.path} is in use by another process")
+
     def healing(self, job: Callable[[], Any], refill: Callable[[], object] | None = None) -> Any:
         """Run `job`. If it meets damage, start an empty file, `refill` it and run `job` again."""
         try:

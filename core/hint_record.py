@@ -4,7 +4,7 @@ Hooks only read it. The worker writes it, from what they spool.
 """
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from . import paths
@@ -110,12 +110,20 @@ class HintRecord(Database):
         """
         gone = {text[:LONGEST_TEXT] for text in texts if text}
         rows = self._read("SELECT row, learning, command, fix FROM hints WHERE change NOT NULL")
-        if erased := [str(row) for row, *held in rows if gone.intersection(held)]:
+        self.erase([row for row, *held in rows if gone.intersection(held)])
+
+    def rows_where(self, holds: Callable[[str], bool]) -> list[int]:
+        """The hints for whose command or fix this holds."""
+        rows = self._read("SELECT row, command, fix FROM hints WHERE change NOT NULL")
+        return [row for row, *texts in rows if any(map(holds, texts))]
+
+    def erase(self, rows: list[int]) -> None:
+        if rows:
             self._write(
                 "UPDATE hints SET change = NULL, learning = '', command = '', fix = '', "
-                f"awaited = '' WHERE row IN ({','.join(erased)})"
+                f"awaited = '' WHERE row IN ({','.join(map(str, rows))})"
             )
-            self._write("PRAGMA wal_checkpoint(TRUNCATE)")
+            self.compact()
 
     def _latest(self, where: str, most: int, *values: object) -> list[GivenHint]:
         query = f"SELECT {_COLUMNS} FROM hints WHERE {where} ORDER BY time DESC LIMIT {most}"

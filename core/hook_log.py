@@ -24,6 +24,11 @@ def log_path() -> str:
     return os.path.join(paths.state_dir(), "trouble.log")
 
 
+def log_paths() -> tuple[str, str]:
+    """The older first."""
+    return log_path() + ".1", log_path()
+
+
 def log(source: str, problem: str | BaseException) -> None:
     """Add a redacted line. This never raises: there is nobody left to tell."""
     if isinstance(problem, BaseException):
@@ -67,7 +72,7 @@ def _described(error: BaseException) -> str:
 def since(earliest: float) -> list[Trouble]:
     """Oldest first."""
     found = []
-    for path in filter(os.path.isfile, (log_path() + ".1", log_path())):
+    for path in filter(os.path.isfile, log_paths()):
         with open(path, encoding="utf-8", errors="replace") as file:
             rows = [line.rstrip("\n").split("\t", 2) for line in file]
         found += (Trouble(int(r[0]), r[1], r[2]) for r in rows if r[2:] and r[0].isdecimal())

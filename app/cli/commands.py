@@ -23,6 +23,7 @@ COMMANDS: dict[str, list[tuple[str, str, str]]] = {
         ("share", "learnings.editing", "Move a private learning to the project's store"),
         ("delete", "learnings.editing", "Delete a learning"),
         ("prune", "learnings.pruning", "Delete old learnings, after a dry run"),
+        ("erase", "learnings.erasing", "Erase deleted commands from the ledgers, or a text"),
         ("stats", "learnings.stats", "Count what is stored, and what came back"),
         ("compile", "learnings.exporting", "Write the tool preferences as a JSON thesaurus"),
         ("export-kg", "learnings.exporting", "Write the preferences as concept files"),

@@ -308,7 +308,9 @@ def run_retract(args: Namespace) -> Report:
 
     Nothing is erased, and ingesting again does not bring it back. Retracting the retraction does.
     """
-    return _changed(amend.retract(Ledger(), args.id))
+    report = _changed(amend.retract(Ledger(), args.id))
+    kept = "Its text stays in the ledgers; `learn-tui erase --help` says how to take it out."
+    return report._replace(lines=[*report.lines, (kept, "dim")])
 
 
 def _changed(change: amend.Amendment) -> Report:

@@ -1,5 +1,6 @@
 """Finding, in a stream of Runs, the later command that fixed a failure."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ..cmdline.failure import is_failure
@@ -92,6 +93,19 @@ class Pairer:
         self._sessions = {
             name: rows for name, rows in self._sessions.items() if rows[-1].time >= time
         }
+
+    def drop(self, holds: Callable[[str], bool], is_stored: Callable[[str], bool]) -> bool:
+        """Drop the failures whose key is not stored, and each text that `holds`. True if any."""
+        before = self._sessions
+        self._sessions = {}
+        for session, rows in before.items():
+            for it in rows:
+                texts = (it.command, it.output, it.cure)
+                if is_stored(it.run_key) and not any(map(holds, texts)):
+                    kept = [action for action in it.actions if not holds(action)]
+                    rest = it if len(kept) == len(it.actions) else it._replace(actions=tuple(kept))
+                    self._sessions.setdefault(session, []).append(rest)
+        return self._sessions != before
 
     def feed(self, run: Run, duration: float = 0.0) -> list[PairedFix]:
         """The fixes that `run` completes. A failure with no `run_key` awaits none."""

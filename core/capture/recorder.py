@@ -31,9 +31,8 @@ from . import capture
 from .ending import as_it_ended
 from .pairing import PATIENCE_SECONDS, Pairer, output_ends
 from .passes import PassCollector
-from .recorder_state import RecorderState
+from .recorder_state import LIVE_PAIRING, RecorderState
 
-_LIVE_PAIRING = "live pairing"
 _WORKSPACES_KEPT = 64
 
 
@@ -183,13 +182,13 @@ class LiveRecorder(Recorder):
     """For the hooks' worker, which exits between commands. Run one at a time."""
 
     def __enter__(self) -> Self:
-        self.pairer = Pairer(self.state.get(_LIVE_PAIRING))
+        self.pairer = Pairer(self.state.get(LIVE_PAIRING))
         return self
 
     def save(self) -> None:
         """Call this before discarding the Runs that were recorded. Leaving calls it too."""
         self.pairer.forget_before(time.time() - PATIENCE_SECONDS)
-        self.state.put(_LIVE_PAIRING, self.pairer.state())
+        self.state.put(LIVE_PAIRING, self.pairer.state())
 
     def __exit__(self, *details: object) -> None:
         self.save()

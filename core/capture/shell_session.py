@@ -73,7 +73,7 @@ def await_fix(session: str) -> str:
 def note_file(session: str, kind: str) -> str:
     """Where to keep a small note on a session. It is deleted an hour after its last change."""
     make_folder(paths.state_dir())
-    make_folder(_folder())
+    make_folder(folder())
     return _path(session, kind)
 
 
@@ -139,7 +139,7 @@ def rule_followed(session: str, command: str) -> str:
 
 def forget_old() -> None:
     """A shell that has closed leaves its files behind."""
-    for entry in os.scandir(_folder()) if os.path.isdir(_folder()) else ():
+    for entry in os.scandir(folder()) if os.path.isdir(folder()) else ():
         try:
             if time.time() - entry.stat().st_mtime > _KEPT_SECONDS:
                 _remove(entry.path)
@@ -147,13 +147,13 @@ def forget_old() -> None:
             continue
 
 
-def _folder() -> str:
+def folder() -> str:
     return os.path.join(paths.state_dir(), "shells")
 
 
 def _path(session: str, kind: str) -> str:
     name = "".join(char for char in session[:100] if char.isalnum() or char == "-")
-    return os.path.join(_folder(), f"{name}.{kind}")
+    return os.path.join(folder(), f"{name}.{kind}")
 
 
 def _remove(path: str) -> None:

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from .. import paths, worker
+from ..erasure.everywhere import EverythingStored
 from ..errors import LearnError, PatternTooSlowError, explain
 from ..files import Lock
 from ..learnings import catalog
 from ..learnings.concept_files import read_folders
 from ..learnings.indexing import Progress, reconcile
-from ..learnings.leaks import find_leaks, redact_file
 from ..learnings.thesaurus import concept_files, thesaurus_folders
 from ..learnings.workspace import Workspace
 from ..text import counted
@@ -115,28 +115,20 @@ def _index(workspace: Workspace, progress: Progress | None) -> Iterator[Check]:
 
 
 def _secrets(workspace: Workspace, progress: Progress | None, fix: bool) -> Iterator[Check]:
-    leaks = list(find_leaks(workspace, progress))
-    files, names = counted(len(leaks), "file"), [paths.with_tilde(leak.path) for leak in leaks]
-    if not leaks:
-        yield Check("secrets", "ok", "none found in the stored files")
-    elif not fix:
-        yield Check(
-            "secrets", "warning", f"in {files}; `learn-tui doctor --fix` redacts them", tuple(names)
-        )
+    found, failures = EverythingStored(workspace, write=fix).redact(progress)
+    files, names = counted(len(found), "file"), tuple(map(paths.with_tilde, found))
+    if failures and fix:
+        yield Check("secrets", "failed", "some may be left", tuple(failures))
+    elif found and not fix:
+        summary = f"in {files}; `learn-tui doctor --fix` redacts them"
+        yield Check("secrets", "warning", summary, (*names, *failures))
+    elif failures:
+        yield Check("secrets", "warning", "not everything could be searched", tuple(failures))
+    elif found:
+        summary = f"redacted in {files}. Git's history keeps any that was committed: revoke it"
+        yield Check("secrets", "ok", summary, names)
     else:
-        failures = []
-        for leak in leaks:
-            try:
-                redact_file(workspace, leak)
-            except (LearnError, OSError) as error:
-                failures.append(explain(error))
-        if failures:
-            yield Check(
-                "secrets", "failed", f"still in {len(failures)} of {files}", tuple(failures)
-            )
-        else:
-            summary = f"redacted in {files}. Git's history keeps any that was committed: revoke it"
-            yield Check("secrets", "ok", summary, tuple(names))
+        yield Check("secrets", "ok", "none found in the stored files")
 
 
 def _trust(workspace: Workspace) -> Iterator[Check]:

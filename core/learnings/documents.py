@@ -67,14 +67,16 @@ def redacted(learning: Learning, redactor: Redactor) -> Learning:
 def redacted_document(document: Document, redactor: Redactor) -> Document:
     """The whole file: the learning, a person's notes, and keys such as `failing_subcommand`."""
     learning, front, body = document
-    entries = {
+    kept = markdown.IDENTIFYING_KEYS
+    entries = front.entries | {
         key: (typed, redactor.redact(f"{typed}:{written}").partition(":")[2])
         for key, (typed, written) in front.entries.items()
+        if key not in kept
     }
-    literal = {key: redactor.redact(value) for key, value in front.literal.items()}
+    literal = {k: it if k in kept else redactor.redact(it) for k, it in front.literal.items()}
     _, preamble, notes = redactor.redact_together(learning.command, body.preamble, body.notes)
     return Document(
-        redacted(learning, redactor),
+        redacted(learning, redactor)._replace(tags=tuple(map(redactor.redact, learning.tags))),
         front._replace(entries=entries, literal=literal),
         body._replace(preamble=preamble, notes=notes),
     )

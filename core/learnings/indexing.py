@@ -135,7 +135,17 @@ def _with_copies(db: sqlite3.Connection, store: Store, names: list[str]) -> list
 def wipe_removed_text(workspace: Workspace) -> None:
     """Deleted words linger in the search index and the write-ahead log until a rewrite."""
     workspace.index.db.execute("INSERT INTO words (words) VALUES ('optimize')")
-    workspace.index.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    workspace.index.compact()
+
+
+def forget_store(workspace: Workspace, number: int) -> None:
+    """For a store that is no longer where it was. It is indexed anew if it comes back."""
+    with workspace.index.writing() as db:
+        for (row,) in db.execute(
+            "SELECT row FROM files WHERE abs(store) = ?", (number,)
+        ).fetchall():
+            _remove(db, row)
+        rule_index.settle(db)
 
 
 def _stale_names(workspace: Workspace, store: Store) -> list[str]:

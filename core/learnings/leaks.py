@@ -1,15 +1,18 @@
 """Secrets in files that were written without redaction: by Terraphim, or by hand."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ..errors import LearnError
-from ..files import Lock, read_text, write_atomic
-from . import catalog, library
+from ..files import Lock, read_bytes, write_atomic
+from ..redaction.redact import Redactor
+from . import library
 from .documents import read_document, redacted_document
 from .index import file_path
 from .indexing import Progress
+from .learning import Learning
 from .markdown import FILE_LIMIT
+from .store import Store
 from .workspace import Workspace
 
 
@@ -19,40 +22,64 @@ class Leak(NamedTuple):
     """False for a file that cannot be read as one, which is redacted as plain text."""
 
 
+RedactorFor = Callable[[Learning | None], Redactor]
+"""Given a file's learning, or None for a file that cannot be read as one."""
+
+
 def find_leaks(workspace: Workspace, progress: Progress | None = None) -> Iterator[Leak]:
     """The files whose text redaction would change."""
+    for store in workspace.stores:
+        for file in files_of(workspace, store, progress):
+            if holds_secret(store, file, _as_stored(workspace, store)):
+                yield file
+
+
+def _as_stored(workspace: Workspace, store: Store) -> RedactorFor:
+    redactor = workspace.redactor_of_stored(store)
+    return lambda _: redactor
+
+
+def files_of(
+    workspace: Workspace, store: Store, progress: Progress | None = None
+) -> Iterator[Leak]:
+    """Those that could hold one."""
     query = (
         "SELECT folder, name, problem IS NULL FROM files JOIN stores USING (store) "
-        f"WHERE row NOT IN (SELECT row FROM decisions) AND {catalog.visible(workspace)} "
-        "ORDER BY 1, 2"
+        "WHERE row NOT IN (SELECT row FROM decisions) "
+        f"AND store IN ({workspace.index.numbers([store])}) ORDER BY 2"
     )
     files = workspace.index.db.execute(query).fetchall()
     for done, (folder, name, is_learning) in enumerate(files):
         if progress and done % 500 == 0:
             progress(done, len(files))
         leak = Leak(file_path(folder, name), bool(is_learning))
-        if leak.path.lower().endswith(".md") and _holds_secret(workspace, leak):
+        if leak.path.lower().endswith(".md"):
             yield leak
 
 
-def _holds_secret(workspace: Workspace, leak: Leak) -> bool:
-    store = workspace.store_of(leak.path)
-    redactor = workspace.redactor_of_stored(store)
+def holds_secret(store: Store, leak: Leak, redactor_for: RedactorFor) -> bool:
     try:
-        if leak.is_learning:
-            document = read_document(store, leak.path)
-            return redacted_document(document, redactor) != document
-        text = read_text(leak.path, FILE_LIMIT)
+        content = read_document(store, leak.path) if leak.is_learning else _any_text(leak.path)
     except (OSError, UnicodeError, LearnError):  # `doctor` names these as unreadable.
         return False
-    return redactor.redact(text) != text
+    if isinstance(content, str):
+        return redactor_for(None).redact(content) != content
+    return redacted_document(content, redactor_for(content.learning)) != content
 
 
-def redact_file(workspace: Workspace, leak: Leak) -> None:
-    if leak.is_learning:
-        library.rewrite(workspace, leak.path, lambda learning: learning)
-        return
+def _any_text(path: str) -> str:
+    """Bytes that are no UTF-8 are written back as they were."""
+    return read_bytes(path, FILE_LIMIT).decode(errors="surrogateescape")
+
+
+def redact_file(workspace: Workspace, leak: Leak, redactor_for: RedactorFor | None = None) -> None:
     store = workspace.store_of(leak.path)
+    redactor_for = redactor_for or _as_stored(workspace, store)
+    if leak.is_learning:
+        redactor = redactor_for(read_document(store, leak.path).learning)
+        library.rewrite(workspace, leak.path, lambda learning: learning, redactor=redactor)
+        return
     with Lock(store.folder):
-        text = workspace.redactor_of_stored(store).redact(read_text(leak.path, FILE_LIMIT))
-        write_atomic(leak.path, text, private=store.is_private)
+        text = redactor_for(None).redact(_any_text(leak.path))
+        write_atomic(leak.path, text.encode(errors="surrogateescape"), private=store.is_private)
+    library.reindex(workspace, store, [leak.path])

@@ -11,6 +11,7 @@ from ..cmdline.scrub import checked_text
 from ..errors import LearnError, NotFoundError, UsageError, explain
 from ..files import Lock, read_text, write_atomic
 from ..hint_record import HintRecord
+from ..redaction.redact import Redactor
 from . import decisions, indexing, markdown
 from .decisions import REMOVED, Decision
 from .documents import (
@@ -133,7 +134,12 @@ def _advice_in(it: Learning) -> tuple[str, ...]:
 
 
 def rewrite(
-    workspace: Workspace, path: str, change: Callable[[Learning], Learning], *, adopt: bool = False
+    workspace: Workspace,
+    path: str,
+    change: Callable[[Learning], Learning],
+    *,
+    adopt: bool = False,
+    redactor: Redactor | None = None,
 ) -> FileChange:
     """Change a learning as it is on disk now. Secrets that its file still held are redacted.
 
@@ -143,7 +149,7 @@ def rewrite(
     with Lock(store.folder):
         before, document = _read(store, path)
         changed = document._replace(learning=change(document.learning))
-        changed = redacted_document(changed, workspace.redactor_of_stored(store))
+        changed = redacted_document(changed, redactor or workspace.redactor_of_stored(store))
         after, own = before, is_own(store, document.learning)
         if adopt and not own:  # nobody was shown its remedy, and a correction overrules that anyway
             changed = changed._replace(learning=changed.learning._replace(cured_by=""))
@@ -159,7 +165,10 @@ def rewrite(
 def delete(
     workspace: Workspace, paths: Iterable[str], log: Callable[[FileChange], object] = lambda _: None
 ) -> None:
-    """`log` hears of each file as it goes, so a failure halfway can still be undone."""
+    """`log` hears of each file as it goes, so a failure halfway can still be undone.
+
+    Front ends call `erasure.deleting.delete`, which also clears the working files.
+    """
     for store, own_paths in by_store(workspace, paths).items():
         deleted: list[Learning] = []
         try:
@@ -170,7 +179,7 @@ def delete(
                 deleted.append(document.learning)
                 log(FileChange(document.learning, before, None))
         finally:
-            _drop_anchors(workspace, {learning.id for learning in deleted})
+            drop_anchors(workspace, {learning.id for learning in deleted})
             reindex(workspace, store, own_paths, wipe=True)
             forget_hints(deleted)
 
@@ -181,7 +190,7 @@ def forget_hints(learnings: list[Learning]) -> None:
         record.forget(text for it in learnings for text in (it.id, it.command, it.correction))
 
 
-def _drop_anchors(workspace: Workspace, learning_ids: set[str]) -> None:
+def drop_anchors(workspace: Workspace, learning_ids: set[str]) -> None:
     """No decision keeps the text of a learning that a person deleted."""
     from .anchors import refile_private, renew
 

@@ -23,6 +23,8 @@ _COMMON_KEYS = {"id", FORMAT_KEY, "source", "captured_at", "working_dir", "corre
 _COMMON_KEYS |= set(_ORIGIN_KEYS)
 _LEARNING_KEYS = _COMMON_KEYS | {"command", "exit_code", "correction", "cured_by", _CHECK_KEY}
 _PREFERENCE_KEYS = _COMMON_KEYS | {"type", "session_id"}
+# They tie records together, and are written as they were read, whatever pattern they match.
+IDENTIFYING_KEYS = {"id", "captured_at", "exit_code", "session_id", _CHECK_KEY, *_ORIGIN_KEYS}
 
 
 class Document(NamedTuple):

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from ..errors import LearnError, UsageError, explain
@@ -68,8 +68,12 @@ def preview(workspace: Workspace, source: str, age: int, *, include_corrected: b
 
 
 def carry_out(
-    workspace: Workspace, going: list[Candidate], progress: Progress | None = None
+    workspace: Workspace,
+    going: list[Candidate],
+    progress: Progress | None = None,
+    log: Callable[[Learning], object] = lambda _: None,
 ) -> Outcome:
+    """`log` hears of each learning that goes. Front ends call `erasure.deleting.prune`."""
     outcome = Outcome([], [], [])
     gone: list[Learning] = []
     try:
@@ -79,11 +83,14 @@ def carry_out(
             try:
                 deleted = _delete_if_unchanged(workspace.store_of(candidate.path), candidate)
                 if deleted:
+                    log(deleted)
                     gone.append(deleted._replace(error_output=""))
                 (outcome.deleted if deleted else outcome.changed).append(candidate)
             except (OSError, UnicodeError, LearnError) as error:
                 outcome.failures.append(explain(error))
     finally:
+        if gone:
+            library.drop_anchors(workspace, {learning.id for learning in gone})
         _forget(workspace, (candidate.path for candidate in outcome.deleted + outcome.changed))
         library.forget_hints(gone)
     if progress:

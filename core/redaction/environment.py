@@ -30,7 +30,7 @@ def held_secrets(environment: Mapping[str, str]) -> list[HeldSecret]:
     public = {environment[name] for name, secret in values.items() if not secret}
     found: dict[tuple[str, str], HeldSecret] = {}
     for name, value in values.items():
-        for text in _spellings(value) if len(value) >= _SHORTEST else ():
+        for text in spellings_of(value) if len(value) >= _SHORTEST else ():
             is_plain = text.isalpha() and (text.islower() or text.isupper() or text.istitle())
             is_word = len(text) < 8 or is_plain or text.isdigit()
             is_short = len(text) < (8 if is_plain else 6)
@@ -52,7 +52,7 @@ def _secret_in(name: str, value: str) -> str:
     return value if is_secret_variable(name, value) else ""
 
 
-def _spellings(value: str) -> set[str]:
+def spellings_of(value: str) -> set[str]:
     """As it is, and as a URL, JSON, a shell's trace, base64 or a terminal's lines would show it."""
     from binascii import b2a_base64
 

@@ -53,8 +53,11 @@ def share(arguments: Namespace) -> Report:
 
 @command("delete", ID)
 def delete(arguments: Namespace) -> Report:
+    """Its text also leaves the index and every working file. A warning says where any is left."""
+    from ....core.erasure import deleting
+
     workspace, learning = _chosen(arguments)
-    library.delete(workspace, [learning.path])
+    left = deleting.delete(workspace, [learning.path])
     line: Line = ["Deleted ", (f"{learning.short_id} ", "cyan"), one_line(learning.command)]
     problems = after_change(workspace, learning).problems
-    return Report(learning.as_json(), [line], [*workspace.problems, *problems], crop=True)
+    return Report(learning.as_json(), [line], [*workspace.problems, *problems, *left], crop=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ....core import paths
 from ....core.clock import ago, iso, parse_duration
+from ....core.erasure import deleting
 from ....core.errors import LearnError, UsageError
 from ....core.learnings import prune as pruning
 from ....core.learnings.learning import GLOBAL, PROJECT
@@ -45,9 +46,9 @@ def prune(arguments: Namespace) -> Report:
     warnings, errors = workspace.problems + skipped(preview.unreadable), []
     if arguments.yes:
         with progress_bar("Deleting") as progress:
-            outcome = pruning.carry_out(workspace, preview.going, progress)
+            outcome, left = deleting.prune(workspace, preview.going, progress)
         warnings += [f"kept {c.id[:8]}: it changed meanwhile" for c in outcome.changed]
-        warnings += after_change(workspace).problems
+        warnings += [*after_change(workspace).problems, *left]
         errors = [LearnError(failure) for failure in outcome.failures]
         preview = preview._replace(going=outcome.deleted)
     data = {

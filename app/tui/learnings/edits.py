@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from ....core.erasure import deleting
 from ....core.learnings import library
 from ....core.learnings.learning import Learning
 from ....core.learnings.library import FileChange
@@ -49,8 +50,8 @@ class Edits:
         self._each("Shared", targets, partial(library.share, self._workspace))
 
     def delete(self, targets: list[Learning]) -> None:
-        def delete_all(log: list[FileChange]) -> None:
-            library.delete(self._workspace, [target.path for target in targets], log.append)
+        def delete_all(log: list[FileChange]) -> list[str]:
+            return deleting.delete(self._workspace, [target.path for target in targets], log.append)
 
         question = f"Delete {_named(targets)}?"
         confirm(self._tab, "Delete", question, lambda: self._apply("Deleted", targets, delete_all))
@@ -68,16 +69,21 @@ class Edits:
         self._apply(verb, targets, change_all)
 
     def _apply(
-        self, verb: str, targets: list[Learning], work: Callable[[list[FileChange]], object]
+        self,
+        verb: str,
+        targets: list[Learning],
+        work: Callable[[list[FileChange]], list[str] | None],
     ) -> None:
+        """`work` may return remarks to show."""
+
         def job() -> str:
             log: list[FileChange] = []
             try:
-                work(log)
+                remarks = work(log) or []
             finally:  # What was done before a failure can be undone too.
                 if log:
                     self._history.keep(partial(library.undo, self._workspace, log))
-            return f"{verb} {_named(targets)}."
+            return "; ".join((f"{verb} {_named(targets)}", *remarks)) + "."
 
         self._tab.drop_marks()
         self._history.run(job)

@@ -11,6 +11,7 @@ from textual.content import Content
 from textual.widgets import Checkbox, Input, Label, Select, Static
 
 from ....core.clock import ago, parse_duration
+from ....core.erasure import deleting
 from ....core.learnings import catalog, prune
 from ....core.learnings.learning import GLOBAL, PROJECT, Unreadable
 from ....core.learnings.prune import Candidate, Outcome, Preview
@@ -163,10 +164,12 @@ class PrunePreview(Dialog[None]):
         self._preview = None
         self._summary.update(f"Deleting {counted(len(going), 'learning')}…")
 
-        def done(outcome: Outcome) -> None:
+        def done(result: tuple[Outcome, list[str]]) -> None:
+            outcome, left = result
             kept = len(outcome.changed)
             changed = f" Kept {kept} that changed meanwhile." if kept else ""
-            tell(app, f"Deleted {counted(len(outcome.deleted), 'learning')}.{changed}")
+            deleted = f"Deleted {counted(len(outcome.deleted), 'learning')}"
+            tell(app, f"{'; '.join((deleted, *left))}.{changed}")
             if outcome.failures:
                 tell(
                     app,
@@ -176,4 +179,4 @@ class PrunePreview(Dialog[None]):
             if self.is_active:
                 self.dismiss(None)
 
-        background(app, lambda: prune.carry_out(self._workspace, going), done)
+        background(app, lambda: deleting.prune(self._workspace, going), done)

@@ -55,7 +55,6 @@ MODULES = {
     "core.knowledge.mistake_nodes": "core.review.mistake_nodes",
     "core.knowledge.reach": "core.knowledge.bulk_counts",
     "core.knowledge.review": "core.review.review",
-    "core.knowledge.schedule": "core.review.schedule",
     "core.learnings.capture": "core.capture.capture",
     "core.learnings.live_hint": "core.suggest.live_hint",
     "core.learnings.redact": "core.redaction.redact",

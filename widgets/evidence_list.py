@@ -7,8 +7,9 @@ from textual.content import Content
 from ..core.clock import ago
 from ..core.knowledge.schema import Event
 from ..core.knowledge.wording import event_badge, evidence_lines
-from .card_list import CardList, hang
-from .node_text import glyph, inline, muted, word
+from .card_list import CardList
+from .lessons.lesson_reader import prose_lines
+from .node_text import glyph, muted, word
 
 
 class Sighting(NamedTuple):
@@ -22,5 +23,5 @@ class EvidenceList(CardList[Sighting]):
         mark = event_badge(item.event)
         where = muted(" · ".join(filter(None, (ago(item.event.timestamp / 1000), item.topic))))
         head = Content.assemble(glyph(mark), word(mark), "  ", where).truncate(width, ellipsis=True)
-        details = (hang(inline(line), width, "  ") for line in evidence_lines(item.event))
-        return [head, *(line for lines in details for line in lines)]
+        details = (prose_lines(part, width - 2) for part in evidence_lines(item.event))
+        return [head, *(Content("  ") + line for lines in details for line in lines)]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from textual.content import Content
 
 from ..core.knowledge.amend import Merge
-from ..core.knowledge.graph import Coverage
+from ..core.knowledge.graph import Concept, Coverage
 from ..core.knowledge.what_next import Row
 from .card_list import CardList, hang
 from .node_text import TONES, inline, muted, state_glyph
@@ -24,7 +24,13 @@ class More(NamedTuple):
     hidden: int
 
 
-Item = Heading | Row | More | Coverage | Merge
+class Offer(NamedTuple):
+    """A way on where a list has run out: to expand from a node, or without one a new lesson."""
+
+    node: Concept | None = None
+
+
+Item = Heading | Row | More | Offer | Coverage | Merge
 
 
 class NodeList(CardList[Item]):
@@ -40,7 +46,17 @@ class NodeList(CardList[Item]):
             return lines + (hang(muted(item.why), width, "  ") if item.why else [])
         if isinstance(item, More):
             return [muted(f"… {item.hidden:,} more")]
+        if isinstance(item, Offer):
+            return _offer(item, width)
         return _topic(item, width) if isinstance(item, Coverage) else _merge(item, width)
+
+
+def _offer(offer: Offer, width: int) -> list[Content]:
+    plus = Content.styled("+ ", "$text-accent")
+    if not offer.node:
+        return hang(Content("Take a course, or a lesson on something new"), width, plus)
+    after = muted(f"ask the model what comes after “{offer.node.statement}”")
+    return hang(Content("Expand the graph"), width, plus) + hang(after, width, "  ")
 
 
 def _topic(topic: Coverage, width: int) -> list[Content]:

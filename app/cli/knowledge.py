@@ -25,9 +25,9 @@ from ...core.knowledge.ledger import Ledger
 from ...core.knowledge.lookup import find_node, short_id
 from ...core.knowledge.picture import graph_html
 from ...core.knowledge.schema import as_json
-from ...core.knowledge.what_next import Row, WhatNext, what_next
+from ...core.knowledge.what_next import Row, WhatNext, frontier, what_next
 from ...core.learnings.workspace import Workspace
-from ...core.text import counted, one_line
+from ...core.text import counted, one_line, printable
 from .commands import arg, command, flag, positive_number
 from .model_use import with_model_use
 from .report import Line, Report, Span, progress_bar
@@ -203,6 +203,22 @@ def _next_lines(found: WhatNext, graph: Graph) -> Iterator[Line]:
             yield from _row(row, "  ")
         if more := found.totals[name] - len(rows):
             yield (f"  and {more:,} more; see them with --limit", "dim")
+    yield from _fading_lines(found)
+    if not found.totals["territory"] and (edge := frontier(graph)):
+        yield from ("", "No new ground is left.", _how_to_expand(edge))
+
+
+def _fading_lines(found: WhatNext) -> Iterator[Line]:
+    if found.fading:
+        title, meaning = wording.FADING_LIST
+        yield from ("", [(title, "bold"), (f"  {meaning}; `learn-tui review` asks", "dim")])
+    for row in found.fading:
+        yield from _row(row, "  ")
+
+
+def _how_to_expand(concept: Concept) -> Line:
+    command = f"`learn-tui expand {short_id(concept.id)}`"
+    return (f"{command} asks the model what comes after “{one_line(concept.statement)}”.", "dim")
 
 
 def _route_lines(found: WhatNext, goal: Concept) -> Iterator[Line]:
@@ -214,6 +230,9 @@ def _route_lines(found: WhatNext, goal: Concept) -> Iterator[Line]:
         yield from ("", ("Repairs on the way", "bold"))
         for row in shaky:
             yield from _row(row, "  ")
+    yield from _fading_lines(found)
+    if not found.route and goal.kind == "truth":
+        yield from ("", _how_to_expand(goal))
 
 
 def _row(row: Row, lead: str) -> Iterator[Line]:
@@ -253,9 +272,16 @@ def run_evidence(args: Namespace) -> Report:
             facts = one_line(" · ".join(filter(None, (*where, short_id(event.id)))))
             yield ""
             yield [(f"{glyph} {word}", _TONES[tone]), (f"  {facts}", "dim")]
-            yield from (f"  {one_line(line)}" for line in wording.evidence_lines(event))
+            for part in wording.evidence_lines(event):
+                yield from _markdown_lines(part)
 
     return Report(data, lines(), _first_few(graph.problems))
+
+
+def _markdown_lines(markdown: str) -> Iterator[Line]:
+    for at, part in enumerate(wording.prose_and_code(printable(markdown))):
+        margin, style = ("    ", "cyan") if at % 2 else ("  ", "")
+        yield from ((margin + line, style) for line in part.splitlines())
 
 
 @command("merges")

@@ -27,6 +27,7 @@ def node_json(concept: Concept) -> dict[str, Any]:
         "knowing": concept.knowing,
         "understood": concept.understood,
         "floating": concept.floating,
+        "fading": concept.fading,
         "domain": concept.domain,
         "depth": concept.depth,
         "replacedBy": concept.replaced_by,
@@ -36,7 +37,7 @@ def node_json(concept: Concept) -> dict[str, Any]:
 def what_next_json(found: WhatNext, goal: Concept | None) -> dict[str, Any]:
     lists = {
         name: [{**node_json(row.node), "why": row.why} for row in getattr(found, name)]
-        for name in ("territory", "repairs", "conversions", "route")
+        for name in ("territory", "repairs", "conversions", "route", "fading")
     }
     return lists | {"goal": goal and node_json(goal), "totals": found.totals}
 

@@ -14,6 +14,7 @@ from .aliases import canonical_ids
 from .former_entries import left_behind
 from .history import Records
 from .ledger import Ledger, collector_paused
+from .schedule import is_fading
 from .schema import GRADED, MARKS, MISSED, RIGHT, Edge, EdgeType, Event, Node, NodeKind
 
 State = Literal["known", "not-held", "candidate"]
@@ -41,6 +42,18 @@ class Concept:
     decided_by: Event | None = None
     replaced_by: str | None = None
     misconceptions: tuple[str, ...] = ()
+    belief_events: tuple[Event, ...] = ()
+    """Those of its misconceptions, which bear on when it is due."""
+    _fading: bool | None = field(default=None, init=False, repr=False, compare=False)
+
+    @property
+    def fading(self) -> bool:
+        """Known, but long overdue for review. Worked out on demand, since the replay is dear."""
+        if self._fading is None:
+            last = self.decided_by if self.state == "known" else None
+            events = (*self.events, *self.belief_events)
+            self._fading = bool(last and last.kind in RIGHT and is_fading(events, last.timestamp))
+        return self._fading
 
     @property
     def floating(self) -> bool:
@@ -283,6 +296,7 @@ def _weigh_misconceptions(graph: Graph) -> None:
         if truth and truth.kind == "truth":
             belief.replaced_by = truth.id
             truth.misconceptions += (belief.id,)
+            truth.belief_events += tuple(belief.events)
             truth.knowing = belief.knowing or truth.knowing
 
 

@@ -4,6 +4,7 @@ import hashlib
 import json
 import time
 import unicodedata
+from dataclasses import field
 from functools import cache
 from typing import Annotated, Any, Literal, TypeVar, cast, dataclass_transform
 
@@ -118,6 +119,8 @@ class Provenance:
 @_stored
 class Evidence:
     quiz_question: str | None = None
+    quiz_context: str | None = field(default=None, compare=False)
+    """Shown under the question, such as code. 0.1.0 kept none, so it tells no answers apart."""
     answer: tuple[str, ...] | None = None
     note: str | None = None
     text: str | None = None

@@ -1,18 +1,23 @@
 """What to learn next: new territory, repairs, and the gaps beneath what is known."""
 
 from collections.abc import Container
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, field
+from heapq import nlargest
+from itertools import groupby, islice
 from operator import itemgetter
 from typing import NamedTuple
 
+from ..clock import ago
 from ..text import counted, shorten
 from .bulk_counts import by_missing_ancestors, count_dependants, unlock_ranks
 from .graph import Concept, Graph, was_retried
 from .ledger import collector_paused
+from .schedule import FADES_AFTER
+from .schema import RIGHT, now
 
 RANKED_ROWS = 500
 """Further down a list, nodes that are equally ready stand in alphabetical order."""
+_FADING_TRIED = 50
 
 
 class Row(NamedTuple):
@@ -29,6 +34,8 @@ class WhatNext:
     """With a goal: all that is missing on the way, tried before or not, prerequisites first."""
     totals: dict[str, int]
     """How long each of the three lists would be without a limit."""
+    fading: list[Row] = field(default_factory=list)
+    """Some of what is long overdue. Counting it all would mean replaying every schedule."""
 
 
 def what_next(graph: Graph, goal: Concept | None = None, limit: int | None = 10) -> WhatNext:
@@ -51,12 +58,37 @@ def what_next(graph: Graph, goal: Concept | None = None, limit: int | None = 10)
                 for c, n in conversions[:limit]
             ],
             route=route,
+            fading=_fading(concepts, limit),
             totals={
                 "territory": len(candidates),
                 "repairs": len(repairs),
                 "conversions": len(conversions),
             },
         )
+
+
+def frontier(graph: Graph) -> Concept | None:
+    """Where to expand from once no new ground is left: the last dead end that was learned."""
+    known = (c for c in graph.nodes.values() if c.state == "known")
+    return max(
+        known,
+        key=lambda c: (not graph.children[c.id], c.decided_by and c.decided_by.timestamp, c.id),
+        default=None,
+    )
+
+
+def _fading(concepts: list[Concept], limit: int | None) -> list[Row]:
+    """Only the likeliest are replayed: those long unasked for the time that they were practised."""
+    moment = now()
+    unasked = [
+        ((moment - at) / (at - c.events[0].timestamp + FADES_AFTER), c.id, at, c)
+        for c in concepts
+        if c.knowing in ("known", "fluent") and c.decided_by and c.decided_by.kind in RIGHT
+        if moment - (at := c.decided_by.timestamp) >= FADES_AFTER
+    ]
+    likeliest = nlargest(len(unasked) if limit is None else max(limit, _FADING_TRIED), unasked)
+    found = (Row(c, f"last answered {ago(at / 1000)}") for _, _, at, c in likeliest if c.fading)
+    return list(islice(found, limit))
 
 
 def _territory(

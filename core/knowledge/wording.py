@@ -20,6 +20,7 @@ UNDERSTOOD = Badge("●", "understood", "good")
 FLUENT = Badge("●", "fluent", "good")
 FLOATING = Badge("◐", "floating", "warn")
 SHAKY = Badge("~", "shaky", "warn")
+FADING = Badge("◔", "fading", "warn")
 NOT_HELD = Badge("✗", "not held", "bad")
 MISCONCEPTION = Badge("≠", "misconception", "bad")
 FAILED = Badge("✗", "a command failed", "bad")
@@ -30,6 +31,7 @@ LEGEND = {
     UNDERSTOOD: "known, with all that it needs",
     FLOATING: "known, but something beneath it is not",
     SHAKY: "right only after a miss, or with doubt",
+    FADING: "known, but long overdue for review",
     NOT_HELD: "missed last time",
     CANDIDATE: "not tried yet",
     MISCONCEPTION: "a false belief that you hold",
@@ -57,6 +59,8 @@ LISTS = {
     "conversions": ("Conversions", "gaps underneath"),
     "territory": ("Territory", "new ground"),
 }
+FADING_LIST = "Fading", "long overdue for review"
+_FENCE = re.compile(r"(?m)^[ \t]*(?:```|~~~)[^`\n]*\n?")
 
 
 def badge(concept: Concept) -> Badge:
@@ -68,6 +72,8 @@ def badge(concept: Concept) -> Badge:
         return FLOATING
     if concept.knowing in ("shakily-known", "misconception"):
         return SHAKY
+    if concept.fading:
+        return FADING
     return FLUENT if concept.knowing == "fluent" else UNDERSTOOD
 
 
@@ -92,16 +98,35 @@ def standing(concept: Concept) -> str:
         "misconception": "answered rightly, then contradicted",
     }.get(concept.knowing or "", "known")
     depth = ", but not understood" if concept.floating else " and understood"
-    return known + (depth if concept.floating or known in ("known", "fluent") else "") + own_word
+    known += depth if concept.floating or known in ("known", "fluent") else ""
+    return known + own_word + (", now fading" if concept.fading else "")
+
+
+def prose_and_code(markdown: str) -> list[str]:
+    """Its parts by turns, prose first, without the fences."""
+    return _FENCE.split(markdown)
+
+
+def option_markdown(label: str) -> str:
+    """An option of several lines is code, whether its writer fenced it or not."""
+    if "\n" not in label.strip() or _FENCE.search(label):
+        return label
+    spanned = re.fullmatch(r"(`+)([^`]+)\1", label.strip())
+    code = (spanned[2] if spanned else label).strip("\r\n")
+    return f"```\n{code}\n```"
 
 
 def evidence_lines(event: Event) -> list[str]:
+    """Each is Markdown, and may hold a block of code."""
     found = event.evidence
     if not found:
         return []
-    answer = f"You: {'; '.join(found.answer)}" if found.answer else None
+    picked = list(map(option_markdown, found.answer or ()))
+    has_code = any("\n" in option for option in picked)
+    answer = "\n".join(("You:", *picked)) if has_code else f"You: {'; '.join(picked)}"
     note = found.note and f"Note: {found.note}"
-    return [line for line in (found.quiz_question, answer, note, found.text) if line]
+    parts = found.quiz_question, found.quiz_context, answer if picked else None, note, found.text
+    return [part for part in parts if part]
 
 
 def subject_of(topic: str) -> str:

@@ -18,6 +18,7 @@ from ..text import shorten
 from .session_file import Line, SessionFile, mapping, mappings, read_session
 
 TOPIC_LENGTH = 120
+_CONTEXT_KEPT = 2_000
 Outcome = Literal["right", "wrong", "dont-know", "unanswered"]
 
 
@@ -59,7 +60,11 @@ class Quiz:
     def evidence(self) -> Evidence:
         relayed = f"Relayed by {self.relayed_by}, not asked directly" if self.relayed_by else None
         return Evidence(
-            quiz_question=self.question, answer=self.answer, note=self.note or None, text=relayed
+            quiz_question=self.question,
+            quiz_context=shorten(self.context, _CONTEXT_KEPT) or None,
+            answer=self.answer,
+            note=self.note or None,
+            text=relayed,
         )
 
 

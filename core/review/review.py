@@ -11,6 +11,7 @@ from ..knowledge.bulk_counts import count_dependants
 from ..knowledge.failures import failure_of
 from ..knowledge.graph import Concept, Graph, load_graph
 from ..knowledge.ledger import Ledger
+from ..knowledge.schedule import due_at
 from ..knowledge.schema import GRADED, Event, Node, RecordedFailure, now
 from ..learnings.workspace import Workspace
 from ..lessons.normalize import Quiz
@@ -18,7 +19,6 @@ from ..mistakes.habits import mended, own_corrections, was_withdrawn
 from ..text import code_span, counted, one_line, printable, shorten
 from .mistake_nodes import TOPIC, truth_of
 from .questions import Quizzes, needs_options
-from .schedule import due_at
 
 _FAILURES_TRIED = 10
 FIX_QUESTION = "This failed. What fixes it?"

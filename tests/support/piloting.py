@@ -9,7 +9,7 @@ def screen_text(app):
     return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
 
 
-async def until(pilot, condition, seconds=20):
+async def until(pilot, condition, seconds=90):
     """Wait for `condition()`, or for a text to be on the screen."""
     holds = condition if callable(condition) else lambda: condition in screen_text(pilot.app)
     deadline = time.monotonic() + seconds

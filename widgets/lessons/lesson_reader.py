@@ -8,7 +8,7 @@ from textual.content import Content
 
 from ...core.clock import ago
 from ...core.errors import LearnError
-from ...core.knowledge.wording import Badge
+from ...core.knowledge.wording import Badge, option_markdown, prose_and_code
 from ...core.lessons.mermaid import Flowchart, parse_flowchart
 from ...core.lessons.normalize import Entry, Lesson, Question, Quiz
 from ...core.teaching.lesson_list import LessonSummary
@@ -82,8 +82,8 @@ def _quiz(quiz: Quiz, width: int) -> list[Content]:
         is_key = option in quiz.key and outcome.tone != "plain"
         picked = option in quiz.answer
         mark = glyph(_RIGHT if is_key or quiz.outcome == "right" else _WRONG)
-        label = inline(option) + Content.styled("  ← you" if picked else "", "$text-accent")
-        lines += hang(label, inner, mark if is_key or picked else "  ")
+        you = Content.styled("  ←\xa0you" if picked else "", "$text-accent")
+        lines += option_lines(option, inner, mark if is_key or picked else Content("  "), you)
     if quiz.note:
         lines += hang(inline(quiz.note).stylize("italic"), inner, muted("Note:") + " ")
     if quiz.outcome != "unanswered":
@@ -100,10 +100,27 @@ def _quiz(quiz: Quiz, width: int) -> list[Content]:
     return [head, *(Content.styled(rail, "$text-disabled") + line for rail, line in body)]
 
 
-def prose_lines(markdown: str, width: int) -> list[Content]:
+def option_lines(label: str, width: int, lead: Content, tail: Content) -> list[Content]:
+    """Code keeps its lines and their indents, beside a rail that shows where the option ends."""
+    if "\n" not in label.strip():
+        return hang(inline(label) + tail, width, lead)
+    inner = width - lead.cell_length - 2
+    lines = prose_lines(option_markdown(label), inner, code_margin="") or [Content()]
+    if lines[-1].cell_length + tail.cell_length <= inner:
+        lines[-1] += tail
+    else:
+        lines += hang(tail, inner)
+    rails = ["┌ ", *["│ "] * (len(lines) - 2), "└ "] if len(lines) > 1 else [""]
+    blank = Content(" " * lead.cell_length)
+    return [
+        (blank if at else lead) + Content.styled(rail, "$text-disabled") + line
+        for at, (rail, line) in enumerate(zip(rails, lines, strict=True))
+    ]
+
+
+def prose_lines(markdown: str, width: int, code_margin: str = "  ") -> list[Content]:
     lines: list[Content] = []
-    parts = re.split(r"(?m)^[ \t]*(?:```|~~~)[^`\n]*\n?", printable(markdown))
-    for at, part in enumerate(parts):
+    for at, part in enumerate(prose_and_code(printable(markdown))):
         is_code = at % 2
         chart = None
         with suppress(LearnError):  # Past the parser's limits, it is shown as code.
@@ -113,7 +130,7 @@ def prose_lines(markdown: str, width: int) -> list[Content]:
             continue
         for line in part.splitlines():
             if is_code:
-                lines += hang(Content.styled(line, CODE), width, "  ")
+                lines += hang(Content.styled(line, CODE), width, code_margin)
             elif heading := re.match(r"#{1,6} +(.*)", line):
                 lines += hang(inline(heading[1]).stylize("bold"), width)
             else:

@@ -16,9 +16,8 @@ from textual.widgets import Input
 
 from ...core.lessons.quiz import MOST_OPTIONS, Call, QuizCall
 from ..bindings import bind
-from ..card_list import hang
-from ..node_text import inline, muted
-from .lesson_reader import prose_lines
+from ..node_text import muted
+from .lesson_reader import option_lines, prose_lines
 
 _key = partial(bind, "quiz")
 _MOST_COLUMNS = 100
@@ -113,10 +112,10 @@ class QuizPanel(VerticalScroll, inherit_bindings=False):
     def _draw_row(self, at: int, width: int) -> list[Content]:
         if at < len(self.call.options):
             option = self.call.options[at]
-            label = inline(option.label)
-            label += Content("  ") + muted(option.description) if option.description else Content()
+            label = option.label
+            tail = Content("  ") + muted(option.description) if option.description else Content()
         else:
-            label = muted("I don't know" if isinstance(self.call, QuizCall) else "Other…")
+            label, tail = "", muted("I don't know" if isinstance(self.call, QuizCall) else "Other…")
         number = at + 1 if at < len(self.call.options) else 0
         picked = number in self._ticked or not (number or self._ticked)
         if self._result is None:
@@ -126,9 +125,10 @@ class QuizPanel(VerticalScroll, inherit_bindings=False):
         else:
             mark = Content.styled("✗ " if number and picked else "  ", "$text-error")
         if self._result is not None and picked:
-            label += Content.styled("  ←\xa0you", "$text-accent")
+            tail += Content.styled("  ←\xa0you", "$text-accent")
         box = ("[x] " if picked else "[ ] ") if self.call.multi_select and number else ""
-        return hang(label, width, Content.assemble(mark, (f"{number} ", "$text-muted"), box))
+        lead = Content.assemble(mark, (f"{number} ", "$text-muted"), box)
+        return option_lines(label, width, lead, tail)
 
     def _draw_feedback(self, width: int) -> list[Content]:
         if self._result is None or not isinstance(self.call, QuizCall):

@@ -6,9 +6,11 @@ from typing import Literal
 from ....core.knowledge import amend, wording
 from ....core.knowledge.graph import Concept, Coverage, Graph
 from ....core.knowledge.lookup import search
-from ....core.knowledge.what_next import Row, what_next
+from ....core.knowledge.what_next import Row, frontier, what_next
 from ....core.text import counted
-from ....widgets.node_list import Heading, Item, More
+from ....widgets.node_list import Heading, Item, More, Offer
+
+_FADING_SHOWN = 3
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,9 @@ def _next(graph: Graph, grown: tuple[str, ...], room: int) -> Listing:
             items += [Heading(title, meaning, gap_above=bool(items)), *rows]
         if hidden := found.totals[name] - len(rows):
             items.append(More(name, hidden))
+    items += _fading(found.fading[: min(share, _FADING_SHOWN)], gap_above=bool(items))
+    if not found.totals["territory"] and (edge := frontier(graph)):
+        items += [Heading("Territory", "none is left", bool(items)), Offer(edge), Offer()]
     return Listing("What next", items, "You hold everything here. Take a lesson on something new.")
 
 
@@ -74,6 +79,12 @@ def _route(graph: Graph, goal: Concept) -> Listing:
     found = what_next(graph, goal, limit=None)
     steps = counted(len(found.route), "step") if found.route else "You hold all of it"
     items: list[Item] = [Heading(steps, f"to “{goal.statement}”"), *found.route]
+    if not found.route and (end := graph.nodes[goal.replaced_by or goal.id]).kind == "truth":
+        items.append(Offer(end))
     if shaky := [row for row in found.repairs if not row.node.missing]:
         items += [Heading("Repairs", "on the way", gap_above=True), *shaky]
-    return Listing("Route", items, "")
+    return Listing("Route", items + _fading(found.fading, gap_above=True), "")
+
+
+def _fading(rows: list[Row], *, gap_above: bool) -> list[Item]:
+    return [Heading(*wording.FADING_LIST, gap_above), *rows] if rows else []

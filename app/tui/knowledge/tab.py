@@ -25,7 +25,7 @@ from ....widgets.bindings import bind
 from ....widgets.card_list import CardList
 from ....widgets.evidence_list import EvidenceList, Sighting
 from ....widgets.graph_view import GraphView
-from ....widgets.node_list import More, NodeList
+from ....widgets.node_list import More, NodeList, Offer
 from ..dialogs import Choose, confirm
 from ..lessons.ingesting import ask_and_ingest
 from ..lessons.teaching import ask_and_expand, new_lesson, teach_node
@@ -183,6 +183,8 @@ class KnowledgeTab(Tab):
         concept = around and self.graph.concept(around.centre.id)
         if isinstance(item, Row | amend.Merge):
             concept = self.graph.concept(item.node.id if isinstance(item, Row) else item.into.id)
+        elif isinstance(item, Offer) and item.node:
+            concept = self.graph.concept(item.node.id)
         elif isinstance(item, Coverage):
             concept = next(iter(self.graph.by_topic().get(item.topic, ())), None)
         self._trail.clear()
@@ -212,8 +214,18 @@ class KnowledgeTab(Tab):
             self._list()
         elif isinstance(item, Coverage):
             self._open(View("topic", item.topic), on_top=True)
+        elif isinstance(item, Offer) and item.node:
+            ask_and_expand(self, item.node, self._show_new_ground, "next")
+        elif isinstance(item, Offer):
+            new_lesson(self, self.reload)
         else:
             self.drawing.focus()
+
+    def _show_new_ground(self, change: amend.Amendment) -> None:
+        """It lies past the goal, so a finished route gives way to what is next."""
+        if self._views[-1].kind == "route":
+            self._close_view()
+        self._keep_for_undo(change)
 
     @on(CardList.Selected, "#drawing")
     def _walk(self) -> None:
@@ -362,7 +374,7 @@ class KnowledgeTab(Tab):
         self.reload()
 
     def action_teach(self) -> None:
-        if self.subject:
+        if self.subject and not (self.nodes.has_focus and self.nodes.current == Offer()):
             teach_node(self, self.subject, lesson_on(self.graph, self.subject), self.reload)
         else:
             new_lesson(self, self.reload)

@@ -173,7 +173,9 @@ def _is_for_the_graph(lesson: LiveLesson) -> bool:
     return holds_lesson(lesson.read()) or lesson.log.id in Ledger().session_ids()
 
 
-def ask_and_expand(tab: Tab, concept: Concept, then: Callable[[Amendment], object]) -> None:
+def ask_and_expand(
+    tab: Tab, concept: Concept, then: Callable[[Amendment], object], way: Direction | None = None
+) -> None:
     """`then` is given the change, if there was one, so that it can be undone."""
     shell = tab.shell
 
@@ -206,7 +208,7 @@ def ask_and_expand(tab: Tab, concept: Concept, then: Callable[[Amendment], objec
         title = f"Expand “{shorten(concept.statement, 50)}”"
         tab.app.push_screen(Choose(title, options), partial(grow, setting))
 
-    _with_model(tab, ask_direction)
+    _with_model(tab, partial(grow, direction=way) if way else ask_direction)
 
 
 def _can_work(setting: Model) -> bool:

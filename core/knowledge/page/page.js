@@ -6,6 +6,7 @@ const STATES = {
   understood: { colour: "good", shape: "disc", meaning: "Known, with all that it needs" },
   floating: { colour: "warn", shape: "half", meaning: "Known, but something beneath it is not" },
   shaky: { colour: "warn", shape: "triangle", meaning: "Right only after a miss, or with doubt" },
+  fading: { colour: "plain", shape: "disc", meaning: "Known, but long overdue for review" },
   "not held": { colour: "bad", shape: "cross", meaning: "Missed last time" },
   misconception: { colour: "belief", shape: "diamond", meaning: "A false belief" },
   cleared: { colour: "plain", shape: "diamond", meaning: "A false belief, since put right" },

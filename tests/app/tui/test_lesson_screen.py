@@ -292,3 +292,49 @@ async def test_a_key_expands_a_node_and_undo_takes_it_back(model):
         await pilot.press("u")
         await until(pilot, "0 of 2 known")
     assert '\\"beneath\\"' in model.sent()
+
+
+@pytest.mark.parametrize("is_aimed", [False, True], ids=["territory", "route"])
+async def test_what_has_run_out_offers_to_expand(model, is_aimed):
+    lesson = WrittenLesson("fractions", PARTS, ADDING)
+    for step in ("S2", "S1"):
+        lesson.quiz(f"Is {step} so?", "right", step=step)
+    lesson.log.close()
+    list(ingest(Ledger(), find_files(Ledger()), Redactor()))
+    model.choose()
+    model.play({"statements": ["Owls hunt at night"]})
+    app = LearnApp(tab="knowledge")
+    async with app.run_test() as pilot:
+        await until(pilot, "Expand the graph")
+        if is_aimed:
+            await pilot.press("a")
+            await until(pilot, "You hold all of it")
+        assert model.requests == []
+        await pilot.press("enter")
+        await until(pilot, "new ground")
+        assert "Expand the graph" not in screen_text(app)
+        assert app.front.nodes.items[1].node.statement == "Owls hunt at night"
+    graph = load_graph(Ledger())
+    (owls,) = (node for node in graph.nodes.values() if node.depth)
+    assert [graph.nodes[node].statement for node in graph.parents[owls.id]] == [ADDING]
+
+
+@pytest.mark.parametrize(
+    "written", ["{}", "```python\n{}\n```", "`{}`", "~~~\r\n{}\r\n~~~"], ids=repr
+)
+async def test_code_in_options_keeps_its_lines_in_the_quiz_and_the_transcript(app, model, written):
+    inside, after = "for x in xs:\n    n += x\n    say(n)", "for x in xs:\n\tn += x\nsay(n)"
+    options = written.format(inside), written.format(after)
+    model.play(quiz("Which says it often?", *options, explanation="It is inside."), "Good.")
+
+    def check():
+        shown = screen_text(app)
+        assert all(line in shown for line in ("│     n += x", "└     say(n)", "└ say(n)"))
+        assert not any(sign in shown for sign in (": ⏎", "`", "~~~")), shown
+
+    async with app.run_test(size=(80, 40)) as pilot:
+        await until(pilot, "I don't know")
+        check()
+        await pilot.press("enter", "enter")
+        await until(pilot, "Good.")
+        check()

@@ -58,7 +58,7 @@ def test_what_the_user_adds_edits_or_copies_is_kept_and_the_rest_follows_the_gra
     (VAULT / "d.md").write_text(old["d"] + "Worth keeping")
     changes = write_notes(sketch("a>b b>c", a="check-correct"), VAULT)
     new = texts()
-    assert "learn-tui/understood" in new["a"]
+    assert "learn-tui/fading" in new["a"]
     assert new["a"].endswith("%%\nMy thought\n")
     assert (new["b"], new["c copy"], new["d"]) == (edited, old["c"], old["d"] + "Worth keeping")
     assert "d" not in links(new["c"])

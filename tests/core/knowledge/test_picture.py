@@ -49,7 +49,7 @@ def test_the_command_prints_each_node_with_its_state_and_arrows():
     found = Page(learn("graph", "--format", "html").stdout).data
     states = [node["state"] for node in found["nodes"]]
     arrows = sorted((states[a], states[b]) for a, b, _ in found["links"])
-    assert arrows == [("not held", "candidate"), ("understood", "candidate")]
+    assert arrows == [("fading", "candidate"), ("not held", "candidate")]
 
 
 def test_a_browser_runs_the_page_and_shows_the_statements_as_text(home):

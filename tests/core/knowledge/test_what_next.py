@@ -5,8 +5,14 @@ import networkx as nx
 import pytest
 from graphs import sketch
 
-from learn_tui.core.knowledge.schema import Node
+from learn_tui.core.clock import DAY
+from learn_tui.core.knowledge import schedule
+from learn_tui.core.knowledge.export import node_json
+from learn_tui.core.knowledge.graph import derive
+from learn_tui.core.knowledge.history import Records
+from learn_tui.core.knowledge.schema import Event, Node, now
 from learn_tui.core.knowledge.what_next import what_next
+from learn_tui.core.knowledge.wording import badge, standing
 
 RIGHT, WRONG = "check-correct", "check-incorrect"
 
@@ -85,3 +91,44 @@ def test_the_quick_rankings_agree_with_the_definitions_worked_out_slowly(seed):
         assert ids(found.conversions) == conversions[:limit]
         assert all(row.why for row in found.territory + found.repairs + found.conversions)
     assert {n for n in nodes if nodes[n].floating} == floating
+
+
+def answered(**days_ago):
+    """A node for each name, answered rightly so many days ago; a list may hold (day, kind)."""
+    moment, events = now(), {}
+    for name, history in days_ago.items():
+        for step in history:
+            day, kind = step if isinstance(step, tuple) else (step, "check-correct")
+            key, time = f"{name}{day}", moment - day * DAY * 1000
+            events[key] = Event(id=key, node=name, kind=kind, entry_id=key, timestamp=time)
+    nodes = {name: Node(id=name, statement=name) for name in days_ago}
+    return derive(Records(nodes=nodes, events=events))
+
+
+@pytest.mark.parametrize(
+    ("history", "word"),
+    [
+        ([15], "understood"),
+        ([17], "fading"),
+        ([400, 1], "understood"),
+        ([400, 398, 387, 340, 180], "understood"),
+        ([2400, 2398, 2387, 2340, 2180], "fading"),
+        ([(400, "marked-known")], "understood"),
+        ([500, (400, "check-incorrect")], "not held"),
+    ],
+)
+def test_a_node_fades_once_it_is_long_overdue_for_what_it_had_earned(history, word):
+    graph = answered(a=history)
+    node, is_fading = graph.nodes["a"], word == "fading"
+    assert (badge(node).word, node_json(node)["fading"]) == (word, is_fading)
+    assert standing(node).endswith("now fading") == is_fading
+    assert [row.node for row in what_next(graph).fading] == [node] * is_fading
+
+
+def test_what_fades_is_found_without_replaying_every_schedule(monkeypatch):
+    practised = {f"n{number}": [400, 398, 387, 340, 180] for number in range(300)}
+    graph, replayed = answered(**practised, once=[40], long_ago=[300]), []
+    due_at = schedule.due_at
+    monkeypatch.setattr(schedule, "due_at", lambda events: replayed.append(1) or due_at(events))
+    assert [row.node.id for row in what_next(graph).fading] == ["long_ago", "once"]
+    assert len(replayed) <= 50

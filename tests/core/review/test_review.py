@@ -11,6 +11,7 @@ from learn_tui.core.clock import DAY
 from learn_tui.core.knowledge import amend
 from learn_tui.core.knowledge.graph import ledger_problems, load_graph
 from learn_tui.core.knowledge.ledger import Ledger
+from learn_tui.core.knowledge.schedule import due_at
 from learn_tui.core.knowledge.schema import Event, now
 from learn_tui.core.knowledge.what_next import what_next
 from learn_tui.core.learnings import catalog, library
@@ -18,7 +19,6 @@ from learn_tui.core.learnings.workspace import Workspace
 from learn_tui.core.review.from_mistakes import enter_mistakes
 from learn_tui.core.review.review import agenda
 from learn_tui.core.review.reviewing import Review, quiz_for
-from learn_tui.core.review.schedule import due_at
 from learn_tui.core.suggest.rule_list import list_rules, switch_off
 
 DAYS = DAY * 1000

@@ -48,7 +48,7 @@ def learner():
 def test_a_lesson_starts_with_what_is_held_and_believed_nearby(learner, topic, notes):
     background = told(learner, topic, notes)
     assert background.startswith(notes)
-    assert "A commit names its parent (known and understood)" in background
+    assert "A commit names its parent (known and understood, now fading)" in background
     assert "A hash depends on every byte" in background
     assert "still holds:\n- Names are copies" in background
     for absent in ("Leaves", "Commits are diffs", "A branch is a name"):

@@ -1,5 +1,6 @@
 from contextlib import asynccontextmanager
 
+from command_line import learn
 from graphs import ADDING, PARTS, SCALING, Script, by_statement, fractions, states, take
 from piloting import screen_text, until
 
@@ -93,7 +94,7 @@ async def test_search_then_a_goal_then_topics():
         await until(pilot, "1 match")
         await pilot.press("enter", "a")
         await until(pilot, "2 steps")
-        assert [row.node.statement for row in tab.nodes.items[1:]] == [PARTS, ADDING]
+        assert [row.node.statement for row in tab.nodes.items[1:3]] == [PARTS, ADDING]
         await pilot.press("o")
         await until(pilot, "1 understood, 2 not tried")
         await pilot.press("enter")
@@ -164,3 +165,17 @@ async def test_a_node_is_merged_by_hand_and_that_is_undone():
         assert states() == {SCALING: "known", ADDING: "candidate"}
         await pilot.press("u")
         await until(pilot, "1 of 3 known")
+
+
+async def test_evidence_shows_the_code_of_a_quiz_and_of_its_answer():
+    script = fractions()
+    sample = "```python\nif a:\n    b()\n```"
+    script.quiz("Which is the same?", step="T1", key="while a:\n    c()", context=sample)
+    take(script)
+    printed = learn("evidence", PARTS).stdout
+    assert "    if a:\n        b()\n  You:\n    while a:\n        c()\n" in printed
+    async with LearnApp(tab="knowledge").run_test(size=(120, 40)) as pilot:
+        await until(pilot, "Fading")
+        await pilot.press("G")
+        await until(pilot, "        c()")
+        assert "        b()" in screen_text(pilot.app)

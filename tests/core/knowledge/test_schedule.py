@@ -3,8 +3,8 @@
 import pytest
 
 from learn_tui.core.clock import DAY
+from learn_tui.core.knowledge.schedule import due_at
 from learn_tui.core.knowledge.schema import Event
-from learn_tui.core.review.schedule import due_at
 
 DAYS = DAY * 1000
 RIGHT, WRONG = ["check-correct"], ["check-incorrect"]

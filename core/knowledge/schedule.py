@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 from fsrs import Card, Rating, Scheduler
 
-from ..knowledge.schema import GRADED, MISSED, Event, now
+from .schema import GRADED, MISSED, Event, now
 
 _AFTER_A_MISS = (timedelta(minutes=10),)
 # FSRS-6's default weights. They stand here because releases of the library have changed theirs.
@@ -22,6 +22,7 @@ _SCHEDULER = Scheduler(
     enable_fuzzing=False,
 )
 _LAPSE = "misconception-signaled"
+FADES_AFTER = 14 * 86_400_000
 _REMARKS = {"doubt": Rating.Hard, "fluent": Rating.Easy}
 
 
@@ -42,3 +43,12 @@ def due_at(events: Iterable[Event]) -> int:
             card, _ = _SCHEDULER.review_card(card, rating, datetime.fromtimestamp(time / 1000, UTC))
             due = time if lapsed else round(card.due.timestamp() * 1000)
     return due
+
+
+def is_fading(events: Iterable[Event], answered_at: int) -> bool:
+    """Overdue by two weeks, and by twice the interval that it had earned."""
+    moment = now()
+    if moment - answered_at < FADES_AFTER:
+        return False
+    due = due_at(events)
+    return moment - due >= max(FADES_AFTER, 2 * (due - answered_at))

@@ -211,7 +211,8 @@ def _next_lines(found: WhatNext, graph: Graph) -> Iterator[Line]:
 def _fading_lines(found: WhatNext) -> Iterator[Line]:
     if found.fading:
         title, meaning = wording.FADING_LIST
-        yield from ("", [(title, "bold"), (f"  {meaning}; `learn-tui review` asks", "dim")])
+        yield ""
+        yield [(title, "bold"), (f"  {meaning}; run `learn-tui review`", "dim")]
     for row in found.fading:
         yield from _row(row, "  ")
 

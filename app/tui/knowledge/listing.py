@@ -78,7 +78,8 @@ def _next(graph: Graph, grown: tuple[str, ...], room: int) -> Listing:
 def _route(graph: Graph, goal: Concept) -> Listing:
     found = what_next(graph, goal, limit=None)
     steps = counted(len(found.route), "step") if found.route else "You hold all of it"
-    items: list[Item] = [Heading(steps, f"to “{goal.statement}”"), *found.route]
+    way = "to" if found.route else "up to"
+    items: list[Item] = [Heading(steps, f"{way} “{goal.statement}”"), *found.route]
     if not found.route and (end := graph.nodes[goal.replaced_by or goal.id]).kind == "truth":
         items.append(Offer(end))
     if shaky := [row for row in found.repairs if not row.node.missing]:

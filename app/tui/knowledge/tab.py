@@ -58,7 +58,7 @@ class KnowledgeTab(Tab):
         _key("n", "mark('unknown')", "Mark this node as not known"),
         _key("o", "view('topics')", "See how much of each topic is held", "topics"),
         _key("m", "view('merges')", "Review the merges"),
-        _key("M", "merge", "Merge this node into one that says the same"),
+        _key("M", "merge", "Merge this node into another"),
         _key("x", "retract", "Retract what is under the cursor", "retract"),
         _key("u", "undo", "Undo the last change to the graph"),
         _key("i", "ingest", "Ingest lessons or a plan"),

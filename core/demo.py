@@ -1,20 +1,25 @@
 """The demo: the sample runs and lessons, put through the real pipeline in a home of their own."""
 
-import json
 import os
 import time
 from collections.abc import Iterator
-from contextlib import chdir, contextmanager
-from importlib.resources import files
+from contextlib import chdir, closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+from uuid import uuid4
 
 from . import paths
 from .agents.protocol import all_agents
-from .clock import iso, parse_time
+from .clock import DAY
+from .files import write_atomic
+
+if TYPE_CHECKING:
+    from .knowledge.ledger import Ledger
+    from .learnings.workspace import Workspace
 
 _FOLDER_VARIABLES = ("XDG_", "LEARN_TUI_DATA", "ZDOTDIR", "ATUIN_")
-_SINCE_LAST_RUN = 2 * 3600
+_NO_TARGET = "make: *** No rule to make target 'deploy'.  Stop."
 
 
 @contextmanager
@@ -42,13 +47,13 @@ def enter_home(folder: str) -> Iterator[None]:
 def sample_home() -> Iterator[dict[str, int]]:
     """Work in the sample project until this ends. Yields how much it holds."""
     from .capture.capture import record_preference
-    from .ingest.ingest import ingest_samples
+    from .demo_history import play_history
+    from .ingest.ingest import ingest, ingest_samples
     from .knowledge.ledger import Ledger
     from .learnings import catalog, library
     from .learnings.learning import LEARNED, TOOL_PREFERENCE
     from .learnings.project import initialise
     from .learnings.workspace import Workspace
-    from .sources.importer import import_history
     from .worker import after_change
 
     with TemporaryDirectory(prefix="learn-tui-demo-") as home, enter_home(home):
@@ -60,22 +65,48 @@ def sample_home() -> Iterator[dict[str, int]]:
         record_preference(
             workspace, "terraform", "tofu", TOOL_PREFERENCE, "The shop uses OpenTofu."
         )
-        import_history(workspace, [_write_runs(project)])
+        play_history(workspace)
         for learning in catalog.learnings(workspace, catalog.Filter(correction_type=LEARNED), 2):
             library.share(workspace, learning.path)
+        _add_proposals(workspace)
         after_change(workspace)
-        lessons = ingest_samples(Ledger())
+        lessons = ingest_samples(ledger := Ledger())
+        lessons += ingest(ledger, [_sit_a_course(workspace, ledger)], workspace.redactor)
         yield {"learnings": catalog.count(workspace), "lessons": len(lessons)}
 
 
-def _write_runs(project: Path) -> str:
-    """The sample runs, moved in time so that the last one was a moment ago."""
-    text = files("learn_tui.data").joinpath("runs.jsonl").read_text(encoding="utf-8")
-    runs = [json.loads(line) for line in text.splitlines()]
-    shift = int(time.time()) - _SINCE_LAST_RUN - parse_time(runs[-1]["time"])
-    moved = (
-        run | {"time": iso(parse_time(run["time"]) + shift), "cwd": str(project)} for run in runs
+def _add_proposals(workspace: "Workspace") -> None:
+    """A teammate's fix, as a pull brings it, and an agent's advice. Both await the user."""
+    from .learnings import markdown
+    from .learnings.learning import PROJECT, USER_CORRECTED, Learning
+    from .mistakes import advice, groups
+    from .worker import refresh
+
+    when = int(time.time()) - 9 * DAY
+    theirs = Learning(
+        *(f"{uuid4().hex}-{when}000", "make deploy", 2, _NO_TARGET, when, ".", PROJECT),
+        *("make release", USER_CORRECTED),
+        project=workspace.project,
+        author="teammate",
     )
-    path = project.parent / "runs.jsonl"
-    path.write_text("".join(json.dumps(run) + "\n" for run in moved), encoding="utf-8")
-    return str(path)
+    if store := workspace.project_store:
+        write_atomic(store.path_for(theirs), markdown.render(markdown.Document(theirs)))
+    refresh(workspace)
+    group = groups.group_named(groups.find_groups(workspace).checks, "B904")
+    advice.propose(workspace, group, "In an except clause, write `raise … from error`.", "claude")
+
+
+def _sit_a_course(workspace: "Workspace", ledger: "Ledger") -> Path:
+    """The start of a built-in course, left open so that it can be resumed."""
+    from .courses.catalogue import Catalogue
+    from .courses.sitting import CourseLesson
+    from .lessons.quiz import QuizCall
+
+    lesson = CourseLesson.begin(ledger, Catalogue(workspace).courses["git"], "", workspace.redactor)
+    with closing(lesson.log):
+        for knows in (True, True, False, True):
+            while not (asked := lesson.open_call()):
+                lesson.take_turn()
+            if isinstance(quiz := asked.call, QuizCall):
+                lesson.log.result(asked.block, quiz.graded(quiz.correct_positions if knows else ()))
+    return Path(lesson.log.path)

@@ -165,10 +165,14 @@ def _remedies(workspace: Workspace, rows: list[int] | None = None) -> list[RuleE
         in_force.update(it.remedy_id for _, it in proven(workspace, sightings, everywhere=True))
         for it in sightings:
             backing.setdefault(it.remedy_id, []).append(it)
+    with HintRecord() as record:
+        shown = record.counts_by_rule()
     found = []
     for remedy_id, seen in backing.items():
         if remedy_id in in_force:
-            found.append(_of_remedy(workspace, seen, ON))
+            # One that only says again what rules say goes off and on with them.
+            if remedy_id in shown or not all(it.rule for it in seen):
+                found.append(_of_remedy(workspace, seen, ON))
         elif book.strength(remedy_id, len({it.row for it in seen})) <= 0:
             found.append(_of_remedy(workspace, seen, OFF if book.is_off(remedy_id) else WORN_OUT))
     return sorted(found, key=lambda it: -it.examples)

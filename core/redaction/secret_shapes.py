@@ -89,6 +89,7 @@ _PLACES = (
     ("auth", r"""[aA]uth(?:=|=?HTTPBasicAuth)?\(["'][^"'\n]{1,200}["'], ?["']([^"'\n]{1,200})"""),
     ("curl", r""" (?:-u|--user) ["']?([\w-]{20,200}):["']?(?:\s|$)"""),  # a key as the user
     ("password is", r"""(?i)password is:? ["']?((?=[^\s'"]{0,99}\d)[^\s'"]{6,200})"""),
+    ("requirepass", r"""\brequirepass ["']?((?=[^\s'"]{0,99}\d)[^\s'"]{6,200})"""),
     ("jdbc:oracle", r"jdbc:oracle:\w{1,9}:\w{1,99}/([^\s@]{1,200})@"),
     ("cookie", r"""(?i)cookie["']?:[ \t]{0,9}["']?([\w.-]{1,100}=[^\n'"]+)"""),
     (

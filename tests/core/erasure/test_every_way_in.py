@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import random
+import re
 import shutil
 import string
 from pathlib import Path
@@ -67,8 +68,10 @@ def by_shell_hook(it):
 
 def by_relay(it):
     set_up_relay("zsh")
-    terminal = Relayed("zsh", **it.variables)
+    # The relay's helper starts before the variable has its name.
+    terminal = Relayed("zsh", DB_PASSWORD="", LATER=it.held, COMPLAINT=it.complaint)
     assert terminal.relay()
+    terminal.enter("export DB_PASSWORD=$LATER; unset LATER")
     type_into(terminal, it)
 
 
@@ -117,12 +120,10 @@ def delete_each(planted):
 
 
 def prune_all(planted):
-    def pruned():
-        for store in (["--global"], []):
-            data("prune", "--older-than", "1s", "--include-corrected", "--yes", *store)
-        return not stored()
-
-    until(pruned)
+    for path in (Path(learning.path) for learning in stored()):
+        path.write_text(re.sub(r"captured_at: \d{4}", "captured_at: 2020", path.read_text()))
+    for store in (["--global"], []):
+        data("prune", "--older-than", "1d", "--include-corrected", "--yes", *store)
 
 
 def add_a_pattern(planted):

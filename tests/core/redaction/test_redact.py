@@ -96,6 +96,7 @@ BY_CONTEXT = [
     "echo -n '§' | gh secret set DEPLOY",
     "redis-cli AUTH §",
     "redis-server --requirepass §",
+    ">>> 'requirepass §'",
     "/usr/bin/mysql -p§",
     "src/redis-cli -a §",
     "define('DB_PASSWORD', '§');",

@@ -147,9 +147,9 @@ def test_a_pulled_fix_does_not_enter_the_graph_that_agents_read(home):
     pulled(FAILED, FIX, ERROR)
     happen([(FAILED, 1, ERROR)], [(FAILED, 1, ERROR)], actor="human")
     worker.after_change(Workspace())
-    assert ORDER not in learn("graph", "--json").stdout
+    assert data("graph")["nodes"] == []
     data("trust")
-    assert ORDER in learn("graph", "--json").stdout
+    assert data("graph")["nodes"]
 
 
 def test_a_pulled_remedy_waits():

@@ -2,6 +2,7 @@
 
 It writes Claude Code transcripts of 2 MB each, with one shell call in every 100 KB. The calls are
 those of RUNS (Runs as JSON Lines), and the lines between them are TRANSCRIPT's other lines.
+It times `import`, and then `setup --yes` in a new home that has them as its history.
 """
 
 import argparse
@@ -60,11 +61,12 @@ def parse_every_line(folder: Path) -> tuple[float, float]:
     return time.perf_counter() - started[0], time.process_time() - started[1]
 
 
-def run_import(folder: Path, home: Path) -> tuple[float, float, float, dict]:
-    """Elapsed seconds, CPU seconds, peak megabytes and the report of one `learn-tui import`."""
-    command = [Path(sys.executable).with_name("learn-tui"), "import", "--json", folder]
+def run_command(home: Path, *words: str | Path) -> tuple[float, float, float, dict]:
+    """Elapsed seconds, CPU seconds, peak megabytes and the report of one command."""
+    command = [Path(sys.executable).with_name("learn-tui"), *words, "--json"]
+    environment = {"HOME": home, "SHELL": "/bin/bash"}
     started = time.perf_counter()
-    process = subprocess.Popen(command, cwd=home, env={"HOME": home}, stdout=subprocess.PIPE)
+    process = subprocess.Popen(command, cwd=home, env=environment, stdout=subprocess.PIPE)
     report = json.load(process.stdout)
     _, _, usage = os.wait4(process.pid, 0)
     peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
@@ -78,13 +80,15 @@ def main() -> None:
     parser.add_argument("--megabytes", type=int, default=1000)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        home, folder = Path(scratch), Path(scratch, "transcripts")
-        folder.mkdir()
+        home, new_home = Path(scratch), Path(scratch, "new")
+        (folder := new_home / ".claude/projects/all").mkdir(parents=True)
         write_transcripts(folder, options.runs, options.transcript, options.megabytes)
         plain, plain_cpu = parse_every_line(folder)
         print(f"json.loads of each line: {plain:.2f} s, CPU {plain_cpu:.2f} s")
-        for name in ("first import", "second import"):
-            elapsed, cpu, peak, data = run_import(folder, home)
+        commands = {"import": (home, "import", folder), "setup": (new_home, "setup", "--yes")}
+        for command, turn in itertools.product(commands, ("first", "second")):
+            elapsed, cpu, peak, data = run_command(*commands[command])
+            name, data = f"{turn} {command}", data.get("imported", data)
             print(
                 f"{name}: {elapsed:.2f} s ({elapsed / plain:.3f}×), "
                 f"CPU {cpu:.2f} s ({cpu / plain_cpu:.3f}×), peak {peak:.0f} MB; "

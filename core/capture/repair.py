@@ -209,7 +209,10 @@ def _verb_replaced(failed: Step, passed: Step, complaint: Complaint) -> bool:
     if complaint.usage and complaint.names(failed.verb):
         if _blamed([word for word in failed.words if is_flag(word)], complaint):
             return False  # the subcommand was known, and an option was not
-        return complaint.names(passed.verb) or (same_subject and not passed.looks)
+        if same_subject:
+            return complaint.names(passed.verb) or not passed.looks
+        # An error that offers `npm run lint` says nothing for `npm run build`.
+        return complaint.names(passed.verb) and all(map(complaint.names, passed.operands[1:]))
     if passed.looks or passed.verb in with_role("detour-verb") or not same_subject:
         return False
     if complaint.silent:

@@ -30,3 +30,10 @@ def test_an_edit_that_cures_line_endings_prepares_for_the_retry():
     pairer.feed(Run("./a.sh", 127, "zsh: ./a.sh: bad interpreter: /bin/sh^M: no file", run_key="a"))
     pairer.feed(Run(cure, 0))
     assert [it.correction for it in pairer.feed(Run("./a.sh", 0))] == [f"{cure} && ./a.sh"]
+
+
+@pytest.mark.parametrize(("passed", "mends"), [("npm run lint", True), ("npm run build", False)])
+def test_an_offered_subcommand_mends_only_with_the_offered_operand(passed, mends):
+    error = 'Unknown command: "lint"\nDid you mean one of these?\n  npm link\n  npm run lint'
+    complaint = Complaint(error, 1, steps_of("npm lint"))
+    assert repairs(steps_of("npm lint")[0], steps_of(passed)[0], complaint) == mends

@@ -16,6 +16,7 @@ from stores import made_up_learnings, scratch_home, write_store
 from learn_tui.core import paths, worker
 from learn_tui.core.files import write_atomic
 from learn_tui.core.knowledge.ledger import Ledger
+from learn_tui.core.knowledge.schema import RecordedFailure
 from learn_tui.core.learnings.workspace import Workspace
 from learn_tui.core.mistakes import cause_index
 from learn_tui.core.review.from_mistakes import enter_mistakes
@@ -59,7 +60,8 @@ def measure(size: int) -> None:
     }
     for name, job in jobs.items():
         print(f"{name:<32}{cpu(job) * 1000:7.0f} ms")
-    habit = next(event.failure for event in Ledger().read().events.values() if event.failure)
+    asked = (card.source for card in agenda(workspace, Ledger()).cards)
+    habit = next(source for source in asked if isinstance(source, RecordedFailure))
     captures = {
         "no known fix": ("ssh box", "ssh: Could not resolve hostname box", False),
         "a repeat that enters": (habit.command, habit.error, True),

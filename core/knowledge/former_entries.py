@@ -19,10 +19,19 @@ def left_behind(nodes: dict[str, "Concept"]) -> set[str]:
         if all(it.provenance and it.provenance.session == MISTAKES for it in concept.members)
     ]
     beliefs = {it.members[0].replaced_by: it for it in entered if it.kind == "misconception"}
-    gone = {belief.id for belief in beliefs.values() if not belief.events}
+    if not entered:
+        return set()
+    failures = (event for concept in nodes.values() for event in concept.failures)
+    moved = {event.learning for event in failures if not event.failure}
+    # A fix was carried over to look-alikes too. They go when the failure that taught it has gone.
+    gone = {
+        belief.id
+        for belief in beliefs.values()
+        if all(event.failure and event.failure.fix_from in moved for event in belief.events)
+    }
     for truth in (concept for concept in entered if concept.kind == "truth"):
         belief = beliefs.get(truth.id)
-        if not (truth.events or (belief and belief.events)) or _was_slip(truth, belief):
+        if not (truth.events or (belief and belief.id not in gone)) or _was_slip(truth, belief):
             gone |= {truth.id, (belief or truth).id}
     return gone
 

@@ -35,12 +35,13 @@ class Slip(NamedTuple):
     def message(self) -> str:
         """The telling line of its error."""
         it = self.learning
-        if telling := next(filter(proposition_behind, it.error_output.splitlines()[:40]), ""):
-            return shorten(one_line(telling), 200)
+        lines = it.error_output.strip().splitlines()
+        if telling := lines if len(lines) == 1 else list(filter(proposition_behind, lines[:40])):
+            return shorten(one_line(telling[0]), 200)
         message = causes_of(it.command, it.error_output, it.exit_code)[0].message
         # A cause calls every shell `sh`; the person should see what they saw.
         said = message.removeprefix("sh: ")
-        lines = it.error_output.splitlines() if said != message else ()
+        lines = lines if said != message else []
         return next((one_line(ln) for ln in lines if ln.endswith(said) and len(ln) < 200), message)
 
 
@@ -116,14 +117,17 @@ def habits_of(workspace: Workspace, cause: str) -> Iterator[Habit]:
 
 
 def mended(workspace: Workspace, learning_ids: Sequence[str]) -> Iterator[Habit]:
-    """Each of these failures that is still stored, with the fix that holds for it now."""
+    """Each of these failures that is still stored, with the fix that holds for it now.
+
+    Those that were mended come first, since a fix carried over from another may not fit.
+    """
     workspace = workspace.for_agents()
-    for learning_id in learning_ids:
-        for it in stored(workspace, learning_id):
-            cause = causes_of(it.command, it.error_output, it.exit_code)[0].id
-            fixes = [_worth_learning(workspace, it), *_fixes_of(workspace, cause)]
-            habits = [Habit(fix, slips) for fix in fixes if fix and (slips := _fitted(fix, [it]))]
-            yield from [habit for habit in habits if _is_written(habit)][:1] or habits[:1]
+    failures = [it for learning_id in learning_ids for it in stored(workspace, learning_id)]
+    for it in sorted(failures, key=lambda it: not it.has_lasting_correction):
+        cause = causes_of(it.command, it.error_output, it.exit_code)[0].id
+        fixes = [_worth_learning(workspace, it), *_fixes_of(workspace, cause)]
+        habits = [Habit(fix, slips) for fix in fixes if fix and (slips := _fitted(fix, [it]))]
+        yield from [habit for habit in habits if _is_written(habit)][:1] or habits[:1]
 
 
 def _is_written(habit: Habit) -> bool:

@@ -50,8 +50,8 @@ class FixPanel(VerticalScroll):
     def compose(self) -> ComposeResult:
         lines = [*prose_lines(self._failure, _UNWRAPPED), Content()]
         if self._typed:
-            lines.append(Content.assemble(muted("You typed  "), printable(self._typed)))
-        lines.append(Content.assemble(muted("The fix    "), (printable(self._fix), "bold")))
+            lines.append(Content.assemble(muted("You typed"), "  ", printable(self._typed)))
+        lines.append(Content.assemble(muted("The fix"), "    ", (printable(self._fix), "bold")))
         if self._typed and self._is_right is False:
             lines += [Content(), muted("Nothing was run. If yours works too, press y.")]
         yield Static(Content("\n").join(lines))

@@ -12,10 +12,12 @@ from textual.content import Content
 from textual.widgets import Input, Static
 
 from ....core.knowledge import amend, wording
+from ....core.knowledge.failures import with_commands
 from ....core.knowledge.graph import Concept, Coverage, Graph, derive, load_graph
 from ....core.knowledge.history import Records
 from ....core.knowledge.ledger import Ledger
 from ....core.knowledge.neighbourhood import neighbourhood
+from ....core.knowledge.schema import Event
 from ....core.knowledge.what_next import Row
 from ....core.learnings import catalog
 from ....core.learnings.workspace import Workspace
@@ -198,7 +200,15 @@ class KnowledgeTab(Tab):
 
     @on(CardList.Highlighted, "#drawing")
     def _show_evidence(self) -> None:
-        events = self.subject.events if self.subject else []
+        subject = self.subject
+        self._draw_evidence(subject, subject.events if subject else [])
+        if subject and subject.failures:
+            job = partial(with_commands, self.workspace, subject.events)
+            background(self, job, partial(self._draw_evidence, subject), latest="commands")
+
+    def _draw_evidence(self, subject: Concept | None, events: list[Event]) -> None:
+        if subject is not self.subject:
+            return
         sightings = [Sighting(e, wording.session_name(self.graph, e.session)) for e in events[::-1]]
         before = self.evidence.current
         same = (at for at, s in enumerate(sightings) if before and s.event.id == before.event.id)

@@ -30,7 +30,7 @@ async def test_a_fix_is_typed_and_the_person_has_the_last_say(typed, graded, las
         app.screen.query_one(Input).value = typed
         await pilot.press("enter")
         await until(pilot, graded)
-        assert "git push --set-upstream origin login" in screen_text(app)
+        assert "The fix    git push --set-upstream origin login" in screen_text(app)
         await pilot.press(last_say)
         await until(pilot, " of 1 right")
         await pilot.press("enter")

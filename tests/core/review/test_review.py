@@ -187,6 +187,11 @@ def test_a_fix_is_asked_with_the_line_that_tells_what_went_wrong():
     assert "(fetch first)" in due()[0].context
 
 
+def test_a_fix_that_was_seen_to_work_is_asked_before_one_that_was_carried_over():
+    mine(deploy("cart"), deploy("login")[:1])
+    assert due()[0].source.fix == "shipit deploy --stage test cart"
+
+
 def test_the_listing_gives_no_answer_away():
     assert "Nothing to review yet" in learn("review").stdout
     lesson = Script()

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 from anyio.to_thread import run_sync
 from mcp import MCPError
 from mcp.server.mcpserver import Context
-from mcp.types import ElicitRequest, ElicitRequestFormParams, ElicitResult, InputRequiredResult
+from mcp.types import ElicitRequest, ElicitResult, InputRequiredResult
 from mcp.types.version import is_version_at_least
 from pydantic import Field
 
 from ..core.learnings.workspace import Workspace
 from ..core.lessons.plan_writing import Step
 from .mcp_calls import Answer, agent_of, explaining
+from .mcp_form import fits_a_form, form_for
 
 if TYPE_CHECKING:
     from ..core.teaching.agent_lesson import AgentLessons, AskedQuiz
@@ -39,7 +40,7 @@ def resume_lesson(
 ) -> Answer:
     """Call this when the user wants to go on with an earlier lesson, or when you have lost track of
     one. It returns the method, the plan, the answers so far and any quiz that is still open."""
-    return _teaching(context, lambda lessons: lessons.resume(lesson_id))
+    return _teaching(context, lambda lessons: lessons.resume(lesson_id, _shows_forms(context)))
 
 
 def plan_lesson(
@@ -64,8 +65,8 @@ async def quiz(
     details: Annotated[str, Field(description="Shown under the question, such as code")] = "",
     shuffle: bool = True,
 ) -> Answer | InputRequiredResult:
-    """Ask the learner one question of a lesson, and grade it. If the status is `waiting`, they
-    could not be asked directly: show them `ask`, then call relay_answer."""
+    """Ask the learner one question of a lesson, and grade it. Unless the status is `answered`,
+    do what `next` says. Options under 40 characters and no code take the fewest calls."""
     arguments = {
         "question": question,
         "options": options,
@@ -76,35 +77,20 @@ async def quiz(
         "shuffle": shuffle,
     }
 
-    async def do(job: "Callable[[AgentLessons], T]") -> T:
-        return await run_sync(_teaching, context, job)
-
     if context.input_responses:
-        quiz_id, reply = next(iter(context.input_responses.items()))
-        asked = await do(lambda lessons: lessons.waiting(lesson_id, quiz_id))
-    else:
-        asked = await do(lambda lessons: lessons.ask(lesson_id, arguments, teaching))
-        if not _shows_forms(context):
-            return asked.for_relay()
-        form = _form(asked)
-        if is_version_at_least(context.protocol_version or "", _ASKS_BY_RETRY):
-            return InputRequiredResult(input_requests={asked.id: ElicitRequest(params=form)})
-        try:
-            reply = await context.session.elicit_form(
-                form.message, form.requested_schema, context.request_id
-            )
-        except MCPError:
-            return asked.for_relay()
-    # A client with nobody at it cancels, so a cancelled quiz stays open for the agent to relay.
-    if not isinstance(reply, ElicitResult) or reply.action == "cancel":
-        return asked.for_relay()
-    if reply.action == "decline":
-        return await do(lambda lessons: lessons.decline(lesson_id, asked.id))
-    filled = reply.content or {}
-    if not (letter := asked.letter_of(filled.get("answer"))):
-        return asked.for_relay()
-    note = str(filled.get("note") or "")
-    return await do(lambda it: it.answer(lesson_id, asked.id, letter, note, relayed=False))
+        return await collect_answer(context, lesson_id, next(iter(context.input_responses)))
+    asked = await run_sync(_teaching, context, lambda it: it.ask(lesson_id, arguments, teaching))
+    if _shows_forms(context) and not fits_a_form(asked):
+        return asked.for_showing()
+    return await _ask_directly(context, lesson_id, asked)
+
+
+async def collect_answer(
+    context: Context, lesson_id: LessonId, quiz_id: str
+) -> Answer | InputRequiredResult:
+    """Ask the learner for their answer to a `show_first` quiz, once you have shown it."""
+    asked = await run_sync(_teaching, context, lambda it: it.waiting(lesson_id, quiz_id))
+    return await _ask_directly(context, lesson_id, asked)
 
 
 def relay_answer(
@@ -144,6 +130,7 @@ LESSON_TOOLS = (
     resume_lesson,
     plan_lesson,
     quiz,
+    collect_answer,
     relay_answer,
     dispute_quiz,
     end_lesson,
@@ -159,16 +146,38 @@ def _teaching(context: Context, job: "Callable[[AgentLessons], T]") -> T:
     )
 
 
+async def _ask_directly(
+    context: Context, lesson_id: str, asked: "AskedQuiz"
+) -> Answer | InputRequiredResult:
+    if context.input_responses:
+        reply = context.input_responses.get(asked.id)
+    elif not _shows_forms(context):
+        return asked.for_relay()
+    elif is_version_at_least(context.protocol_version or "", _ASKS_BY_RETRY):
+        return InputRequiredResult(input_requests={asked.id: ElicitRequest(params=form_for(asked))})
+    else:
+        form = form_for(asked)
+        try:
+            reply = await context.session.elicit_form(
+                form.message, form.requested_schema, context.request_id
+            )
+        except MCPError:
+            return asked.for_relay()
+    # A client with nobody at it cancels, so a cancelled quiz stays open for the agent to relay.
+    if not isinstance(reply, ElicitResult) or reply.action == "cancel":
+        return asked.for_relay()
+    if reply.action == "decline":
+        return await run_sync(_teaching, context, lambda it: it.decline(lesson_id, asked.id))
+    filled = reply.content or {}
+    if not (letter := asked.letter_of(filled.get("answer"))):
+        return asked.for_relay()
+    note = str(filled.get("note") or "")
+    return await run_sync(
+        _teaching, context, lambda it: it.answer(lesson_id, asked.id, letter, note, relayed=False)
+    )
+
+
 def _shows_forms(context: Context) -> bool:
     """A client that names no mode means forms."""
     modes = context.client_capabilities and context.client_capabilities.elicitation
     return modes is not None and (modes.form is not None or modes.url is None)
-
-
-def _form(asked: "AskedQuiz") -> ElicitRequestFormParams:
-    fields = {
-        "answer": {"type": "string", "title": "Your answer", "enum": asked.lines},
-        "note": {"type": "string", "title": "Your reasoning (optional)"},
-    }
-    schema = {"type": "object", "properties": fields, "required": ["answer"]}
-    return ElicitRequestFormParams(message=asked.question, requested_schema=schema)

@@ -61,6 +61,13 @@ class AskedQuiz:
         by_label = {label: letter for letter, label in self.choices.items()}
         return letter if letter in self.choices else by_label.get(str(choice).strip())
 
+    def for_showing(self) -> Answer:
+        """Where the learner can be asked directly, but a form would not show all of the quiz."""
+        return self.for_relay() | {
+            "status": "show_first",
+            "next": "Show `ask` as it is, then call collect_answer in the same turn.",
+        }
+
     def for_relay(self) -> Answer:
         return {
             "status": "waiting",
@@ -91,7 +98,7 @@ class AgentLessons:
             log.append("custom", customType=_TAUGHT_BY, data={"agent": self._agent})
         return _handover(log)
 
-    def resume(self, lesson_id: str = "") -> Answer:
+    def resume(self, lesson_id: str = "", shows_forms: bool = False) -> Answer:
         """Where a lesson stands, for an agent that has not seen it: by default the latest."""
         unfinished = list(islice(self._unfinished(), _MOST_UNFINISHED))
         if not (lesson_id or unfinished):
@@ -109,7 +116,8 @@ class AgentLessons:
                 "next": "Remind them where the lesson stands, and go on from there.",
             }
             if question and isinstance(question.call, QuizCall):
-                answer["open_quiz"] = _as_asked(question).for_relay()
+                asked = _as_asked(question)
+                answer["open_quiz"] = asked.for_showing() if shows_forms else asked.for_relay()
             return answer | self._ingest(lesson)
 
     def plan(self, lesson_id: str, approach: str, steps: Sequence[Step]) -> Answer:

@@ -86,6 +86,37 @@ async def test_the_learner_is_asked_directly_where_the_client_can(project, mode)
     assert QUIZ["explanation"] not in str(forms)
 
 
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+async def test_a_quiz_that_a_form_would_cut_is_shown_first_and_still_asked_directly(project, mode):
+    messages = []
+
+    async def learner(_, form):
+        messages.append(form.message)
+        lines = "\n".join(form.requested_schema["properties"]["answer"]["enum"])
+        return ElicitResult(action="accept", content={"answer": letter(lines, RIGHT)})
+
+    too_much = [
+        {"details": "```\ngit log\n```"},
+        {"question": "And then? " * 40},
+        {"question": "何" * 40},
+        {"options": [RIGHT, "Whatever the commit before it had not yet recorded"]},
+    ]
+    async with connected(mode=mode, elicitation_callback=learner) as (_, call):
+        lesson = await planned(call)
+        assert (await call("quiz", **lesson, **QUIZ | {"question": "And then? " * 20}))["correct"]
+        assert messages[0].split() == ["And", "then?"] * 20
+        for change in too_much:
+            asked = await call("quiz", **lesson, **QUIZ | change)
+            assert asked["status"] == "show_first"
+            assert (await call("resume_lesson"))["open_quiz"] == asked
+            assert (await call("collect_answer", **lesson, quiz_id=asked["quiz_id"]))["correct"]
+            assert "shown above" in messages[-1]
+        assert "not open" in await call("collect_answer", **lesson, quiz_id=asked["quiz_id"])
+    assert [it[1:] for it in evidence(SNAPSHOT)][-1] == (f"You: {RIGHT}",)
+    assert len(messages) == 5
+    assert all(it.count("\n") < 4 and max(map(len, it.split("\n"))) <= 72 for it in messages)
+
+
 async def test_a_new_agent_takes_up_a_lesson_whose_agent_left_during_a_form(project):
     shown = asyncio.Event()
 

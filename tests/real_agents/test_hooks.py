@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from agent_drivers import PROMPT
-from command_line import PROGRAM, data, learn
+from command_line import data, learn
 from failures import happen, push
 from model_server import ToolUse, text_in
 from terminals import drained, until
@@ -125,7 +125,7 @@ def test_the_plugin_works_alone_and_says_things_once_beside_the_hook(agent):
 @pytest.mark.only("claude", "codex")
 def test_the_mcp_server_is_there_for_the_first_turn(agent):
     happen(push("cart"))
-    agent.run("mcp", "add", "learn-tui", "--", PROGRAM, "mcp")
+    agent.add_mcp_server()
     first, last = agent.session(agent.mcp("search_learnings", query="upstream"))
     assert "origin cart" not in first
     assert "git push --set-upstream origin cart" in last

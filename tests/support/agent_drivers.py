@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from command_line import PROGRAM
 from model_server import ModelServer, ToolUse, text_in
 
 INSTALLED = json.loads(os.environ.get("REAL_AGENTS", '{"names": []}'))
@@ -48,12 +49,15 @@ class RealAgent:
         assert not self.model.script, printed
         return [text_in(request) for request in self.model.turns]
 
+    @property
+    def program(self):
+        entry = Path(INSTALLED["folder"], "node_modules", self.entry)
+        return [INSTALLED["node"], entry] if entry.suffix == ".js" else [entry]
+
     def run(self, *arguments):
         """Run the agent's own command line, and return what it printed."""
-        entry = Path(INSTALLED["folder"], "node_modules", self.entry)
-        program = [INSTALLED["node"], entry] if entry.suffix == ".js" else [entry]
         done = subprocess.run(
-            [*program, *arguments],
+            [*self.program, *arguments],
             cwd=self.project,
             env=self.environment,
             stdin=subprocess.DEVNULL,
@@ -71,6 +75,9 @@ class RealAgent:
     def set_up(self):
         """Write its settings, and return its environment variables."""
         raise NotImplementedError
+
+    def add_mcp_server(self):
+        self.run("mcp", "add", "learn-tui", "--", PROGRAM, "mcp")
 
     def shell(self, command):
         """The step that runs a command."""
@@ -153,6 +160,12 @@ class RealGemini(RealAgent):
     def shell(self, command):
         return ToolUse("run_shell_command", {"command": command})
 
+    def add_mcp_server(self):
+        self.run("mcp", "add", "--scope", "user", "--trust", "learn-tui", PROGRAM, "mcp")
+
+    def mcp(self, tool, **arguments):
+        return ToolUse(f"mcp_learn-tui_{tool}", arguments)
+
 
 class RealOpencode(RealAgent):
     name, entry = "opencode", f"opencode-{_PLATFORM}/bin/opencode"
@@ -171,6 +184,9 @@ class RealOpencode(RealAgent):
         # It fetches a package for plugins' types, and would wait a minute for the registry.
         return dict.fromkeys(off, "1") | {"npm_config_offline": "true"}
 
+    def mcp(self, tool, **arguments):
+        return ToolUse(f"learn-tui_{tool}", arguments)
+
     def delegate(self, task):
         return ToolUse(
             "task", {"description": "A task", "prompt": task, "subagent_type": "general"}
@@ -187,6 +203,12 @@ class RealPi(RealAgent):
         self.write(".pi/agent/models.json", {"providers": {"scripted": provider}})
         self.write(".pi/agent/trust.json", {str(self.project): True})
         return {"PI_OFFLINE": "1", "PI_TELEMETRY": "0"}
+
+    def add_mcp_server(self):
+        self.run("mcp", "add", "learn-tui", "--exposure", "direct", "--", PROGRAM, "mcp")
+
+    def mcp(self, tool, **arguments):
+        return ToolUse(f"mcp__learn_tui__{tool}", arguments)
 
 
 REAL_AGENTS = {agent.name: agent for agent in RealAgent.__subclasses__()}

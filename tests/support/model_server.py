@@ -12,6 +12,8 @@ class ToolUse(NamedTuple):
     arguments: dict | str
     """Text is the input of one of OpenAI's custom tools."""
     namespace: str = ""
+    saying: str = ""
+    """Text that goes ahead of the call, in Anthropic's dialect."""
 
 
 class ModelServer(ThreadingHTTPServer):
@@ -48,20 +50,27 @@ def _new_id(prefix):
     return f"{prefix}_{os.urandom(12).hex()}"
 
 
-def _messages(step):
+def _block(step, index):
     if isinstance(step, ToolUse):
         block = {"type": "tool_use", "id": _new_id("toolu"), "name": step.name, "input": {}}
         content = {"type": "input_json_delta", "partial_json": json.dumps(step.arguments)}
     else:
         block, content = {"type": "text", "text": ""}, {"type": "text_delta", "text": step}
+    return [
+        {"type": "content_block_start", "index": index, "content_block": block},
+        {"type": "content_block_delta", "index": index, "delta": content},
+        {"type": "content_block_stop", "index": index},
+    ]
+
+
+def _messages(step):
+    parts = [step.saying, step] if isinstance(step, ToolUse) and step.saying else [step]
     used = {"input_tokens": 1, "output_tokens": 1}
     head = {"id": _new_id("msg"), "type": "message", "role": "assistant", "model": "scripted"}
     reason = "tool_use" if isinstance(step, ToolUse) else "end_turn"
     return [
         {"type": "message_start", "message": head | {"content": [], "usage": used}},
-        {"type": "content_block_start", "index": 0, "content_block": block},
-        {"type": "content_block_delta", "index": 0, "delta": content},
-        {"type": "content_block_stop", "index": 0},
+        *(event for index, part in enumerate(parts) for event in _block(part, index)),
         {"type": "message_delta", "delta": {"stop_reason": reason}, "usage": used},
         {"type": "message_stop"},
     ]

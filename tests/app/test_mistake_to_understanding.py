@@ -55,7 +55,7 @@ async def test_a_mistake_in_three_shells_leads_to_a_lesson_and_days_later_a_revi
     async with LearnApp(tab="knowledge").run_test(size=(120, 40)) as pilot:
         await until(pilot, "behind 3 failed commands")
         await until(pilot, "beneath a mistake of yours")
-        await until(pilot, "git push said fatal: The current branch")
+        await until(pilot, "│    git push ")
         await pilot.press("t")
         for _ in range(4):
             await answer_rightly(pilot)

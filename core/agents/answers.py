@@ -76,8 +76,10 @@ def _digest(workspace: Workspace, agent: str) -> str:
         with hook_log.logged(agent):
             spool.append(Run(":", 0, cwd=workspace.cwd))
     if text is None:
+        from ..learnings.indexing import follow_project
         from ..mistakes.cause_index import lacking
 
+        workspace.index.tolerating(lambda: follow_project(workspace))
         is_quick = len(lacking(workspace, this_project=True)) <= _MOST_WORKED_OUT
         text = keep_ready(workspace) if is_quick else ""
     return (

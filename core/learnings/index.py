@@ -38,6 +38,7 @@ CREATE TABLE learnings (
     correction_type TEXT, category TEXT, program TEXT, command_key INTEGER, project TEXT);
 CREATE INDEX learnings_by_time ON learnings (captured_at, store);
 CREATE INDEX learnings_by_command ON learnings (command_key, store);
+CREATE INDEX learnings_by_project ON learnings (project);
 CREATE INDEX learnings_preferences ON learnings (category) WHERE category != '';
 CREATE TABLE details (
     row INTEGER PRIMARY KEY, id TEXT COLLATE NOCASE, run_key TEXT, actor TEXT, author TEXT,

@@ -9,11 +9,12 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import filterfalse
 from typing import NamedTuple
 
+from .. import project_places
 from ..cmdline.parse import program_of
 from ..errors import LearnError, PatternTooSlowError, explain
 from ..files import TEMPORARY_PREFIX
 from ..text import valid_unicode
-from . import decisions, rule_index
+from . import continuity, decisions, rule_index
 from .decisions import Decision
 from .index import lookup_key
 from .learning import USER_CORRECTED, Learning
@@ -44,7 +45,14 @@ class _Entry(NamedTuple):
 
 def reconcile(workspace: Workspace, progress: Progress | None = None) -> bool:
     """Index what was added, changed or deleted behind our back. True if there was any."""
-    return _reconcile(workspace, workspace.stores, progress)
+    changed = _reconcile(workspace, workspace.stores, progress)
+    return follow_project(workspace, progress) or changed
+
+
+def follow_project(workspace: Workspace, progress: Progress | None = None) -> bool:
+    """If a project's remote or folder has changed, file its history under the new name."""
+    continuity.note_project(workspace)
+    return continuity.mark_moved(workspace) and _reconcile(workspace, workspace.stores, progress)
 
 
 def reconcile_when_due(workspace: Workspace) -> None:
@@ -60,6 +68,7 @@ def reconcile_when_due(workspace: Workspace) -> None:
         if abs(now - scanned) >= files * _REST_SECONDS_A_FILE:
             _reconcile(workspace, [store])
             db.execute("UPDATE stores SET scanned = ? WHERE store = ?", (now, number))
+    follow_project(workspace)
 
 
 def _reconcile(workspace: Workspace, stores: list[Store], progress: Progress | None = None) -> bool:
@@ -111,7 +120,8 @@ def _room_for(db: sqlite3.Connection, files: int) -> Iterator[None]:
 def update(workspace: Workspace, store: Store, names: Iterable[str]) -> None:
     """Make the index agree with these files, named from the store's folder."""
     names = _with_copies(workspace.index.db, store, list(names))
-    entries = [_read(workspace, store, name) for name in names]
+    moves = project_places.moves()
+    entries = [_read(workspace, store, name, moves) for name in names]
     with workspace.index.writing() as db:
         number = _store_number(db, store)
         rows = [row for entry in entries if (row := _replace(db, number, entry))]
@@ -200,7 +210,9 @@ def _remove_if_abandoned(path: str) -> None:
             os.unlink(path)
 
 
-def _read(workspace: Workspace, store: Store, name: str) -> _Entry:
+def _read(
+    workspace: Workspace, store: Store, name: str, moves: list[project_places.Move]
+) -> _Entry:
     """Whatever goes wrong with a file, foreseen or not, is that file's problem alone."""
     from .documents import is_own, read_document, redacted
 
@@ -221,6 +233,9 @@ def _read(workspace: Workspace, store: Store, name: str) -> _Entry:
         if os.path.exists(original := store.path_for(learning)):
             _refuse_copy(path, os.path.basename(original))
         shown = redacted(learning, workspace.redactor_of_stored(store))
+        if moves:
+            then = (learning.project, learning.captured_at, learning.working_dir)
+            shown = shown._replace(project=project_places.name_now(moves, *then))
         return _Entry(name, current, shown, is_foreign=not is_own(store, learning))
     except PatternTooSlowError as error:
         return _Entry(name, 0, explain(error))  # with no signature, it is read again once mended

@@ -12,7 +12,7 @@ from ..errors import LearnError, NotFoundError, UsageError, explain
 from ..files import Lock, read_text, write_atomic
 from ..hint_record import HintRecord
 from ..redaction.redact import Redactor
-from . import decisions, indexing, markdown
+from . import continuity, decisions, indexing, markdown
 from .decisions import REMOVED, Decision
 from .documents import (
     disown,
@@ -41,6 +41,7 @@ def add(
     workspace: Workspace, store: Store, learnings: list[Learning], *, durable: bool = True
 ) -> None:
     """Write new learnings, as `capture.draft` makes them. New files need no lock."""
+    continuity.note_project(workspace, has_history=True)
     for learning in learnings:
         write_document(store, Document(learning), durable=durable, own=True)
     reindex(workspace, store, [learning.path for learning in learnings])

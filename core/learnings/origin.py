@@ -13,6 +13,11 @@ _GIT_FILE_LIMIT = 2**20
 
 def project_of(folder: str, fallback: str) -> str:
     """The git remote, else the main worktree, so that clones and worktrees are one project."""
+    return checkout_of(folder, fallback)[1]
+
+
+def checkout_of(folder: str, fallback: str) -> tuple[str, str]:
+    """The project's top folder, and its name."""
     for root in paths.upwards(folder):
         git_dir = os.path.join(root, ".git")
         if not os.path.exists(git_dir):
@@ -22,8 +27,9 @@ def project_of(folder: str, fallback: str) -> str:
         if common := _read(os.path.join(git_dir, "commondir")).strip():
             git_dir = os.path.normpath(os.path.join(git_dir, common))
             root = git_dir.removesuffix("/.git")
-        return _remote(_read(os.path.join(git_dir, "config")), root) or paths.with_tilde(root)
-    return paths.with_tilde(fallback)
+        remote = _remote(_read(os.path.join(git_dir, "config")), root)
+        return root, remote or paths.with_tilde(root)
+    return fallback, paths.with_tilde(fallback)
 
 
 def _read(path: str) -> str:

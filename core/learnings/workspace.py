@@ -15,7 +15,7 @@ from ..trust import record
 from ..trust.places import objection_to
 from .index import Index
 from .learning import GLOBAL, PROJECT, TOOL_PREFERENCE
-from .origin import project_of
+from .origin import checkout_of, project_of
 from .store import Store, signature
 
 if TYPE_CHECKING:
@@ -55,6 +55,11 @@ class Workspace:
     @cached_property
     def project(self) -> str:
         return project_of(self.cwd, self.root or self.cwd)
+
+    @cached_property
+    def checkout(self) -> str:
+        """The folder that `project` is the name of."""
+        return checkout_of(self.cwd, self.root or self.cwd)[0]
 
     @cached_property
     def loaded_settings(self) -> LoadedSettings:

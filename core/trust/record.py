@@ -49,6 +49,16 @@ def vouch_synonyms(folder: str, concepts: Mapping[str, str]) -> None:
     _change(folder, "synonyms", vouched_synonyms(folder) | dict(concepts))
 
 
+def carry(old_folder: str, folder: str) -> None:
+    """For a project that has moved. Its trust was in its remote, or in itself if it had none."""
+    for key, value in _folders().get(old_folder, {}).items() if old_folder != folder else ():
+        _change(
+            folder,
+            key,
+            paths.with_tilde(folder) if value == paths.with_tilde(old_folder) else value,
+        )
+
+
 def _mark(content: Iterable[object]) -> str:
     from hashlib import sha256
 

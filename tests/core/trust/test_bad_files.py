@@ -159,12 +159,12 @@ def test_a_conflicted_copy_is_named_for_as_long_as_its_original_is_there(good, m
     copy = shutil.copy(good.path, f"{good.path[:-3]}{mark}.md")
     listed = envelope("list")
     assert [it["id"] for it in listed["data"]["learnings"]].count(good.id) == 1
-    assert mark in str(listed["warnings"])
+    assert mark in str(listed["data"]["unreadable"])
     assert f"{mark}.md: it is a conflicted copy" in learn("doctor").stdout
     os.rename(good.path, "aside")
     assert data("list")["learnings"][0]["path"] == copy
     os.rename("aside", good.path)
-    assert mark in str(envelope("list")["warnings"])
+    assert mark in str(data("list")["unreadable"])
 
 
 def test_a_conflicted_copy_of_a_decision_does_not_outlast_its_undoing(good, store):

@@ -11,7 +11,7 @@ from ...core.knowledge.ledger import Ledger
 from ...core.learnings.workspace import Workspace
 from ...core.text import one_line
 from .commands import arg, command, flag
-from .report import Line, Report
+from .report import Line, Report, prose
 
 _MARKS = {"known": ("● ", "green"), "not-held": ("✗ ", "red"), "candidate": ("○ ", "dim")}
 
@@ -80,9 +80,13 @@ def _outline(course: Course, goal: str, workspace: Workspace) -> Report:
         }
         for it in course.route(goal)
     ]
-    lines: list[Line] = [(one_line(redact(course.title)), "bold"), one_line(redact(course.summary))]
-    lines += [
-        [_MARKS[row["state"]], one_line(row["statement"]), (f"  {one_line(row['slug'])}", "dim")]
-        for row in rows
-    ]
+    lines: list[Line] = [(one_line(redact(course.title)), "bold")]
+    lines += [prose(one_line(redact(course.summary))), ""] if course.summary else []
+    indent = " " * (max(len(it.slug) for it in course.route(goal)) + 4)
+    for row, proposition in zip(rows, course.route(goal), strict=True):
+        _, *statement = prose(one_line(row["statement"]), indent=indent)
+        name = proposition.slug.ljust(len(indent) - 2)
+        lines.append([_MARKS[row["state"]], (name, "bold"), *statement])
+    legend = f"● held · ✗ missed · ○ untried. `learn-tui courses {course.name}/NAME` takes one."
+    lines += ["", prose(one_line(legend), "dim")]
     return Report(rows, lines, warnings=list(map(redact, course.problems)))

@@ -7,12 +7,16 @@ from pathlib import Path
 
 from ..errors import LearnError, explain
 from ..files import read_text
+from ..knowledge.schema import statement_key
 from ..lessons.quiz import MOST_OPTIONS, Option, QuizCall
 
 MAX_COURSE_BYTES = 2**20
 MOST_PROPOSITIONS = 500
 _SLUG = r"[a-z0-9][a-z0-9_-]*"
 _HEADING = re.compile(rf"(?i)##\s*({_SLUG})\s*:\s*(\S.*)")
+_NEEDS = re.compile(r"(?i)[\s*_]*needs[\s*_]*:(.*)")
+# A rule or a comment, as Markdown has between sections.
+_DIVIDER = re.compile(r"-{3,}|\*{3,}|<!--.*-->")
 _Lines = list[tuple[int, str]]
 
 
@@ -66,9 +70,13 @@ def read_course(path: Path) -> Course:
         course.title, opening = title[1], opening[title.end() :]
     course.summary = _unwrapped(opening)
     seen: set[str] = set()
+    stated: dict[str, str] = {}
     for section in sections[:MOST_PROPOSITIONS]:
         try:
             proposition = _proposition(section, course, seen)
+            twin = stated.setdefault(statement_key(proposition.statement), proposition.slug)
+            if twin != proposition.slug:  # They would be one node of the graph.
+                raise _LineError(section[0][0], f"`{twin}` says the same")
             course.propositions[proposition.slug] = proposition
         except _LineError as error:
             course.problems.append(f"{path}:{error}; this proposition is left out")
@@ -140,8 +148,8 @@ def _proposition(section: _Lines, course: Course, seen: set[str]) -> Proposition
             quizzes.append([])
         if quizzes:
             quizzes[-1].append((number, line))
-        elif not is_code and (listed := re.match(r"(?i)\s*needs\s*:(.*)", line)):
-            needs += re.findall(r"[^\s,;`]+", listed[1].lower())
+        elif not is_code and (listed := _NEEDS.match(line)):
+            needs += _slugs_in(listed[1], seen)
             if unknown := [need for need in needs if need not in seen or need == slug]:
                 raise _LineError(number, f"it needs `{unknown[0]}`, which does not stand above it")
         else:
@@ -152,6 +160,14 @@ def _proposition(section: _Lines, course: Course, seen: set[str]) -> Proposition
         raise _LineError(start, f"`{slug}` needs two quizzes, each starting with `? `")
     sound = tuple(need for need in dict.fromkeys(needs) if need in course.propositions)
     return Proposition(slug, named[2], sound, explanation, tuple(_quiz(q, slug) for q in quizzes))
+
+
+def _slugs_in(listed: str, seen: set[str]) -> list[str]:
+    words = (
+        word if word in seen else word.strip("_")
+        for word in re.findall(r"[^\s,;.`*]+", listed.lower())
+    )
+    return [it for it in words if it in seen or it not in ("", "and", "none", "nothing", "-")]
 
 
 def _quiz(lines: _Lines, slug: str) -> QuizCall:
@@ -165,7 +181,7 @@ def _quiz(lines: _Lines, slug: str) -> QuizCall:
             details.append(line)
         elif line[:1].isspace():
             marked[-1][1] += f" {line.strip()}"
-        elif line:
+        elif line and not _DIVIDER.fullmatch(line):
             raise _LineError(number, "a quiz's line starts with `+ `, `- `, `= ` or an indent")
     right, wrong, why = ([text for mark, text in marked if mark == sign] for sign in "+-=")
     if len(right) != 1 or not wrong or not why:

@@ -191,14 +191,15 @@ def _take(step: RouteStep, lead: str, *, is_goal: bool) -> Generator[_Move, bool
     The goal is the lesson's title, so a probe would show nothing. All of its quizzes check.
     """
     probe, *checks = step.quizzes
-    moves = 0
-    if not (step.was_missed or is_goal):
+    moves, was_probed = 0, not (step.was_missed or is_goal)
+    if was_probed:
         if (yield _Move(lead, probe)):
             return True, 1
         lead, moves = "", 1
     yield _Move(f"{lead}\n\n**{step.statement}**\n\n{step.explanation}".strip(), teaches=step.slug)
     for tried, quiz in enumerate([*checks, probe]):
-        is_right = yield _Move("Try the same idea from another side." if tried else "", quiz)
+        again = "Now the first question once more." if quiz is probe and was_probed else ""
+        is_right = yield _Move(again or ("Try it from another side." if tried else ""), quiz)
         if is_right and (quiz is probe or not is_goal):
             return True, moves + tried + 2
     return False, moves + len(step.quizzes) + 1

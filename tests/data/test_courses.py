@@ -112,6 +112,18 @@ def test_length_does_not_give_the_answers_away(name):
     assert all(right <= max(wrong) + 10 for right, *wrong in lengths)
 
 
+@pytest.mark.parametrize(
+    "cue",
+    [r"\bonly\b", r"[,:]", r"\bnot?\b", r"^(?!.*\b(?:always|both|all|never|restart|sudo|global))"],
+)
+def test_wording_does_not_give_the_answers_away(cue):
+    """What picking among the options with that cue would score; chance is a third."""
+    quizzes = [quiz for it in ALL.values() for quiz in it.quizzes]
+    cued = [[bool(re.search(cue, it.label.lower())) for it in quiz.options] for quiz in quizzes]
+    scores = [(it[0] == max(it)) / it.count(max(it)) for it in cued]
+    assert sum(scores) <= 0.39 * len(quizzes)
+
+
 def test_every_slug_that_is_named_exists():
     tables = "".join(path.read_text() for path in Path(BUILT_IN.parent, "starter").glob("*.py"))
     named = set(re.findall(r'"proposition": "([^"]+)"', tables))

@@ -89,6 +89,21 @@ def test_a_bom_and_crlf_read_the_same(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Needs: a", "**Needs:** `a`."),
+        ("Needs: a", "__needs__: A"),
+        ("[/b]\n", "[/b]\nNeeds: none\n"),
+        ("## b", "\n---\n<!-- the second -->\n## b"),
+    ],
+)
+def test_the_usual_markdown_habits_read_the_same(tmp_path, old, new):
+    (plain := tmp_path / "plain.md").write_text(TEAM)
+    (styled := tmp_path / "styled.md").write_text(TEAM.replace(old, new, 1))
+    assert read_course(styled).propositions == read_course(plain).propositions
+
+
+@pytest.mark.parametrize(
     ("old", "new", "line", "left"),
     [
         ("+ yes", "- yes", 4, "b"),
@@ -97,6 +112,7 @@ def test_a_bom_and_crlf_read_the_same(tmp_path):
         ("Needs: a", "Needs: b", 13, "a"),
         ("## b", "## a", 12, "a"),
         ("= So.", "So.", 7, "b"),
+        ("Second", "first [/b]", 12, "a"),
     ],
 )
 def test_a_fault_is_named_with_its_line_and_hides_no_other(tmp_path, old, new, line, left):

@@ -23,7 +23,7 @@ from ...core.agents.protocol import (
     parse_event,
 )
 from ...core.errors import UsageError
-from .guard import hook_workspace, run_guarded
+from .guard import allow_overtime, hook_workspace, run_guarded
 
 
 def main(arguments: list[str]) -> NoReturn:
@@ -65,6 +65,8 @@ def _respond(agent: str, words: list[str]) -> None:
         return  # context would reach the model only after the command had run
     if not is_first(_option(words, "--copy") or _unnamed_copy(), event, sent):
         return
+    if event.name != BEFORE:
+        allow_overtime(event.run.command)
     if said := answer(hook_workspace(event.run.cwd), event, guards=guards):
         sender = agent_named(event.run.actor)
         reply = sender.refuse if event.name == BEFORE else sender.reply

@@ -8,7 +8,7 @@ from ...core.cmdline.scrub import COMMAND_LIMIT
 from ...core.shells import SHELLS
 from ...core.shells.answers import Request, answer, parse_request, wants_error_text
 from ...core.shells.readers import reader_here
-from .guard import hook_workspace, run_guarded
+from .guard import allow_overtime, hook_workspace, run_guarded
 
 
 def main() -> NoReturn:
@@ -19,6 +19,7 @@ def main() -> NoReturn:
 
 
 def _respond(request: Request) -> None:
+    allow_overtime(request.run.command)
     workspace, error_text = hook_workspace(request.run.cwd), ""
     wanted = wants_error_text(workspace, request.run) and workspace.settings.shell.read_screen
     if wanted and (reader := reader_here()):

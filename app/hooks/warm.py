@@ -13,7 +13,7 @@ from ...core.relay.desk import FRAME_VERSION, write_all
 from ...core.shells import SHELLS
 from ...core.shells.answers import answer, parse_request, wants_error_text
 from ...core.shells.relayed import error_text, rehearse
-from .guard import hook_workspace, run_guarded
+from .guard import allow_overtime, hook_workspace, run_guarded
 
 
 def main() -> NoReturn:
@@ -69,6 +69,7 @@ def _respond(question: bytes, output: bytes, reply: int) -> NoReturn:
 
     def job() -> None:
         if request and (asked := parse_request(fields)):
+            allow_overtime(asked.run.command, reply)
             workspace = hook_workspace(asked.run.cwd)
             wanted = wants_error_text(workspace, asked.run) and workspace.settings.shell.read_screen
             answer(workspace, asked, error_text(output) if wanted else "", os.environ, say)

@@ -59,10 +59,10 @@ def test_a_common_mistake_gets_its_fix_at_the_first_meeting(agent):
     assert "The usual fix is `cp -r site old`" in told and "seen before" not in told
 
 
-def test_a_wish_in_a_prompt_is_proposed_to_the_person_alone(agent, monkeypatch):
+def test_a_wish_in_a_prompt_is_proposed_to_the_person_alone(agent):
     learn("install-hook", agent.name)
-    monkeypatch.setattr("agent_drivers.PROMPT", f"{PROMPT}. Use bun instead of npm.")
-    assert "standing preference" not in agent.session()[-1]
+    [request] = agent.session(prompt=f"{PROMPT} Use bun instead of npm.")
+    assert "standing preference" not in request
     assert [it["text"] for it in data("trust", "--list")["awaiting"]] == ["npm → bun"]
 
 

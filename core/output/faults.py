@@ -1,7 +1,7 @@
 """Looking up `data/faults.py`. Lean: a phrase is compiled when it is first asked for."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from ...data.faults import FAULTS, PROPOSITIONS
 
@@ -10,6 +10,7 @@ _HTTP_STATUS = (
 )
 
 
+@lru_cache(512)  # a failure is looked at again for each command that follows it
 def says(text: str, *traits: str) -> bool:
     """Whether `text` words a fault with one of these traits. An unknown trait is a KeyError."""
     text = text.lower()

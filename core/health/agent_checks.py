@@ -23,7 +23,7 @@ from .doctor import Check
 
 def agent_hooks(workspace: Workspace) -> Iterator[Check]:
     checks = [check for agent in AGENTS if (check := _check(workspace, agent))]
-    none = f"none; `learn-tui install-hook {'|'.join(AGENTS)}` adds one"
+    none = "none; `learn-tui setup` hooks the agents that you have"
     yield from checks or [Check("agent hook", "ok", none)]
 
 

@@ -22,8 +22,8 @@ def shell_hooks(workspace: Workspace) -> Iterator[Check]:
     running = shell_session.current().partition("-")[0]
     hooked = [s for s in SHELLS if s == running or install.is_installed(s)]
     if not hooked:
-        shell = install.login_shell() or "SHELL"
-        yield Check("shell hook", "ok", f"none; `learn-tui shell-init {shell} --install` adds it")
+        how = "setup" if install.login_shell() else "shell-init SHELL --install"
+        yield Check("shell hook", "ok", f"none; `learn-tui {how}` adds it")
     for shell in hooked:
         fired = hook_log.last_fired(shell)
         state = "active in this shell" if shell == running else "installed"

@@ -6,10 +6,12 @@ from ..learnings.workspace import Workspace
 from ..text import code_span, counted, one_line, shorten
 from .digest import build_digest
 from .groups import Group, KnownFix, find_groups, fix_of
+from .sentences import changed_part, warned
 
 _MISTAKES = 5
 _CHECKS = 3
 _WIDTH = 90
+_ALL_DAYS = 36_500
 
 
 class CameBack(NamedTuple):
@@ -30,7 +32,7 @@ def came_back(workspace: Workspace) -> CameBack:
     known = [fix if fix and fix.is_known else None for fix in fixes]
     repeats = (*zip(mistakes, known, strict=True), *((group, None) for group in checks))
     # The digest knows remedies too, but has nothing to say of a short history.
-    digest = build_digest(workspace, this_project=False, most_lines=_MISTAKES + 1)
+    digest = build_digest(workspace, this_project=False, most_lines=_MISTAKES + 1, days=_ALL_DAYS)
     sentences = [line.removeprefix("- ") for line in digest.splitlines()[1:]]
     return CameBack(tuple(sentences or (_sentence(*it) for it in repeats[:_MISTAKES])), repeats)
 
@@ -39,6 +41,6 @@ def _sentence(group: Group, fix: KnownFix | None) -> str:
     told = f"{shorten(one_line(group.label), _WIDTH)}, {counted(group.count, 'time')}"
     if not fix:
         return f"{told}; no fix is known yet."
-    # Cut short, `wrong → right` would show only the half that failed.
-    text = fix.text if len(fix.text) <= _WIDTH else fix.sides[1]
-    return f"{told}; the fix is {code_span(shorten(one_line(text), _WIDTH))}."
+    # A command that was cut short would be another command.
+    wrong, right = changed_part(fix.example.command, fix.example.correction)
+    return f"{told}; after {code_span(wrong)}, {warned(right)} worked." if right else f"{told}."

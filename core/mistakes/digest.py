@@ -45,11 +45,12 @@ def build_digest(
     this_project: bool = True,
     most_lines: int = USUAL_LINES,
     progress: Progress | None = None,
+    days: float = _RECENT_DAYS,
 ) -> str:
     """Markdown, or "" while nothing has come back. What would have spared the most comes first."""
     workspace, scope = workspace.for_agents(), Scope(this_project)
     cause_index.catch_up(workspace, progress, this_project=this_project)
-    scope = scope._replace(since=cause_index.latest(workspace, scope) - _RECENT_DAYS * DAY)
+    scope = scope._replace(since=cause_index.latest(workspace, scope) - days * DAY)
     groups = find_groups(workspace, scope)
     advice = all_advice(workspace, this_project=this_project)
     notes = {group: it.accepted for group, it in advice.items() if it.accepted}

@@ -74,6 +74,11 @@ def test_twice_is_the_same_as_once(used):
     assert snapshot(used) == before
 
 
+def test_an_old_history_is_not_hidden_by_todays_failure(used):
+    learn("capture", "make all", "--error", "make: no rule")
+    assert "failed in 3 sessions" in data("setup", "--yes")["findings"][0]
+
+
 def test_with_no_terminal_it_only_says_what_it_would_do(used):
     before, done = snapshot(used), learn("setup", stdin="y\ny\ny\n")
     assert "add a hook to ~/.claude/settings.json" in done.stdout
@@ -152,6 +157,15 @@ def test_an_import_that_cannot_run_leaves_the_hooks_in(used):
     answer = envelope("setup", "--yes")
     assert "switched off" in answer["errors"][0]["message"]
     assert answer["data"]["changed"]
+
+
+def test_the_shell_that_runs_it_is_hooked_beside_the_login_shell(home, monkeypatch):
+    monkeypatch.setenv("SHELL", "/bin/zsh")
+    shell = pexpect.spawn("bash", encoding="utf-8", timeout=60)
+    shell.sendline(f"{PROGRAM} setup --yes; exit")
+    shell.expect(pexpect.EOF)
+    assert "/hook.bash" in (home / ".bashrc").read_text()
+    assert "/hook.zsh" in (home / ".zshrc").read_text()
 
 
 def test_an_unknown_shell_and_no_agent(home, monkeypatch):

@@ -46,12 +46,11 @@ def enter_home(folder: str) -> Iterator[None]:
 @contextmanager
 def sample_home() -> Iterator[dict[str, int]]:
     """Work in the sample project until this ends. Yields how much it holds."""
-    from .capture.capture import record_preference
     from .demo_history import play_history
     from .ingest.ingest import ingest, ingest_samples
     from .knowledge.ledger import Ledger
     from .learnings import catalog, library
-    from .learnings.learning import LEARNED, TOOL_PREFERENCE
+    from .learnings.learning import LEARNED
     from .learnings.project import initialise
     from .learnings.workspace import Workspace
     from .worker import after_change
@@ -62,9 +61,7 @@ def sample_home() -> Iterator[dict[str, int]]:
         os.chdir(project)
         initialise(str(project))
         workspace = Workspace()
-        record_preference(
-            workspace, "terraform", "tofu", TOOL_PREFERENCE, "The shop uses OpenTofu."
-        )
+        _add_preference(workspace)
         play_history(workspace)
         for learning in catalog.learnings(workspace, catalog.Filter(correction_type=LEARNED), 2):
             library.share(workspace, learning.path)
@@ -73,6 +70,19 @@ def sample_home() -> Iterator[dict[str, int]]:
         lessons = ingest_samples(ledger := Ledger())
         lessons += ingest(ledger, [_sit_a_course(workspace, ledger)], workspace.redactor)
         yield {"learnings": catalog.count(workspace), "lessons": len(lessons)}
+
+
+def _add_preference(workspace: "Workspace") -> None:
+    from .learnings import library
+    from .learnings.learning import PROJECT, TOOL_PREFERENCE, USER_CORRECTED, Learning
+
+    when, store = int(time.time()) - 30 * DAY, workspace.default_store
+    it = Learning(
+        *(f"{uuid4().hex}-{when}000", "terraform", None, "The shop uses OpenTofu.", when, "."),
+        *(PROJECT, "tofu", USER_CORRECTED, TOOL_PREFERENCE),
+        project=workspace.project,
+    )
+    library.add(workspace, store, [it._replace(path=store.path_for(it))])
 
 
 def _add_proposals(workspace: "Workspace") -> None:

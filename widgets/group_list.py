@@ -32,10 +32,8 @@ class GroupList(RowList[Group]):
         kept = self.current.id if self.current else ""
         cursor = next((n for n, group in enumerate(groups) if group.id == kept), self.cursor)
         proposed = sum(1 for it in groups if it.id in advice and advice[it.id].proposed)
-        facts = [f"? {proposed:,} proposed"] if proposed else []
-        self.border_subtitle = " · ".join(
-            [*facts, f"{len(groups):,} · by sessions"] if groups else []
-        )
+        note = f"? {proposed:,} proposed" if proposed else "by sessions"
+        self.border_subtitle = f"{len(groups):,} · {note}" if groups else None
         self.show(groups, cursor=cursor, empty=empty)
 
     def _draw_row(self, group: Group, width: int) -> Content:

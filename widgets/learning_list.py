@@ -68,6 +68,7 @@ class LearningList(RowList[int]):
             left = command_row(learning.command, width)
             if learning.category:
                 left += Content.styled(" → ", "$text-muted") + as_row(learning.correction, width)
+                return spread(left, when, width)
             right = Content(" ").join(filter(None, (count, _sign(learning))))
             return spread(left, right + when, width)
         room = width - when.cell_length

@@ -1,5 +1,7 @@
 """The top line: the tabs, and a few facts at its right."""
 
+import re
+
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.content import Content
@@ -24,7 +26,7 @@ class TabLabel(Static):
 
 
 class _Facts(Static):
-    """Short of room, it leaves out whole facts from the middle before it cuts one.
+    """Short of room, it leaves out whole facts: plain ones first, then those that name a key.
 
     The name of a job under way stands last, beside its bar, and every fact gives way to it.
     """
@@ -33,10 +35,11 @@ class _Facts(Static):
     job = reactive("")
 
     def render(self) -> Content:
-        facts = [fact for fact in (*self.line.split(" · "), self.job) if fact]
-        fewest = 1 if self.job else 2
-        while len(facts) > fewest and Content(" · ".join(facts)).cell_length > self.size.width:
-            del facts[1 if len(facts) > 2 else 0]
+        spare = [fact for fact in self.line.split(" · ") if fact]
+        facts = [*spare, self.job] if self.job else spare[:]
+        for fact in sorted(spare, key=lambda it: bool(re.fullmatch(_CALL_TO_ACT, it))):
+            if facts[1:] and Content(" · ".join(facts)).cell_length > self.size.width:
+                facts.remove(fact)
         return Content(" · ".join(facts)).highlight_regex(_CALL_TO_ACT, style="$text-accent")
 
 

@@ -40,8 +40,8 @@ class LearnApp(App[int]):
         bind("app", "c", "capture", "Capture a failed command"),
         bind("app", "v", "review", "Review what is due"),
         bind("app", "A", "awaiting", "Show the proposals that await you"),
-        bind("app", "R", "rules", "Show all rules, and switch them off or on"),
-        bind("app", "W", "helping", "Is this helping? Repeats by week, and hints"),
+        bind("app", "R", "rules", "Show all rules, to switch off or on"),
+        bind("app", "W", "helping", "Is this helping? Repeats and hints"),
         bind("app", "question_mark", "help", "Show the keys", "help"),
         Binding(
             "ctrl+p",
@@ -230,7 +230,7 @@ def run_app(tab: str = "", on_open: Callable[[Any], object] | None = None) -> in
     """The exit code."""
     # Textual decodes the keyboard strictly, with no option: one Latin-1 byte would end the app.
     lenient = partial(codecs.getincrementaldecoder("utf-8"), errors="replace")
-    vars(linux_driver)["getincrementaldecoder"] = lambda _: lenient
+    linux_driver.getincrementaldecoder = lambda _: lenient  # pyright: ignore
     app = LearnApp(tab=tab, on_open=on_open)
     app.run()
     return 1 if app.return_code is None else app.return_code  # None after a fault in the driver

@@ -53,11 +53,11 @@ class LearningsTab(Tab):
         "auto-suggested (a guess), learned (seen to work), user-corrected (yours) or imported. "
         "In the list → marks a fix, ? a guess, and ! a fix that can lose data or needs root. "
         "Nothing here ever runs a command. Keys act on the marked rows, if there are any. "
-        "To mark or delete a folded row takes its repeats too."
+        "Marking or deleting a folded row takes its repeats too."
     )
     BINDINGS = [
         _key("e", "edit", "Edit the correction", "edit"),
-        _key("a", "accept", "Accept the suggestion, or a teammate's fix", "accept"),
+        _key("a", "accept", "Accept the suggestion or shared fix", "accept"),
         _key("y", "copy", "Copy the correction, or else the command", "copy"),
         Binding(
             "c", "app.capture", "capture", tooltip="Capture a failed command", id="app.capture"
@@ -228,12 +228,13 @@ class LearningsTab(Tab):
         self._show_frame()
 
     def _show_rule(self) -> None:
-        listed = self._shown
+        # The first sync ends with a call. Before it, loading the rule engine would delay the paint.
+        listed = self._shown if self.shell.syncer.has_synced else None
 
         def job() -> "RuleEntry | None":
             if not listed or not (listed.learning.correction or listed.learning.cured_by):
                 return None
-            from ....core.suggest.rule_overview import entry_of  # in the thread: it delays no paint
+            from ....core.suggest.rule_overview import entry_of
 
             return entry_of(self.workspace, listed.learning)
 

@@ -18,6 +18,7 @@ from ..errors import LearnError, explain
 from ..files import TEMPORARY_PREFIX, Lock, read_bytes, write_atomic
 from ..hint_record import HintRecord
 from ..learnings.index import Index
+from ..mistakes import wishes
 from .json_text import Mask, masked
 
 _WORKER_WAIT_SECONDS = 10.0
@@ -63,6 +64,7 @@ class Sweep:
             attempt(lambda: self._spool(deleted))
             for place in (self._recorder, self._hints, self._sessions, self._log, self._caches):
                 attempt(place)
+            attempt(self._wishes)
         if self._write:
             spool.wake_worker()  # a hook that came meanwhile took the lock for the worker's
         return swept
@@ -127,6 +129,13 @@ class Sweep:
                 if self._write:
                     lines = (start + tab + self._mask(message) for start, tab, message in rows)
                     write_atomic(path, "\n".join(lines), durable=False)
+
+    def _wishes(self) -> Iterator[str]:
+        for wish in wishes.waiting():
+            if self._holds(wish.original) or self._holds(wish.corrected):
+                yield wish.path
+                if self._write:
+                    wishes.drop(wish)
 
     def _caches(self) -> Iterator[str]:
         db = self._index.db

@@ -28,6 +28,10 @@ class Wish(NamedTuple):
     def id(self) -> str:
         return f"{zlib.crc32(json.dumps(self).encode()):08x}"
 
+    @property
+    def path(self) -> str:
+        return os.path.join(_folder(), f"{self.id}.json")
+
 
 def propose(workspace: Workspace, original: str, corrected: str) -> Wish | None:
     """None if it waits or holds already, or has a secret in it."""
@@ -48,18 +52,18 @@ def waiting() -> list[Wish]:
     for name in sorted(os.listdir(_folder())) if os.path.isdir(_folder()) else ():
         with contextlib.suppress(OSError, ValueError, TypeError, LearnError):
             wish = Wish(*map(str, json.loads(read_text(f"{_folder()}/{name}", _FILE_LIMIT))))
-            found += [wish] if name == f"{wish.id}.json" else []
+            found += [wish] if name == os.path.basename(wish.path) else []
     return found
 
 
 def keep(wish: Wish) -> None:
     make_folder(_folder())
-    write_atomic(f"{_folder()}/{wish.id}.json", json.dumps(wish), durable=False)
+    write_atomic(wish.path, json.dumps(wish), durable=False)
 
 
 def drop(wish: Wish) -> None:
     with contextlib.suppress(FileNotFoundError):
-        os.unlink(f"{_folder()}/{wish.id}.json")
+        os.unlink(wish.path)
 
 
 def _holds(workspace: Workspace, wish: Wish) -> bool:

@@ -115,6 +115,13 @@ def test_a_secret_or_a_prompt_that_nobody_typed_proposes_nothing(project):
     assert proposed() == []
 
 
+def test_erasing_a_text_reaches_a_proposal(project):
+    say("use `ssh zanzibar-prod` instead of `telnet`")
+    assert files_holding("zanzibar-prod", project.parent)
+    data("erase", "--text", "--yes", stdin="zanzibar-prod\n")
+    assert files_holding("zanzibar-prod", project.parent) == []
+
+
 def test_replacing_terraphims_prompt_hook_puts_ours_there(home):
     theirs = "terraphim-agent learn hook --learn-hook-type user-prompt-submit"
     path = home / ".claude/settings.json"

@@ -1,6 +1,6 @@
 """Telling a failure from the other reasons for a non-zero exit code. Lean."""
 
-from .parse import Command, split_commands
+from .parse import OPENING, Command, opening_commands
 from .programs import with_role
 from .run import Run
 
@@ -15,10 +15,10 @@ def is_failure(run: Run) -> bool:
     """False for a success, an interrupt, a closed pipe, a silent "no", and our own commands."""
     if run.exit_code <= 0 or run.exit_code in _STOPPED:
         return False
-    commands = split_commands(run.command)
+    commands = opening_commands(run.command)
     if not commands or is_own(commands):
         return False
-    if run.exit_code == 1 and not run.output.strip():
+    if run.exit_code == 1 and not run.output.strip() and len(run.command) <= OPENING:
         return not is_question(_deciding(commands))
     return True
 

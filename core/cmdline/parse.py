@@ -38,6 +38,7 @@ class Command(NamedTuple):
         return self.words[0].value.rstrip("/").rpartition("/")[2] if self.words else ""
 
 
+OPENING = 8000
 _BLANKS = re.compile(r"(?:[ \t\r]+|\\\n|#[^\n]*)*")
 _OPERATOR = re.compile(r"&&|\|[|&]?|;[;&]{0,2}|&(?!>)|[\n()]")
 _REDIRECTION = re.compile(r"(?:\d{0,3}(<<<|<<-?|<[>&]?|>[>&|]?)|&>>?)(?!\()[ \t]*")
@@ -90,6 +91,14 @@ def split_commands(line: str) -> list[Command]:
             words.append(_read_word(line, at))
             at = max(words[-1].end, at + 1)
     finish("")
+    return commands
+
+
+def opening_commands(line: str) -> list[Command]:
+    """Those in its first `OPENING` characters: all that a hook has time for before it spools."""
+    commands = split_commands(line[:OPENING])
+    if commands and len(line) > OPENING:
+        commands[-1] = commands[-1]._replace(joiner="&" if line.rstrip().endswith(" &") else "")
     return commands
 
 

@@ -10,7 +10,7 @@ from ..redaction.redact import Redactor
 from ..settings import Ignore, Learnings
 from ..text import terminal_text, valid_unicode, without_escapes
 from .failure import NEVER_RAN
-from .parse import main_command
+from .parse import OPENING, main_command
 from .run import Run
 
 COMMAND_LIMIT = 256 * 1024
@@ -26,8 +26,9 @@ def reason_to_ignore(settings: Learnings, command: str, exit_code: int = 1) -> s
     if not settings.enabled:
         return "capture is switched off in the settings"
     forms = [command.strip()]
-    if main := main_command(command):
-        forms.append(command[main.words[0].start : main.end])
+    if main := main_command(command[:OPENING]):
+        is_cut = len(command) > OPENING and not main.joiner
+        forms.append(command[main.words[0].start : None if is_cut else main.end])
     for glob in settings.ignore.commands:
         # The built-in patterns are for tests that fail, and these never started.
         if exit_code in NEVER_RAN and glob in Ignore().commands:

@@ -18,7 +18,7 @@ from .words import StoredWords, words_of
 ERASED = "A command of yours, since erased"
 # All else in a ledger's line is an id, a kind or a time.
 LEDGER_TEXTS = ("statement", "sessionStatement", "topic", "domain", "quizQuestion", "answer")
-LEDGER_TEXTS += ("note", "text", "command", "error", "fix")
+LEDGER_TEXTS += ("quizContext", "note", "text", "command", "error", "fix")
 _OF_A_FAILURE = ("text", "command", "error", "fix")
 _OWN_ANSWERS = ("a fix that works", "something else")
 _OF_A_QUIZ = ("details", "context", "label", "value", "correctAnswer", "explanation", "text")
@@ -71,7 +71,7 @@ class Copies:
         if "failure" in line:
             line = masked(line, self._copy, _OF_A_FAILURE)
         elif str(line.get("node")) in self._nodes:
-            line = masked(line, self._copy, ["answer"])
+            line = masked(line, self._copy, ["answer", "quizContext"])
         return masked(line, self._without_statements, LEDGER_TEXTS) if self._statements else line
 
     def _copy(self, text: str) -> str:

@@ -62,6 +62,8 @@ class Sweep:
                     swept.failures.append(explain(error))
             attempt(lambda: self._abandoned([spool.folder(), *stores]))
             attempt(lambda: self._spool(deleted))
+            if not deleted:  # these come from prompts, and copy no learning
+                attempt(self._wishes)
             for place in (self._recorder, self._hints, self._sessions, self._log, self._caches):
                 attempt(place)
             attempt(self._wishes)
@@ -101,6 +103,13 @@ class Sweep:
         for path in _files_in(shell_session.folder()):
             with contextlib.suppress(FileNotFoundError):
                 yield from self._remove_if_it_holds(path)
+
+    def _wishes(self) -> Iterator[str]:
+        for wish in wishes.waiting():
+            if self._holds(wish.original) or self._holds(wish.corrected):
+                yield wish.path
+                if self._write:
+                    wishes.drop(wish)
 
     def _remove_if_it_holds(self, path: str) -> Iterator[str]:
         content = _parsed(_text_of(path))

@@ -11,19 +11,25 @@ from released_home import answer, unpack
 from stores import captured, files_holding
 from terminals import configure
 
+from learn_tui.core.capture import spool
+from learn_tui.core.cmdline.run import Run
+from learn_tui.core.erasure.copies import LEDGER_TEXTS
 from learn_tui.core.ingest.ingest import ingest
 from learn_tui.core.knowledge.graph import load_graph
 from learn_tui.core.knowledge.ledger import Ledger
 from learn_tui.core.knowledge.schema import (
+    LEDGERS,
     Event,
     Evidence,
     Node,
     Provenance,
     RecordedFailure,
+    adapter,
 )
 from learn_tui.core.learnings.workspace import Workspace
 from learn_tui.core.lessons.quiz import Option, QuizCall
 from learn_tui.core.lessons.session_log import SessionLog
+from learn_tui.core.mistakes import wishes
 from learn_tui.core.redaction.redact import Redactor
 
 SECRET = "Qz7" + password()
@@ -33,6 +39,7 @@ COMMAND, FIX, ERROR = f"vault open {SECRET}", f"vault open -f {SECRET}", f"error
 
 @pytest.fixture
 def shop(home, monkeypatch):
+    monkeypatch.setattr(spool, "start_detached", lambda *_: None)
     monkeypatch.chdir(folder := unpack(home))
     return folder
 
@@ -153,6 +160,10 @@ def test_a_text_that_would_mask_too_much_is_refused(text):
 def test_a_pattern_added_later_reaches_everything(home, shop, copied, monkeypatch):
     assert secrets_check()["status"] == "ok"
     lesson_saying(f"My key is {SECRET}").close()
+    wishes.keep(wishes.Wish("vault open", COMMAND, str(shop)))
+    spool.append(Run(COMMAND, 3, cwd=str(home / "held up")))
+    (home / "held up/.terraphim").mkdir(parents=True)
+    (home / "held up/.terraphim/learning-capture.toml").write_text("[unreadable")
     for name in ("elsewhere", "removed"):
         (home / name / ".terraphim").mkdir(parents=True)
         monkeypatch.chdir(home / name)
@@ -169,6 +180,7 @@ def test_a_pattern_added_later_reaches_everything(home, shop, copied, monkeypatc
     assert files_holding(SECRET, home) == []
     assert secrets_check()["summary"] == "none found in the stored files"
     assert standing().keys() == before
+    assert [spool.read(it).run.command for it in spool.waiting()] == ["vault open [REDACTED]"]
 
 
 def test_a_projects_pattern_reaches_what_failed_there_and_nothing_else(home, project, monkeypatch):
@@ -180,6 +192,20 @@ def test_a_projects_pattern_reaches_what_failed_there_and_nothing_else(home, pro
     assert [Path(it).name for it in secrets_check("--fix")["details"]] == [Path(there.path).name]
     assert files_holding(SECRET, home) == []
     assert {Path(elsewhere.path), lesson.path} <= set(files_holding(other, home))
+
+
+def test_each_key_of_a_ledger_is_known_to_hold_text_or_not():
+    """A new key that holds text must join LEDGER_TEXTS, or nothing could erase it."""
+    no_text = (
+        "id batch v startedAt file kind createdAt provenance localId replacedBy depth session "
+        "entryId model expandedFrom from to type node timestamp evidence learning failure exitCode "
+        "fixFrom sessionNodeRef canonicalNode decidedBy confidence verdict edge reason reading "
+        "supersedes retracts fingerprint entries follows holds"
+    )
+    schemas = [adapter(kind).json_schema() for kind in LEDGERS]
+    shapes = [it for schema in schemas for it in (schema, *schema.get("$defs", {}).values())]
+    keys = {key for shape in shapes for key in shape["properties"]}
+    assert keys - set(no_text.split()) == set(LEDGER_TEXTS)
 
 
 def test_a_pattern_that_matches_ids_spoils_no_record(home, shop):

@@ -109,6 +109,7 @@ class LearnApp(App[int]):
 
     def on_unmount(self) -> None:
         self.syncer.stop()
+        self.workspace.index.is_abandoned = True
 
     async def open_tab(self, name: str) -> Any:
         """Bring a tab to the front and return it."""

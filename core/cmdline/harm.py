@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 
 from ...data import safeguards
 from .programs import with_role
@@ -64,12 +65,25 @@ def _switches(step: Step) -> Iterator[str]:
     text, names = _plain(" ".join(words)), {family(step.program), *step.operands[:3]}
     letters = [word for word in step.words if re.fullmatch(r"-[A-Za-z]{2,8}", word)]
     text += "".join(f" -{letter} " for word in letters for letter in _options_in(word))
-    for scopes, switches, _ in safeguards.SAFEGUARDS:
-        if any(names.issuperset(scope.split()) for scope in scopes.split(",")):
-            for switch in switches.split(", "):
-                yield from [switch] * text.count(_plain(switch))
+    for scopes, switches in _safeguards():
+        if any(map(names.issuperset, scopes)):
+            for switch, plain in switches:
+                if plain in text:
+                    yield from [switch] * text.count(plain)
     assigned = {word.partition("=")[0] for word in words if "=" in word}
     yield from sorted(assigned.intersection(safeguards.SKIPPING_VARIABLES.split()))
+
+
+@cache
+def _safeguards() -> list[tuple[list[list[str]], list[tuple[str, str]]]]:
+    """Split once, since a listing asks about every correction in it."""
+    return [
+        (
+            [it.split() for it in scopes.split(",")],
+            [(it, _plain(it)) for it in switches.split(", ")],
+        )
+        for scopes, switches, _ in safeguards.SAFEGUARDS
+    ]
 
 
 def _options_in(cluster: str) -> str:

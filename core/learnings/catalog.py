@@ -77,11 +77,12 @@ def find(workspace: Workspace, wanted: Filter, limit: int = -1) -> list[int]:
         values.append(valid_unicode(workspace.project))
     groups = _search_groups(workspace, wanted)
     tables = "learnings"
-    if indexed := [group for group in groups if min(map(len, group)) >= 3]:
+    if indexed := [group for group in groups if all(map(_is_indexed, group))]:
         tables = "words CROSS JOIN learnings ON row = words.rowid"
         conditions.append("words MATCH ?")
-        values.append(" AND ".join(f"({' OR '.join(map(_quoted, group))})" for group in indexed))
-    # Trigrams cannot find one or two letters, so those are sought in the text itself.
+        either = (" OR ".join(_match(workspace, phrase) for phrase in group) for group in indexed)
+        values.append(" AND ".join(f"({each})" for each in either))
+    # What the trigrams cannot find is sought in the text itself.
     short = [group for group in groups if group not in indexed]
     for group in short:
         tests = [_holds(column, phrase) for phrase in group for column in _SEARCHED]
@@ -126,6 +127,21 @@ def _search_groups(workspace: Workspace, wanted: Filter) -> list[list[str]]:
         others = [other if len(other) > 2 else f"{other} " for other in thesaurus.related(phrase)]
         groups.append([phrase, *sorted(other for other in others if len(other) > 2)])
     return groups
+
+
+def _is_indexed(phrase: str) -> bool:
+    return len(phrase) > 2 or (len(phrase) == 2 and phrase.isascii() and phrase.isprintable())
+
+
+def _match(workspace: Workspace, phrase: str) -> str:
+    """Two characters are found as any of the trigrams that begin with them."""
+    if len(phrase) > 2:
+        return _quoted(phrase)
+    query = (
+        "SELECT term FROM trigrams WHERE term >= lower(?1) AND term <= lower(?1) || char(1114111)"
+    )
+    found = workspace.index.db.execute(query, (phrase,))
+    return " OR ".join(_quoted(term) for (term,) in found) or _quoted(phrase)
 
 
 def _quoted(phrase: str) -> str:

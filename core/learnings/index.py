@@ -5,7 +5,7 @@ import json
 import os
 import sqlite3
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from .. import paths
@@ -49,6 +49,7 @@ CREATE INDEX details_by_run ON details (run_key);
 CREATE VIRTUAL TABLE words USING fts5 (text, content='', columnsize=0, tokenize='trigram');
 INSERT INTO words (words, rank)
     VALUES ('hashsize', 16000000), ('automerge', 16), ('crisismerge', 32);
+CREATE VIRTUAL TABLE trigrams USING fts5vocab (words, row);
 CREATE TABLE decided (
     row INTEGER PRIMARY KEY, store INTEGER, kind TEXT, subject TEXT, details TEXT,
     anchored INTEGER);
@@ -82,9 +83,12 @@ CREATE TABLE cures (
 CREATE INDEX cures_by_clue ON cures (clue, captured_at);
 CREATE INDEX cures_by_row ON cures (row);
 CREATE TABLE digests (project TEXT, store INTEGER, folder TEXT, text TEXT, UNIQUE (project, store));
+CREATE TABLE summaries (query TEXT PRIMARY KEY, rows TEXT);
 CREATE TRIGGER learning_added AFTER INSERT ON learnings BEGIN
+    DELETE FROM summaries WHERE rowid;
     UPDATE digests SET text = NULL WHERE project = new.project OR abs(store) = abs(new.store); END;
 CREATE TRIGGER learning_removed AFTER DELETE ON learnings BEGIN
+    DELETE FROM summaries WHERE rowid;
     DELETE FROM causes WHERE row = old.row;
     DELETE FROM cures WHERE row = old.row;
     UPDATE digests SET text = NULL WHERE project = old.project OR abs(store) = abs(old.store); END;
@@ -124,6 +128,8 @@ class Index(Database):
         super().__init__(os.path.join(paths.cache_dir(), "index.sqlite3"), _SCHEMA, _STAMP, wait)
         self.obstacle = ""
         """Why the file cannot be written, once a copy in memory has taken its place."""
+        self.is_abandoned = False
+        """Set by a front end that is closing, so that long work in its threads stops."""
         self._in_memory: tuple[str, sqlite3.Connection] | None = None
 
     def healing(self, job: Callable[[], Any], refill: Callable[[], object] | None = None) -> Any:
@@ -206,6 +212,25 @@ class Index(Database):
         row = (json.dumps(key), json.dumps(signature), json.dumps(value))
         self.tolerating(lambda: self.db.execute("REPLACE INTO cache VALUES (?,?,?)", row))
         return row[2]
+
+    def summary(self, query: str, values: Sequence[Any] | Mapping[str, Any]) -> list[Any]:
+        """The rows of a query that reads many learnings, kept until one of those changes.
+
+        It may read their causes and their rules' examples too, but no decision.
+        """
+        db, key = self.db, json.dumps([query, values])
+        if kept := db.execute("SELECT rows FROM summaries WHERE query = ?", (key,)).fetchone():
+            return json.loads(kept[0])
+        # SQLite refuses the write, at once, if another has come since this transaction's read.
+        db.execute("BEGIN")
+        try:
+            rows = json.dumps(db.execute(query, values).fetchall())
+            with contextlib.suppress(sqlite3.OperationalError):
+                db.execute("REPLACE INTO summaries VALUES (?,?)", (key, rows))
+                db.commit()
+        finally:
+            db.rollback()
+        return json.loads(rows)
 
     def numbers(self, stores: Iterable[Store]) -> str:
         """The stores' numbers, as SQL for `store IN (…)`."""

@@ -30,7 +30,8 @@ _ABANDONED_AFTER = 3600
 # About a hundred times as long as a scan takes.
 _REST_SECONDS_A_FILE = 0.001
 _FOLDERS = ("", f"{decisions.FOLDER}/")
-_SEARCHED_TEXT = "command || char(10) || correction || char(10) || error_output"
+# With the last line end, every two characters begin a trigram.
+_SEARCHED_TEXT = "command || char(10) || correction || char(10) || error_output || char(10)"
 
 
 class _Entry(NamedTuple):
@@ -230,7 +231,7 @@ def _read(
             return _Entry(name, current, decision, new_subjects(decision), not store.is_private)
         # Terraphim's files, and files edited by hand, can hold secrets.
         learning = read_document(store, path).learning
-        if os.path.exists(original := store.path_for(learning)):
+        if (original := store.path_for(learning)) != path and os.path.exists(original):
             _refuse_copy(path, os.path.basename(original))
         shown = redacted(learning, workspace.redactor_of_stored(store))
         if moves:

@@ -5,9 +5,11 @@ A trigger drops a learning's causes when its file changes or goes.
 
 import json
 import time
+from _thread import allocate_lock
 from typing import NamedTuple
 
 from ..cmdline.run import HUMAN
+from ..errors import LearnError
 from ..learnings import catalog
 from ..learnings.indexing import Progress
 from ..learnings.learning import GLOBAL, PROJECT, Learning
@@ -19,6 +21,8 @@ from .former_causes import adopt_advice
 
 # Small enough that a capture never waits long for the write lock.
 _BATCH = 500
+# The app's threads share the work, rather than each doing all of it.
+_one_batch_at_a_time = allocate_lock()
 
 
 class Scope(NamedTuple):
@@ -49,19 +53,19 @@ def latest(workspace: Workspace, scope: Scope) -> float:
     """When the last failure happened; now, if there was none or its clock was ahead."""
     within, values = condition(workspace, scope)
     query = f"SELECT max(captured_at) FROM causes WHERE {within}"
-    return min(workspace.index.db.execute(query, values).fetchone()[0] or time.time(), time.time())
+    return min(workspace.index.summary(query, values)[0][0] or time.time(), time.time())
 
 
 def lacking(workspace: Workspace, *, this_project: bool = False) -> list[int]:
     """The failures whose causes are not worked out yet."""
     here = f"AND (project = ?1 OR {catalog.visible(workspace, PROJECT)})" if this_project else ""
-    found = workspace.index.db.execute(
+    found = workspace.index.summary(
         "SELECT json_group_array(row) FROM learnings "
         f"WHERE category = '' AND +{catalog.visible(workspace)} {here} "
         "AND NOT EXISTS (SELECT 1 FROM causes WHERE causes.row = learnings.row)",
         [valid_unicode(workspace.project)] if this_project else [],
     )
-    return json.loads(found.fetchone()[0])
+    return json.loads(found[0][0])
 
 
 def catch_up(
@@ -71,28 +75,33 @@ def catch_up(
     for start in range(0, len(rows), _BATCH):
         if progress:
             progress(start, len(rows))
-        work_out(workspace, rows[start : start + _BATCH])
+        with _one_batch_at_a_time:
+            if workspace.index.is_abandoned:
+                raise LearnError("the app has closed")
+            work_out(workspace, rows[start : start + _BATCH])
     if progress and rows:
         progress(len(rows), len(rows))
     adopt_advice(workspace)
 
 
 def work_out(workspace: Workspace, rows: list[int]) -> None:
-    if not rows:
-        return
     signatures = dict(
         workspace.index.db.execute(
-            "SELECT row, signature FROM files WHERE row IN (SELECT value FROM json_each(?))",
+            "SELECT row, signature FROM files WHERE row IN (SELECT value FROM json_each(?)) "
+            "AND NOT EXISTS (SELECT 1 FROM causes WHERE causes.row = files.row)",
             (json.dumps(rows),),
         )
     )
+    if not signatures:
+        return
     values = [
-        (*_facts(learning), *cause, row, signatures.get(row))
-        for row, learning in catalog.load(workspace, rows).items()
+        (*_facts(learning), *cause, row, signatures[row])
+        for row, learning in catalog.load(workspace, list(signatures)).items()
         for cause in causes_of(learning.command, learning.error_output, learning.exit_code)
     ]
     # The signature leaves out a file that has changed since it was read above.
     with workspace.index.writing() as db:
+        db.execute("DELETE FROM summaries")
         db.executemany(
             "INSERT OR IGNORE INTO causes (row, store, project, person, session, captured_at, "
             "fixed, cause, kind, label, language, message, detail, shape) "

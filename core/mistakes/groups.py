@@ -150,7 +150,7 @@ def find_groups(
     until = cause_index.latest(workspace, scope)
     age = f"max(CAST((:until - captured_at) / {WEEK} AS INTEGER), 0)"
     # With one max(), SQLite takes the bare rowid from the latest failure.
-    found = workspace.index.db.execute(
+    found = workspace.index.summary(
         "SELECT cause, kind, label, language, message, "
         "(SELECT id FROM details WHERE row = latest.row), total, sessions, corrected, "
         f"(SELECT min(captured_at) FROM causes WHERE cause = latest.cause AND {within}), "
@@ -214,7 +214,7 @@ def messages(workspace: Workspace, group: Group, scope: Scope = EVERYTHING) -> l
 def sessions_by(workspace: Workspace, group: Group, scope: Scope, column: str) -> dict[str, int]:
     """In how many sessions each `shape` or `detail` of its cause came up, the commonest first."""
     within, values = cause_index.condition(workspace, scope)
-    rows = workspace.index.db.execute(
+    rows = workspace.index.summary(
         f"SELECT {column}, count(DISTINCT session) FROM causes "
         f"WHERE cause = :cause AND {within} GROUP BY 1 ORDER BY 2 DESC, 1",
         values | {"cause": group.id},
@@ -225,14 +225,14 @@ def sessions_by(workspace: Workspace, group: Group, scope: Scope, column: str) -
 def fix_of(workspace: Workspace, group: Group, scope: Scope = EVERYTHING) -> KnownFix | None:
     """The best that its failures offer: a person's word first, then what fits the most of them."""
     within, values = cause_index.condition(workspace, scope)
-    rows = workspace.index.db.execute(
+    rows = workspace.index.summary(
         "SELECT row, shape, max(causes.captured_at) AS last FROM causes "
         "CROSS JOIN learnings USING (row) LEFT JOIN rule_examples USING (row) "
         f"WHERE cause = :cause AND {within} AND correction_type != '' "
         "GROUP BY rule, correction_type ORDER BY fixed DESC, "
         f"correction_type = 'user-corrected' DESC, count(*) DESC, last DESC LIMIT {_RULES_WEIGHED}",
         values | {"cause": group.id},
-    ).fetchall()
+    )
     shapes = {row: shape for row, shape, _ in rows}
     held = catalog.load(workspace, list(shapes))
     fixes = [

@@ -10,7 +10,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
 
-from ....core.errors import LearnError
 from ....core.learnings.workspace import Workspace
 from ....core.mistakes import advice, group_edits
 from ....core.mistakes import groups as mistakes
@@ -106,9 +105,7 @@ class MistakesTab(Tab):
         workspace, scope, shell = self.workspace, self.scope, self.shell
 
         def progress(done: int, total: int) -> None:
-            if not shell.is_running:
-                raise LearnError("the app has closed")
-            if total > 1000:
+            if total > 1000 and shell.is_running:
                 shell.call_later(shell.top_bar.show_progress, "finding causes", done, total)
 
         def job() -> _Loaded:

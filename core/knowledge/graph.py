@@ -43,15 +43,19 @@ class Concept:
     replaced_by: str | None = None
     misconceptions: tuple[str, ...] = ()
     belief_events: tuple[Event, ...] = ()
-    """Those of its misconceptions, which bear on when it is due."""
     _fading: bool | None = field(default=None, init=False, repr=False, compare=False)
+
+    @property
+    def scheduled_by(self) -> list[Event]:
+        """Its own events and those of its misconceptions, which all bear on when it is due."""
+        return [*self.events, *self.belief_events]
 
     @property
     def fading(self) -> bool:
         """Known, but long overdue for review. Worked out on demand, since the replay is dear."""
         if self._fading is None:
             last = self.decided_by if self.state == "known" else None
-            events = (*self.events, *self.belief_events)
+            events = self.scheduled_by
             self._fading = bool(last and last.kind in RIGHT and is_fading(events, last.timestamp))
         return self._fading
 

@@ -9,10 +9,10 @@ from typing import Any
 from ..clock import iso, until
 from ..knowledge.bulk_counts import count_dependants
 from ..knowledge.failures import failure_of
-from ..knowledge.graph import Concept, Graph, load_graph
+from ..knowledge.graph import Concept, load_graph
 from ..knowledge.ledger import Ledger
 from ..knowledge.schedule import due_at
-from ..knowledge.schema import GRADED, Event, Node, RecordedFailure, now
+from ..knowledge.schema import GRADED, Node, RecordedFailure, now
 from ..learnings.workspace import Workspace
 from ..lessons.normalize import Quiz
 from ..mistakes.habits import mended, own_corrections, was_withdrawn
@@ -146,7 +146,7 @@ class Deck:
         """Soonest first. A false belief is asked about through its truth, if it has one."""
         found: list[tuple[Concept, int]] = []
         for concept in self.graph.nodes.values():
-            events = [] if concept.replaced_by else _events(self.graph, concept)
+            events = [] if concept.replaced_by else concept.scheduled_by
             if any(e.kind in GRADED or e.kind == "misconception-signaled" for e in events):
                 found.append((concept, due_at(events)))
         return sorted(found, key=lambda each: each[1])
@@ -170,7 +170,7 @@ class Deck:
     def _fixes(self, concept: Concept) -> Iterator[RecordedFailure]:
         """The latest of its failures, read from the learning unless 0.1.0 kept a copy."""
         workspace = self._workspace
-        events = [event for event in _events(self.graph, concept) if event.learning]
+        events = [event for event in concept.scheduled_by if event.learning]
         events.sort(key=lambda event: -event.timestamp)
         pointers = [event.learning or "" for event in events if not event.failure]
         if habit := next(mended(workspace, pointers[:_FAILURES_TRIED]), None):
@@ -200,8 +200,3 @@ class Deck:
         return any(
             (it.question, it.step) == (FIX_QUESTION, card.node) for it in self._quizzes.disputed
         )
-
-
-def _events(graph: Graph, truth: Concept) -> list[Event]:
-    beliefs = (graph.nodes[belief] for belief in truth.misconceptions)
-    return [*truth.events, *(event for belief in beliefs for event in belief.events)]

@@ -427,9 +427,9 @@ class LearningsTab(Tab):
         self.app.push_screen(Importing(self.workspace), lambda _: self.shell.learnings_written())
 
     def action_hook_shell(self) -> None:
-        from .setting_up import SettingUp
+        from .ways_in import offer_shell_hook
 
-        self.app.push_screen(SettingUp(self.workspace), lambda _: self.shell.learnings_written())
+        offer_shell_hook(self)
 
     async def action_teach(self) -> None:
         (await self.shell.open_tab("lessons")).action_teach()

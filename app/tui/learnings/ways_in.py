@@ -1,4 +1,4 @@
-"""Importing history from the app."""
+"""Filling the store from the app: importing history, and set-up."""
 
 import threading
 
@@ -12,7 +12,9 @@ from ....core.sources.discovery import usual_places
 from ....core.sources.importer import Summary, import_history
 from ....core.text import counted, printable
 from ..dialogs import Dialog
+from ..tab import Tab
 from ..workers import background
+from .setting_up import SettingUp
 
 
 class Importing(Dialog[None]):
@@ -70,3 +72,8 @@ def _outcome(summary: Summary) -> str:
             "If yours is elsewhere: learn-tui import PATH",
         ]
     return "\n".join(lines)
+
+
+def offer_shell_hook(tab: Tab) -> None:
+    """With the rest of set-up."""
+    tab.app.push_screen(SettingUp(tab.workspace), lambda _: tab.shell.learnings_written())

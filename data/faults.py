@@ -40,6 +40,16 @@ FAULTS = {
             "fatal: Unable to create '.git/index.lock': File exists."
         ),
     },
+    ("signing fault", "transient"): {
+        r"1password: |communication with agent failed|agent refused operation": (
+            "error: 1Password: failed to fill whole buffer"
+        ),
+    },
+    ("delay on the server", "transient"): {
+        r"no checks reported on|base branch was modified|please try again (?:later|in )": (
+            "no checks reported on the 'tax' branch"
+        ),
+    },
     ("command not found", "missing no-program"): {
         r"command not found": "bash: gti: command not found",
         r"not recognized as": "'gti' is not recognized as an internal or external command",
@@ -142,6 +152,18 @@ FAULTS = {
         r"not (?:yet )?installed": "Error: Module not installed",
         r"(?:token|session) (?:has |is )?expired|not logged in": "Token has expired",
         r"not trusted": "Config file mise.toml is not trusted.",
+        r"migrations are pending|unapplied migration": "Migrations are pending.",
+        r"compiled against a different": "a.node was compiled against a different Node.js version",
+        r"inconsistent vendoring|updates to go\.mod needed|missing go\.sum entry": (
+            "go: inconsistent vendoring in /a"
+        ),
+        r"lock ?file needs to be updated|outdated_lockfile": "The lockfile needs to be updated",
+        r"no (?:library|test|bin) targets?\b": "error: no library targets found in package `a`",
+        r"version \S+ is required|requires (?:rustc|go|python) ?[>\d]": "a requires rustc 1.85",
+        r"set `?\w+_\w+`? to |environment variable \S+ (?:is )?required": "set `DB_URL` to go on",
+        r"bad credentials|authentication (?:failed|required)": "HTTP 401: Bad credentials",
+        r"option \S+ was (?:replaced|removed|renamed)": 'Option "a" was replaced by "--b".',
+        r"failed to spawn": "error: Failed to spawn: `ruff`",
         r"no files match": "No files matching the pattern were found.",
     },
     ("", "passing in-use"): {r"\bin use\b": "bind: address already in use"},
@@ -154,7 +176,7 @@ FAULTS = {
         r"could not apply [0-9a-f]{7}": "error: could not apply 1a2b3c4... Add tax",
     },
     ("", "verdict"): {
-        r"^[ \t]*(?:--- fail|failed |fail:|not ok )": "--- FAIL: TestCart (0.00s)",
+        r"^[ \t]*(?:--- fail|failed (?!to )|fail:|not ok )": "--- FAIL: TestCart (0.00s)",
         r"^fail\s+\S+\s+[\d.]+s$": "FAIL\tshop/cart\t0.01s",
         r"assertion ?(?:error|failed)|panic(?:ked at|:)": "AssertionError: 1 != 2",
         # A count, unlike `port 5432 failed` or `10.0.0.1:80 failed`.

@@ -56,17 +56,22 @@ CHECK_FAILED = {
         "4 files inspected, 1 offense detected"
     ),
     r"× some \w+ were emitted": "  × Some errors were emitted while running checks.",
+    r"(?:error: )?failed to solve: ": "failed to solve: node:22: not found",
     r"failed to compile\b|error during build": "Failed to compile.",
     r"\S+\.\w+(?:\(\d+,\d+\):|:\d+(?::\d+)?(?::| -)) (?:fatal )?error\b": (
         "a.ts(1,2): error TS2322: no"
     ),
     r"\S+\.go:\d+:\d+: ": "./a.go:9:4: undefined: total",
-    r"\[warn\] code style issues|would reformat: |diff in /": "Would reformat: a.py",
+    r"\[warn\] code style issues|would reformat: |diff in [/~]": "Would reformat: a.py",
+    rf"{_COUNT} files? would be reformatted": "2 files would be reformatted, 9 files left alone",
 }
 
 # What a program says as it gives up. A test may log the same and pass.
 GAVE_UP = {
-    r"(?:\S+: )?(?:error|fatal): ": "fatal: not a git repository",
+    r"(?:\S+: |│ )?(?:error|fatal): ": "fatal: not a git repository",
+    r"(?:/bin/)?(?:ba)?sh: (?:line )?(?:\d+: )?\S+: (?:command )?not found$": "sh: vite: not found",
+    r"\S+\.rb:\d+:in .+ \([\w:]+(?:error|exception|notfound)\)$": "a.rb:3:in `b': no (LoadError)",
+    r"graphql: ": "GraphQL: Could not resolve to an issue with the number of 7.",
     r"npm (?:error|err!) ": "npm error Missing script: dve",
     r"traceback \(most recent call last\)": "Traceback (most recent call last):",
     r"\w+error: |panic: ": "ModuleNotFoundError: No module named 'rich'",

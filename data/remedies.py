@@ -18,7 +18,7 @@ FIXABLE = {
     ),
     "Ruff": (("fixable with the `--fix` option",), "[*] 2 fixable with the `--fix` option."),
     "isort": (("imports are incorrectly sorted",), "ERROR: a.py Imports are incorrectly sorted"),
-    "rustfmt": (("diff in /",), "Diff in /shop/src/main.rs:3:"),
+    "rustfmt": (("diff in /", "diff in ~/"), "Diff in /shop/src/main.rs:3:"),
     "Clippy": (("run `cargo clippy --fix", "run `cargo fix"), "(run `cargo fix --lib` to apply 1)"),
     "gofmt": (
         ("(gofmt)", "(gofumpt)", "(goimports)", "(gci)", "not properly formatted", "need gofmt"),
@@ -47,6 +47,21 @@ FIXING_OPTIONS = {
     "ktlint": "-F",
 }
 ONLY_CHECKING = "check verify diff dry"
+
+# Two checks do the same work if their names hold a part of the same kind.
+KINDS_OF_CHECK = {
+    "types": r"type-?check|check[:-]types|\btsc\b|mypy|pyright",
+    "lint": r"lint|clippy|rubocop|\bruff check",
+    "test": r"test|jest|spec\b|mocha|phpunit",
+    "format": r"fmt|format|prettier",
+    "build": r"build|assemble",
+}
+
+# With no operand after it, such a subcommand fetches whatever the project declares.
+FETCHING_ALL = "install i ci sync tidy vendor download restore"
+
+# No edit to the project changes what these do, so if one passes when sent again, that cured it.
+SERVICE_CLIENTS = "gh glab aws gcloud az ssh"
 
 # Removing is learned as a remedy only for these, and for what lies in them.
 DISPOSABLE = (

@@ -1,6 +1,8 @@
 """What an agent is told at each event, worded as facts: an order reads as an injection. Lean."""
 
+import json
 import os
+import re
 from typing import TYPE_CHECKING
 
 from .. import hook_log
@@ -34,6 +36,7 @@ _COMPLAINING = (
     *("usage", "error", "fail", "fatal", "cannot", "can't", "could not", "unable", "missing"),
     *("invalid", "unknown", "require", "must", "not found", "no such", "denied"),
 )
+_ENDING = 1500
 
 
 def answer(workspace: Workspace, event: HookEvent, *, guards: bool = False) -> str:
@@ -53,7 +56,7 @@ def answer(workspace: Workspace, event: HookEvent, *, guards: bool = False) -> s
     if event.name not in (AFTER, AFTER_FAILURE):
         return ""
     run = as_it_ended(run)
-    if run.exit_code == 0 and _objects_unseen(run) and _fix_for_its_error(workspace, run):
+    if run.exit_code == 0 and _has_failed_as_before(workspace, run):
         run = run._replace(exit_code=1, inferred=True)
     if run.exit_code > 0:
         return _after_failure(workspace, event._replace(run=run))
@@ -115,6 +118,29 @@ def _after_failure(workspace: Workspace, event: HookEvent) -> str:
     return _told(workspace, run, found, "This failure has been seen before.")
 
 
+def _has_failed_as_before(workspace: Workspace, run: Run) -> bool:
+    """No table knows every program's words, but an error that was cured here is known by now."""
+    if _objects_unseen(run) and _fix_for_its_error(workspace, run):
+        return True
+    if not any(it in run.command for it in "|;\n"):
+        return False
+    said = run.output[-_ENDING:].lower()
+    query = (
+        "SELECT DISTINCT sign FROM cures WHERE clue IN (SELECT value FROM json_each(?)) "
+        "AND sign LIKE 'line % % % %' AND kind != 'other work'"
+    )
+    words = json.dumps(list(set(re.findall(r"[^\W_]+", said))))
+    rows = workspace.index.tolerating(
+        lambda: workspace.index.db.execute(query, (words,)).fetchall(), []
+    )
+    signs = [it for (it,) in rows if all(word in said for word in it.split()[1:] if word != "*")]
+    if not signs:
+        return False
+    from ..output.hidden import ends_in_error
+
+    return ends_in_error(run, [it.split()[1:] for it in signs])
+
+
 def _objects_unseen(run: Run) -> bool:
     """Whether a step whose exit code the line hides speaks under its name, or seems to complain."""
     lines = run.output[:500].strip().split("\n")
@@ -174,11 +200,18 @@ def _told(workspace: Workspace, run: Run, suggestion: "Suggestion | None", openi
 
 
 def _worded(workspace: Workspace, run: Run, suggestion: "Suggestion", opening: str) -> str:
-    from ..suggest.candidate import LAST_TIME, NEAR_NAME, RETRY_ADVICE, STARTER, THESAURUS
+    from ..suggest.candidate import (
+        LAST_TIME,
+        NEAR_NAME,
+        PRECEDENT,
+        RETRY_ADVICE,
+        STARTER,
+        THESAURUS,
+    )
 
     fix = workspace.redactor.redact(suggestion.text)
-    if suggestion.source == RETRY_ADVICE:
-        return f"learn-tui: {fix.capitalize()}."
+    if suggestion.source in (RETRY_ADVICE, PRECEDENT):
+        return f"learn-tui: {fix[0].upper()}{one_line(fix[1:])}."
     if not suggestion.is_command:
         return f"learn-tui: {opening} The user's note on it: {one_line(fix)}"
     if suggestion.rule_id:

@@ -19,7 +19,7 @@ from ..learnings.learning import (
 from ..learnings.origin import author_id, run_key
 from ..learnings.store import Store
 from ..learnings.workspace import Workspace
-from ..suggest.candidate import LAST_TIME, RETRY_ADVICE
+from ..suggest.candidate import LAST_TIME, PRECEDENT, RETRY_ADVICE
 from ..suggest.suggest import suggest
 from ..text import valid_unicode
 
@@ -49,7 +49,7 @@ def draft(workspace: Workspace, run: Run, store: Store) -> Learning:
     if not run.command:
         raise UsageError("the command is empty")
     suggestion = suggest(workspace, run)
-    if suggestion and suggestion.source in (LAST_TIME, RETRY_ADVICE):
+    if suggestion and suggestion.source in (LAST_TIME, PRECEDENT, RETRY_ADVICE):
         suggestion = None  # these claim too little to be stored as a correction
     learning = _new_learning(workspace, run)._replace(
         correction=redactor.redact(suggestion.text) if suggestion else "",

@@ -9,17 +9,21 @@ import re
 from itertools import takewhile
 from typing import NamedTuple
 
+from ...data.remedies import SERVICE_CLIENTS
 from ..cmdline.destructive import is_destructive
 from ..cmdline.parse import Command, split_commands
 from ..cmdline.programs import with_role
 from ..cmdline.roles import Step, steps_of
 from ..cmdline.run import Run
 from ..cmdline.word_forms import family, is_flag
+from ..output.causes import is_finding
 from ..output.complaint import Complaint
 from ..output.faults import says
 from ..output.hidden import failed_task
 from ..paths import is_inside
 from ..rules.remedy import (
+    ANOTHER_WAY,
+    AT_ONCE,
     OTHER_WORK,
     RETRY,
     STEP,
@@ -30,6 +34,7 @@ from ..rules.remedy import (
 )
 from ..rules.sightings import is_fixer
 from ..rules.signs import REWRITING_HOOK, fixable_by
+from .precedents import another_way
 from .swaps import swap_between
 
 _MOST_STEPS = 2
@@ -48,6 +53,11 @@ class Episode(NamedTuple):
     @property
     def steps(self) -> list[Step]:
         return steps_of(self.command)
+
+    @property
+    def acting(self) -> list[Step]:
+        idle = with_role("print", "filler")
+        return [it for it in self.steps if not (it.stages or it.filters or it.program in idle)]
 
     @property
     def complaint(self) -> Complaint:
@@ -75,10 +85,37 @@ def cure_of(episode: Episode, line: str, seen_to_pass: list[Step]) -> tuple[Cure
     if fixers and set(fixable) - {REWRITING_HOOK}:
         return _steps(fixers, done), bool(again)
     if not again:
-        return None, False
+        cure = _by_other_means(episode, line, seen_to_pass)
+        return cure, bool(cure and cure.kind != ANOTHER_WAY)  # the first way may yet be mended
     if REWRITING_HOOK in fixable:
         return Cure(RETRY), True
     return _before_it_passed(episode, done, fixers) or _without_a_step(episode, line, done), True
+
+
+def _by_other_means(episode: Episode, line: str, passed: list[Step]) -> Cure | None:
+    """What kept a command from starting is shown to be gone by work that is merely alike."""
+    complaint = episode.complaint
+    if complaint.silent or complaint.is_transient or is_finding(complaint):
+        return None
+    for step in passed:
+        helpers = _ahead_of_like_work(episode, line, step)
+        if cure := _before_it_passed(episode, helpers, []):
+            return cure
+    is_soon = len(episode.actions) <= 1
+    return another_way(episode.command, complaint, line, passed) if is_soon else None
+
+
+def _ahead_of_like_work(episode: Episode, line: str, step: Step) -> list[_Done]:
+    complaint = episode.complaint
+    depth = 1 if complaint.never_ran else 3
+    same = (it for it in episode.acting if _work(it)[:depth] == _work(step)[:depth])
+    if not (old := next((it for it in same if it.prefix == step.prefix), None)):
+        return []
+    done = [it for it in _done_since(episode, line, step) if it.step.program != "cd"]
+    added = set(filter(is_flag, step.words)) - {*old.words, *with_role("chatter-option")}
+    if added and not complaint.never_ran:  # the new option may be all that it took
+        return [it for it in done if it.step.stages or _is_tied(it.step, complaint)]
+    return done
 
 
 def _before_it_passed(episode: Episode, done: list[_Done], fixers: list[_Done]) -> Cure | None:
@@ -86,7 +123,7 @@ def _before_it_passed(episode: Episode, done: list[_Done], fixers: list[_Done]) 
     tied = [it for it in helpers if _is_tied(it.step, episode.complaint)]
     if episode.complaint.is_transient and not tied:
         return Cure(RETRY)
-    chosen = tied or fixers or [it for it in helpers if it.step.prepares]
+    chosen = tied or fixers or [it for it in helpers if _prepares(it.step)]
     return _steps(chosen, done) if chosen else None
 
 
@@ -104,9 +141,7 @@ def after_failing_again(
 
 def is_same_work(episode: Episode, step: Step) -> bool:
     """Whether the step does all that failed, and not a part of it or a way around it."""
-    acting = [it for it in episode.steps if not (it.stages or it.filters)]
-    acting = [it for it in acting if it.program not in with_role("print", "filler")]
-    complaint = episode.complaint
+    acting, complaint = episode.acting, episode.complaint
     if is_fixer(step) and not any(map(is_fixer, acting)):
         return False
     if complaint.is_transient:
@@ -159,8 +194,10 @@ def _typed(command: Command, folder: str) -> str:
 
 def _may_help(step: Step, episode: Episode) -> bool:
     complaint = episode.complaint
-    if step.edits or is_fixer(step) or (step.checks and not step.prepares):
+    if step.edits or is_fixer(step):
         return False
+    if step.checks and not _prepares(step):
+        return _is_advised(step, complaint) and step.program not in complaint.text.split("\n")[0]
     if step.program == "rm":
         paths = [it.removeprefix(f"{episode.cwd}/") for it in step.operands]
         return bool(paths) and all(map(is_disposable, paths))
@@ -174,17 +211,30 @@ def _may_help(step: Step, episode: Episode) -> bool:
         of_git = any("git" in it.words[:2] for it in episode.steps) and not complaint.is_check
         records = not {"add", "commit", "push", "checkout", "switch"}.isdisjoint(_work(step))
         return step.verb in ("submodule", "lfs") or (of_git and not records)
-    return step.prepares or _is_tied(step, complaint)
+    return _prepares(step) or _is_tied(step, complaint)
+
+
+def _prepares(step: Step) -> bool:
+    """Also by a part of its task's name, as in `npm run db:migrate`."""
+    parts = re.split(r"[ :_-]", " ".join(_work(step)[1:]))
+    is_named_so = not with_role("prepare").isdisjoint(parts) and "test" not in parts
+    return step.prepares or is_named_so
 
 
 def _is_tied(step: Step, complaint: Complaint) -> bool:
     """Whether the error advises the step, or names what it acts on."""
-    if len(work := _work(step)) > 1 and " ".join(work) in complaint.text:
+    if _is_advised(step, complaint):
         return True
     operands = step.operands if step.handles_files else step.operands[1:]
     things = [it for it in operands if step.handles_files or it not in with_role("prepare")]
-    is_setup = step.prepares or "git" in work
+    if step.program == "open" and says(complaint.text, "passing"):  # `open -a Docker`
+        return any(map(complaint.names, step.operands))
+    is_setup = step.prepares or "git" in _work(step)
     return is_setup and any(complaint.names(it) for it in things if len(it) > 2)
+
+
+def _is_advised(step: Step, complaint: Complaint) -> bool:
+    return len(work := _work(step)) > 1 and " ".join(work) in complaint.text
 
 
 def _steps(chosen: list[_Done], done: list[_Done]) -> Cure:
@@ -193,7 +243,8 @@ def _steps(chosen: list[_Done], done: list[_Done]) -> Cure:
     if (
         len(texts) > _MOST_STEPS
         or len(text) > _LONGEST_STEP
-        or re.search(r"\n|\$\(|`| && cd ", text)
+        or re.search(r"\n|`| && cd ", text)
+        or any("$(" in it.text and not it.step.stages for it in chosen)
     ):
         return Cure(OTHER_WORK)
     return Cure(STEP_AND_EDITS if any(it.step.edits for it in done) else STEP, text)
@@ -208,7 +259,8 @@ def _without_a_step(episode: Episode, line: str, done: list[_Done]) -> Cure | No
         and there != folder_after(episode.cwd, split_commands(episode.command))
     ):
         is_plain = os.path.isabs(there) and re.fullmatch(r"[\w@+./-]+", there)
-        is_plain = is_plain and is_inside(episode.cwd, there) and episode.steps[0].program != "cd"
+        is_near = is_inside(episode.cwd, there) or is_inside(there, episode.cwd)
+        is_plain = is_plain and is_near and episode.steps[0].program != "cd"
         return Cure(STEP, f"cd {there}") if is_plain and not done else None
     # An agent's edits are not seen, and they mend whatever runs the project's own code.
     runs_code = any(
@@ -220,4 +272,11 @@ def _without_a_step(episode: Episode, line: str, done: list[_Done]) -> Cure | No
         for it in episode.steps
     )
     is_at_fault = complaint.is_check or says(complaint.text, "usage", "no-file", "no-program")
-    return Cure(OTHER_WORK if done or runs_code or is_at_fault else RETRY)
+    if done or runs_code or is_at_fault or any(it.checks for it in episode.steps):
+        return Cure(OTHER_WORK)
+    asks_a_server = all(it.program in SERVICE_CLIENTS.split() for it in episode.acting)
+    # A person may have logged in meanwhile, somewhere else.
+    needs_a_person = re.search(r"auth|credential|log ?in|denied", complaint.text)
+    is_unchanged = {it.identity for it in episode.acting} <= {it.identity for it in steps_of(line)}
+    is_proof = asks_a_server and is_unchanged and not (needs_a_person or episode.actions)
+    return Cure(RETRY, AT_ONCE if is_proof else "")

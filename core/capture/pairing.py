@@ -14,9 +14,11 @@ from ..output.error_text import ErrorText
 from ..output.hidden import gives_a_verdict
 from ..paths import is_inside
 from ..rules.recognise import fault_cured
-from ..rules.remedy import Cure
+from ..rules.remedy import ANOTHER_WAY, OTHER_WORK, UNSURE_SWAP, Cure
+from ..rules.sightings import is_fixer
 from ..text import head_and_tail
 from .cures import Episode, after_failing_again, cure_of
+from .precedents import are_sibling_checks
 from .repair import repairs
 
 PATIENCE_SECONDS = 30 * 60
@@ -29,6 +31,7 @@ _MOST_SESSIONS = 500
 _LONGEST_COMMAND = 4000
 _MOST_STEPS = 24
 _OUTPUT_ENDS = 1000
+_SAYING_NO_MORE = (ANOTHER_WAY, OTHER_WORK, UNSURE_SWAP)
 
 
 class PairedFix(NamedTuple):
@@ -150,6 +153,8 @@ class Pairer:
         else:
             attempt = _Attempt(failure, run, steps)
             cure, is_settled = cure_of(failure.episode, run.command, attempt.passed_plainly())
+        if cure and failure.cure.startswith(ANOTHER_WAY) and cure.kind in _SAYING_NO_MORE:
+            cure = None
         if cure and str(cure) != failure.cure:
             self._cures.append((failure.run_key, cure))
         return failure._replace(cure=str(cure or failure.cure), is_settled=is_settled)
@@ -198,6 +203,8 @@ class _Attempt:
         gone = [step for step in self.failed if step.identity not in now]
         new = [step for step in self.passed if step.identity not in before]
         if self._mends(gone, new):
+            if any(map(_sifts, new)) and not any(map(_sifts, self.failed)):
+                return ""  # the `grep` was that day's interest, and would hide the rest
             return self._after(self._preparations(advised_only=True))
         work = [step for step in self.failed if not (step.stages or step.filters)] or self.failed
         retried = next((step for step in self.passed if step.identity == work[-1].identity), None)
@@ -207,7 +214,7 @@ class _Attempt:
 
     def passed_plainly(self) -> list[Step]:
         """An agent's output was read for a hidden failure, and showed none unless it was sifted."""
-        is_sifted = any(it.joiner == "||" or (it.filters and it.question) for it in self.passed)
+        is_sifted = any(it.joiner == "||" or _sifts(it) for it in self.passed)
         was_read = self.run.actor != HUMAN and not is_sifted and "/dev/null" not in self.run.command
         return [step for step in self.passed if was_read or self._seen_to_pass(step)]
 
@@ -222,7 +229,9 @@ class _Attempt:
         if len(self.failure.actions) > _NEAR or not self._same_place():
             return False
         return any(
-            repairs(old, step, self.complaint) and self._seen_to_pass(step)
+            repairs(old, step, self.complaint)
+            and self._seen_to_pass(step)
+            and not are_sibling_checks(old, step)
             for old in filter(self._suspect, gone)
             for step in new
         )
@@ -231,6 +240,10 @@ class _Attempt:
         """The same work passed. What changed around it, if anything, is the fix."""
         complaint = self.complaint
         if any(step.edits for step in leading):
+            return ""
+        # The formatter is the remedy, and staging its changes is no fix by itself.
+        between = (step for line in self.failure.actions for step in steps_of(line))
+        if not complaint.silent and any(map(is_fixer, between)):
             return ""
         if complaint.is_check and not complaint.silent:
             return ""
@@ -343,6 +356,10 @@ class _Attempt:
         if complaint.silent or complaint.is_check or not output.strip():
             return False
         return not complaint.echoed_by(output_ends(output))
+
+
+def _sifts(step: Step) -> bool:
+    return step.filters and step.question
 
 
 def _stems_in(step: Step) -> set[str]:

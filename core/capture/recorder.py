@@ -17,7 +17,7 @@ from typing import NamedTuple, Self
 from .. import hook_log
 from ..cmdline.failure import is_failure
 from ..cmdline.run import Run
-from ..cmdline.scrub import COMMAND_LIMIT, checked_text, reason_to_ignore, scrubbed
+from ..cmdline.scrub import COMMAND_LIMIT, checked_text, scrubbed
 from ..errors import NotFoundError
 from ..files import Lock, make_folder
 from ..learnings import decisions, library
@@ -28,7 +28,7 @@ from ..learnings.origin import author_id, run_key
 from ..learnings.workspace import Workspace
 from ..text import terminal_text, valid_unicode
 from . import capture
-from .ending import as_it_ended
+from .ending import as_it_ended, why_ignored
 from .pairing import PATIENCE_SECONDS, Pairer, output_ends
 from .passes import PassCollector
 from .recorder_state import LIVE_PAIRING, RecorderState
@@ -82,7 +82,7 @@ class Recorder:
         if not settings.enabled:
             return Recorded()
         workspace.require_redaction()
-        if failed and not reason_to_ignore(settings, run.command, run.exit_code):
+        if failed and not why_ignored(settings, run):
             run = scrubbed(run, workspace.redactor, settings)
             path, added = self._store(workspace, run, duration, in_history)
             # The pairer knows a failure by its file.

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from .. import hook_log, paths
 from ..cmdline.run import HUMAN, Run
-from ..cmdline.scrub import reason_to_ignore
 from ..files import make_folder, read_text, write_atomic
 from ..learnings.workspace import Workspace
 from . import spool
+from .ending import why_ignored
 
 if TYPE_CHECKING:
     from ..suggest.suggest import Suggestion
@@ -38,7 +38,7 @@ def on_failure(
     from ..cmdline.failure import is_failure
 
     settings = workspace.settings.learnings
-    if not is_failure(run) or reason_to_ignore(settings, run.command, run.exit_code):
+    if not is_failure(run) or why_ignored(settings, run):
         return None
     workspace.require_redaction()  # a hint is redacted too
     kept = None

@@ -1,14 +1,26 @@
 """The few words in which a step that passed differs from one that was refused."""
 
 import re
-from itertools import product
+from itertools import compress, product
 
 from ..cmdline.programs import with_role
 from ..cmdline.roles import Step
 from ..cmdline.word_forms import extension, family, is_flag, is_named, is_path
+from ..output.causes import is_finding
 from ..output.complaint import Complaint
 from ..output.faults import fault_in, says
-from ..rules.remedy import ANY_OWNER, ARROW, PLAIN_WORD, SWAP, UNSURE_SWAP, Cure
+from ..rules.remedy import (
+    ANY_COMMAND,
+    ANY_OWNER,
+    ARROW,
+    PLAIN_WORD,
+    QUOTING,
+    SWAP,
+    UNSURE_SWAP,
+    Cure,
+    is_meant_literally,
+)
+from .precedents import are_sibling_checks
 from .repair import repairs, resembles
 
 _NEAR = 3
@@ -22,8 +34,11 @@ def swap_between(
     failed: list[Step], passed: list[Step], complaint: Complaint, line: str, distance: int
 ) -> Cure | None:
     """The rest of the two lines may differ. `distance` counts the commands between them."""
-    if distance > _NEAR or says(complaint.text, "verdict") or complaint.is_transient:
+    is_verdict = says(complaint.text, "verdict") and is_finding(complaint)
+    if distance > _NEAR or is_verdict or complaint.is_transient:
         return None
+    if _has_quoted(failed, passed, complaint):
+        return Cure(SWAP, QUOTING)
     files = (it for step in failed for it in step.operands if "/" in it or extension(it))
     shares_file = any(it in line for it in files)
     speakers = list(filter(complaint.comes_from, failed))
@@ -31,6 +46,14 @@ def swap_between(
     pairs = product(_not_in(passed, suspects), _not_in(failed, passed))
     swaps = (_swap(old, new, complaint, distance, shares_file=shares_file) for old, new in pairs)
     return next(filter(None, swaps), None)
+
+
+def _has_quoted(failed: list[Step], passed: list[Step], complaint: Complaint) -> bool:
+    """Whether the shell tripped over a pattern, which then went through in quotes."""
+    said = [it for it in complaint.text.split("\n") if fault_in(it) == "the glob matches nothing"]
+    quoted = {word for step in passed for word in compress(step.words, step.quoted)}
+    typed = quoted.intersection(word for step in failed for word in step.words)
+    return any(is_meant_literally(word) and word.lower() in it for word in typed for it in said)
 
 
 def _not_in(others: list[Step], steps: list[Step]) -> list[Step]:
@@ -43,6 +66,10 @@ def _swap(
 ) -> Cure | None:
     if new.asks_for_help or (new.looks and not old.looks) or old.program in with_role("print"):
         return None
+    if are_sibling_checks(old, new):
+        return None
+    if wrapper := _absent_wrapper(old, new, complaint):
+        return Cure(SWAP, f"{wrapper} {ANY_COMMAND}{ARROW}{ANY_COMMAND}")
     found = _of_prefix(old, new, complaint) or _of_program(old, new, complaint)
     if not found and old.words[0] == new.words[0]:
         if right := _right_owner(old, new, complaint):
@@ -53,6 +80,13 @@ def _swap(
     if not found or not all(re.fullmatch(PLAIN_WORD, word) for word in found[0] + found[1]):
         return None
     return Cure(SWAP if found[2] else UNSURE_SWAP, ARROW.join(map(" ".join, found[:2])))
+
+
+def _absent_wrapper(failed: Step, passed: Step, complaint: Complaint) -> str:
+    """`timeout`, where the machine has none."""
+    wrapper = "".join(failed.prefix[:1])
+    is_absent = says(complaint.text, "no-program") and complaint.names(wrapper)
+    return wrapper if is_absent and not passed.prefix and failed.words == passed.words else ""
 
 
 def _right_owner(failed: Step, passed: Step, complaint: Complaint) -> str:
@@ -85,8 +119,9 @@ def _speaker(step: Step, complaint: Complaint) -> str:
 def _of_prefix(failed: Step, passed: Step, complaint: Complaint) -> _Swap | None:
     """`wrap make` → `make`; `aws` → `AWS_PROFILE=dev aws`."""
     old, new = failed.prefix + failed.words, passed.prefix + passed.words
-    if old == passed.words and passed.prefix and all("=" in word for word in passed.prefix):
-        return None if complaint.is_check else (old[:1], passed.prefix + old[:1], True)
+    is_same = set(old) ^ set(passed.words) <= with_role("chatter-option")
+    if is_same and passed.prefix and all("=" in word for word in passed.prefix):
+        return None if is_finding(complaint) else (old[:1], passed.prefix + old[:1], True)
     if new[0] == old[0] or new[0] not in old[1:_LONGEST_PREFIX] or failed.looks:
         return None
     dropped = old[: old.index(new[0], 1) + 1]

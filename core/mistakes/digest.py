@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from ...data.lint_codes import MEANINGS
 from ..clock import DAY
 from ..learnings.indexing import Progress
 from ..learnings.learning import GLOBAL, USER_CORRECTED
@@ -16,12 +17,15 @@ from ..output.causes import CHECK, DIAGNOSTIC, MISTAKE
 from ..output.diagnostics import COMPILER_ERRORS
 from ..redaction.home import without_any_home
 from ..rules.alignment import is_prose
+from ..rules.remedy import ANOTHER_WAY
+from ..suggest.candidate import Suggestion
+from ..suggest.outcomes import is_marked_wrong
 from ..text import code_span, counted, printable
 from . import cause_index
 from .advice import LONGEST, Advice, all_advice
 from .cause_index import Scope
 from .group_edits import is_accepted
-from .group_remedies import remedies_of_groups
+from .group_remedies import GroupRemedy, remedies_of_groups, run_of
 from .groups import Group, KnownFix, carried_over, examples, find_groups, fix_of, sessions_by
 from .sentences import Sentence, changed_part, failed, of_remedy, warned
 
@@ -54,7 +58,7 @@ def build_digest(
     groups = find_groups(workspace, scope)
     advice = all_advice(workspace, this_project=this_project)
     notes = {group: it.accepted for group, it in advice.items() if it.accepted}
-    remedies = [it for it in remedies_of_groups(workspace, scope) if it.sessions > 1]
+    remedies = _one_for_each_cause(remedies_of_groups(workspace, scope))
     told = {cause for remedy in remedies for cause in remedy.causes} - notes.keys()
     mistakes, checks = (
         [group for group in found if group.count > 1 and group.id not in told][:_GROUPS_WEIGHED]
@@ -73,9 +77,18 @@ def build_digest(
     return workspace.redactor.redact(without_any_home(text))
 
 
+def _one_for_each_cause(remedies: list[GroupRemedy]) -> list[GroupRemedy]:
+    """Of those that came back. What holds for any line goes ahead of a single precedent."""
+    best: dict[str, GroupRemedy] = {}
+    for it in sorted(remedies, key=lambda it: (it.kind == ANOTHER_WAY, -it.sessions)):
+        if it.sessions > 1:
+            best.setdefault(it.causes[0], it)
+    return list(best.values())
+
+
 def _of_mistake(workspace: Workspace, scope: Scope, group: Group, note: str) -> Sentence | None:
     fix = fix_of(workspace, group, scope) if group.corrected else None
-    fix = fix if fix and fix.is_for_agents else None
+    fix = fix if fix and fix.is_for_agents and not _is_marked_wrong(workspace, fix) else None
     if not (group.sessions > 1 or note or (fix and _came_back(workspace, scope, group, fix))):
         return None
     if fix and is_prose(fix.example.correction, fix.example.command):
@@ -88,6 +101,11 @@ def _of_mistake(workspace: Workspace, scope: Scope, group: Group, note: str) -> 
         is_typo = fix.rule and fix.rule.typo
         return Sentence(0 if is_typo else group.sessions - 0.5, text.strip())
     return _without_a_fix(workspace, scope, group, fault, note)
+
+
+def _is_marked_wrong(workspace: Workspace, fix: KnownFix) -> bool:
+    offer = Suggestion(fix.example.correction, "", rule_id=fix.rule.id if fix.rule else "")
+    return is_marked_wrong(workspace, run_of(fix.example), offer)
 
 
 def _without_a_fix(
@@ -163,5 +181,6 @@ def _is_avoidable(group: Group) -> bool:
 def _named(workspace: Workspace, scope: Scope, group: Group) -> str:
     found = " ".join(sessions_by(workspace, group, scope, "detail")).split()
     sub_rules = ", ".join(map(code_span, islice(dict.fromkeys(found), _SUB_RULES)))
-    name = f"{code_span(group.label)} ({sub_rules})" if sub_rules else code_span(group.label)
+    about = sub_rules or MEANINGS.get(group.label.partition("/")[0], "")
+    name = f"{code_span(group.label)} ({about})" if about else code_span(group.label)
     return f"{name} in {counted(group.sessions, 'session')}"

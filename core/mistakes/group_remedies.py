@@ -6,6 +6,7 @@ from collections import Counter
 from itertools import takewhile
 from typing import NamedTuple
 
+from ..cmdline.run import Run
 from ..learnings import catalog
 from ..learnings.learning import Learning
 from ..learnings.workspace import Workspace
@@ -13,7 +14,9 @@ from ..output.error_text import ErrorText
 from ..rules.apply import Failure
 from ..rules.remedy import filled_in, is_pinned_here
 from ..rules.signs import FAULT, LINE, clue_of, shows
-from ..suggest.remedies import Seen, proven, sightings_where
+from ..suggest.candidate import Inquiry
+from ..suggest.outcomes import is_marked_wrong, wrong_marks
+from ..suggest.remedies import Seen, offer_of, proven, sightings_where
 from . import cause_index
 from .cause_index import Scope
 
@@ -105,10 +108,28 @@ def _with_groups(
     usual = _usual([it[2:] for it in met if it[0] == causes[0]])
     first = by_sign[0][0]
     held = catalog.load(workspace, [it.row for it in by_sign[0][:_EXAMPLES]])
+    if any(_is_marked_wrong(workspace, first, it) for it in held.values()):
+        return None
+    marks = ((subject.split()[0], it.get("rule")) for subject, it in wrong_marks(workspace))
+    if any(cause in causes and rule == first.remedy_id for cause, rule in marks):
+        return None
     sessions = len({it[1] for it in met})
     return GroupRemedy(
         first.kind, first.remedy, first.sign, causes, sessions, *usual, [*held.values()]
     )
+
+
+def run_of(failure: Learning) -> Run:
+    return Run(failure.command, failure.exit_code or 1, failure.error_output, failure.working_dir)
+
+
+def _is_marked_wrong(workspace: Workspace, seen: Seen, example: Learning) -> bool:
+    """Also where the hint that was marked came from a rule which makes the same change."""
+    if not wrong_marks(workspace):
+        return False
+    run = run_of(example)
+    offer = offer_of(Inquiry(workspace, run, Failure(run.command, run.output, None)), seen, 1)
+    return bool(offer and is_marked_wrong(workspace, run, offer._replace(rule_id=seen.rule or "")))
 
 
 def _usual(failures: list[tuple[str, str]]) -> tuple[str, str]:

@@ -3,12 +3,26 @@
 from typing import NamedTuple
 
 from ..cmdline.destructive import is_destructive
+from ..cmdline.disguise import is_disguised
 from ..cmdline.harm import harm_in
 from ..cmdline.parse import Command, split_commands
 from ..cmdline.roles import steps_of
+from ..learnings.learning import Learning
 from ..redaction.redact import REDACTED
 from ..rules.apply import Failure
-from ..rules.remedy import ANY_NAME, ANY_OWNER, ARROW, FILES, RETRY, SWAP, swapped
+from ..rules.remedy import (
+    ANOTHER_WAY,
+    ANY_COMMAND,
+    ANY_NAME,
+    ANY_OWNER,
+    ARROW,
+    FILES,
+    QUOTING,
+    RETRY,
+    SWAP,
+    cure_in,
+    swapped,
+)
 from ..rules.signs import FIXER, TASK
 from ..text import code_span, counted
 from .group_remedies import GroupRemedy
@@ -46,45 +60,62 @@ def of_remedy(remedy: GroupRemedy) -> Sentence | None:
         return Sentence(spared, f"{opening}; a plain retry cured it.")
     if remedy.kind == SWAP:
         return _of_swap(remedy)
+    if remedy.kind == ANOTHER_WAY:
+        old, _, new = remedy.text.partition(ARROW)
+        if REDACTED in remedy.text or harm_in(old, new) or is_disguised(new, old):
+            return None
+        text = f"{failed(old, remedy.sessions, remedy.fault)}; {warned(new)} worked."
+        return Sentence(spared, text)
     example = "".join(it.command for it in remedy.examples[:1])
     if REDACTED in remedy.text or harm_in(example, f"{remedy.text} && {example}"):
         return None
     if remedy.text.startswith("cd ") and "&&" not in remedy.text:
         return None  # it holds for one folder only, and the hint gives it there
-    step = warned(remedy.text)
+    step, how = warned(remedy.text), ""
     if FILES in remedy.text or ANY_NAME in remedy.text:
-        step += " on what the error names"
+        real = min((cure_in(it.cured_by).text for it in remedy.examples), key=len, default="")
+        is_brief = 0 < len(real) <= _LONGEST_COMMAND
+        step, how = warned(real) if is_brief else step, ", given the path that the error names"
     if remedy.sign.startswith((FIXER, TASK)):
         check = remedy.shape + (" --check" if " --check" in example else "")
         opening = failed(check, remedy.sessions, "formatting, or other fixable findings")
-        return Sentence(spared, f"{opening}; {step} mends them.")
-    return Sentence(
-        spared, f"{failed(remedy.shape, remedy.sessions, remedy.fault)}; it passes after {step}."
-    )
+        return Sentence(spared, f"{opening}; {step} mends them{how}.")
+    opening = failed(remedy.shape, remedy.sessions, remedy.fault)
+    return Sentence(spared, f"{opening}; it passes after {step}{how}.")
 
 
 def _of_swap(remedy: GroupRemedy) -> Sentence | None:
     old, _, new = remedy.text.partition(ARROW)
+    spared, often = remedy.sessions - 0.5, counted(remedy.sessions, "session")
     if old.startswith(ANY_OWNER):
-        opening = failed(remedy.shape, remedy.sessions, "a guessed owner")
-        return Sentence(remedy.sessions - 0.5, f"{opening}; the right name is {code_span(new)}.")
-    fixes = (
-        (it.command, swapped(remedy.text, Failure(it.command, "", None))) for it in remedy.examples
-    )
+        opening = f"Commands such as {code_span(remedy.shape)} guessed a repository's owner"
+        return Sentence(spared, f"{opening} in {often}; the right name is {code_span(new)}.")
+    lines = ((_from_its_folder(it), it.error_output) for it in remedy.examples)
+    fixes = ((line, swapped(remedy.text, Failure(line, error, None))) for line, error in lines)
     pairs = [changed_part(*pair) for pair in fixes if pair[1] and not harm_in(*pair)]
     if not pairs:
         return None
-    wrong, right = min(filter(all, pairs), key=lambda pair: len(pair[1]), default=(old, new))
-    rest = wrong.removeprefix(old)
-    if rest and right == new + rest and "…" not in rest:
+    wrong, right = min(
+        filter(all, pairs), key=lambda pair: ("…" in pair[1], len(pair[1])), default=(old, new)
+    )
+    instance = f", as in {warned(right)}." if right != new and "…" not in right else "."
+    if remedy.text == QUOTING:
+        text = f"The shell refused an unquoted pattern in {often}; quotes cure that{instance}"
+    elif new == ANY_COMMAND:
+        opening = failed(old.split()[0], remedy.sessions, remedy.fault)
+        text = f"{opening}; commands work without it{instance}"
+    elif old in wrong:
         opening = failed(old, remedy.sessions, remedy.fault)
-        text = f"{opening}; {code_span(new)} works in its place, as in {warned(right)}."
+        text = f"{opening}; {warned(new)} works in its place{instance}"
     else:
-        wrong, right = (old, new) if wrong.startswith(old) else (wrong, right)
-        text = (
-            f"{failed(wrong, remedy.sessions, remedy.fault)}; {warned(right)} works in its place."
-        )
-    return Sentence(remedy.sessions - 0.5, text)
+        opening = failed(wrong, remedy.sessions, remedy.fault)
+        text = f"{opening}; {warned(right)} works in its place."
+    return Sentence(spared, text)
+
+
+def _from_its_folder(failure: Learning) -> str:
+    folder = failure.working_dir.rstrip("/")
+    return failure.command.replace(f" {folder}/", " ") if folder else failure.command
 
 
 def changed_part(command: str, fix: str) -> tuple[str, str]:

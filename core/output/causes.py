@@ -89,8 +89,30 @@ def _cause(kind: str, key: str, label: str, *, message: str = "", **facts: str) 
 def setup_line(error: ErrorText) -> str:
     """The last error of a check that tells of something missing or not running."""
     lines = (line.strip() for line in reversed(error.lines[-_CLOSING_LINES:]))
-    faults = ("usage", "no-program", "no-file", "not-installed", "setup", "passing")
-    return next((it for it in lines if re.search(_ERROR, it) and says(it, *faults)), "")
+    faults = ("usage", "no-program", "no-file", "not-installed", "passing")
+    return next((it for it in lines if _tells_of(it, faults)), "")
+
+
+def _tells_of(line: str, faults: tuple[str, ...]) -> bool:
+    is_error = re.search(_ERROR, line)
+    if is_error and (says(line, *faults) or re.search(r"(?i)does(?:n't| not) exist at", line)):
+        return True
+    # A line of source code or of a test's list starts with a number or a mark.
+    return line[:1].isalpha() and says(line, "setup")
+
+
+def could_not_start(command: str, output: str) -> bool:
+    """Whether a check met a wrong argument or a lack in the set-up, and no fault in the code."""
+    output = head_and_tail(output, _OUTPUT_END)
+    complaint = Complaint(output, 1, steps_of(command[:_COMMAND_READ]) or steps_of(":"))
+    if re.search(r"assert|panicked|\berror\[e\d", complaint.text):
+        return False
+    return complaint.is_transient or not is_finding(complaint)
+
+
+def is_finding(complaint: Complaint) -> bool:
+    """Whether a check found fault with the code, and not with the set-up."""
+    return complaint.is_check and not setup_line(ErrorText(complaint.text))
 
 
 def _of_setup(error: ErrorText, steps: list[Step]) -> Cause | None:

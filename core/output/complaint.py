@@ -13,6 +13,7 @@ _DIAGNOSTIC = re.compile(
     r"|^traceback |^(?:syntax|type|reference)error",
     re.MULTILINE,
 )
+_FINDING = re.compile(r"\S+\.\w+(?::\d+:\d+|\(\d+,\d+\))")
 _ERROR_LINE = re.compile(r"^(?:\S+ ){0,2}(?:error|fatal|failed|fail)\b", re.MULTILINE)
 # What argument parsers exit with.
 _USAGE_CODES = (64, 129)
@@ -53,7 +54,12 @@ class Complaint:
     @cached_property
     def is_transient(self) -> bool:
         """Whether the fault lies with the network or another process, and may pass by itself."""
-        return says(self.text, "transient") and not says(self.text, "verdict", "usage")
+        if not says(self.text, "transient") or says(self.text, "verdict"):
+            return False
+        # Some programs print their usage after any error. A finding may quote any words.
+        opening = self.text.partition("\nusage:")[0]
+        said = (it for it in opening.split("\n") if not _FINDING.match(it))
+        return says("\n".join(said), "transient") and not says(opening, "usage")
 
     @cached_property
     def wrong_kind(self) -> bool:
@@ -75,7 +81,8 @@ class Complaint:
             telling = lines[:_OPENING_LINES] + (lines[-1:] if "traceback" in self.text else [])
             rest = "\n".join(line for line in telling if not _DIAGNOSTIC.match(line))
             findings = len(re.findall(r"\.\w+:\d+:", self.text))
-            return findings > 1 or not says(rest, *_NO_FINDING)
+            is_compilers = re.match(r"\S+\(\d+,\d+\): error", self.text)
+            return findings > 1 or bool(is_compilers) or not says(rest, *_NO_FINDING)
         return bool(_DIAGNOSTIC.search(self.text)) and not says(self.text, *_NO_FINDING)
 
     def names(self, word: str) -> bool:

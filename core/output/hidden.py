@@ -11,7 +11,7 @@ from ..cmdline.programs import with_role
 from ..cmdline.roles import Step, steps_of
 from ..cmdline.run import Run
 from ..text import head_and_tail, terminal_text
-from .error_text import ErrorText
+from .error_text import ErrorLine, ErrorText
 from .faults import says
 
 _LONGEST_COMMAND = 8000
@@ -19,6 +19,7 @@ _OUTPUT_ENDS = 8000
 _PIPES = ("|", "|&")
 _LAST_LINES = 4
 _OBJECTION_LINES = 6
+_LINES_OF_TROUBLE = 10
 
 
 def revealed(run: Run) -> Run:
@@ -28,7 +29,23 @@ def revealed(run: Run) -> Run:
     hidden = [step for at, step in enumerate(steps) if _is_hidden(steps, at)]
     found = _verdict(steps, hidden, text) or _objection(steps, hidden, text)
     found = found or _in_place_of_an_answer(steps, hidden, text)
+    found = found or _gits_last_word(steps, hidden, text) or _formatters_diff(hidden, text)
     return run._replace(exit_code=found[0], output=found[1], inferred=True) if found else run
+
+
+def ends_in_error(run: Run, errors: list[ErrorLine]) -> bool:
+    """Whether a step whose exit code is hidden has closed with one of these lines."""
+    steps = steps_of(run.command) if len(run.command) <= _LONGEST_COMMAND else []
+    hidden = (it for at, it in enumerate(steps) if _is_hidden(steps, at))
+    if any(map(_shows_other_text, steps)) or not any(map(_works, hidden)):
+        return False
+    ending = "\n".join(run.output.strip().split("\n")[-_LINES_OF_TROUBLE:])
+    error = ErrorText(ending)
+    return not _reports("PASSED", ending) and any(any(error.alike(it)) for it in errors)
+
+
+def _works(step: Step) -> bool:
+    return not (step.looks or step.stages or step.filters)
 
 
 def failed_task(output: str) -> str:
@@ -46,6 +63,8 @@ def task_of(command: str, output: str) -> str:
     checks = [step for step in steps_of(command[:_LONGEST_COMMAND]) if step.checks]
     if (task := failed_task(output)) or not checks:
         return task or ("commit" if "git commit" in command else "")
+    if _formatters_diff(checks, output):
+        checks = list(filter(_only_compares, checks))
     names = [word for word in checks[-1].operands[:3] if re.fullmatch(r"[a-z][\w:-]*", word)]
     return (names or [checks[-1].program])[-1]
 
@@ -89,7 +108,7 @@ def _verdict(steps: list[Step], hidden: list[Step], text: str) -> tuple[int, str
     # `make > log; tail log` shows the step's own output.
     if any(map(_shows_other_text, steps)) and not any(it.writes and it.checks for it in hidden):
         return None
-    working = [it for it in hidden if not (it.looks or it.stages or it.filters)]
+    working = list(filter(_works, hidden))
     if not working:
         return _behind_a_wrapper(steps, text)
     by_runner = _reports("RUNNER_FAILED", text)
@@ -135,6 +154,7 @@ def _code(reports: list[re.Match[str]]) -> int:
 def _objection(steps: list[Step], hidden: list[Step], text: str) -> tuple[int, str] | None:
     """The shell or a step itself refused the command, by name."""
     programs = {step.program for step in hidden}
+    programs.update(step.prefix[0] for step in hidden if step.prefix)
     programs.update(word for step in hidden if step.has_subcommands for word in step.operands[:2])
     lines = [line for line in text.split("\n") if line.strip()]
     shown = lines[:40]
@@ -170,13 +190,40 @@ def _in_place_of_an_answer(
     acting = [
         it for it in steps if not (it.filters or it.stages or it.program in with_role("filler"))
     ]
-    if len(acting) != 1 or acting[0] not in hidden or text.count("\n") >= _OBJECTION_LINES:
+    if len(acting) != 1 or acting[0] not in hidden or text.count("\n") >= _LINES_OF_TROUBLE:
         return None
     step, first = acting[0], text.partition("\n")[0]
+    if not step.has_subcommands or step.program in outcomes.RELAYS.split():
+        return None
+    # Any program's own refusal opens so, and a line of a log does not.
+    refuses = re.match(r"(?i)(?:[\w.-]+: |.*\. )?(?:cannot|can't|could(?:n't| not)|unable) ", first)
+    is_lacking = says(first, "setup") or (refuses and says(first, "missing", "passing"))
+    if is_lacking and step.program != "git" and not _reports("PASSED", text):
+        return 1, text
     shows_log = step.program != "git" and any("log" in word for word in step.words)
-    if step.checks or shows_log or not step.has_subcommands or any(it.question for it in steps):
+    if step.checks or shows_log or any(it.question for it in steps):
         return None
     return (1, text) if _reports("GAVE_UP", first) or says(first, "transient") else None
+
+
+def _gits_last_word(steps: list[Step], hidden: list[Step], text: str) -> tuple[int, str] | None:
+    """What git shows of files and messages is indented or marked, unlike its own `fatal:`."""
+    others = [it for it in steps if it.program != "git" or it.verb in ("show", "cat-file")]
+    if any(map(_shows_other_text, others)) or any(it.checks for it in steps):
+        return None
+    is_hidden = any(it.program == "git" and it.joiner != "||" for it in hidden)
+    said = is_hidden and re.search(r"(?m)^fatal: .*", text)
+    return (128, said[0]) if said else None
+
+
+def _only_compares(step: Step) -> bool:
+    return step.checks and not with_role("check-option").isdisjoint(step.words)
+
+
+def _formatters_diff(steps: list[Step], text: str) -> tuple[int, str] | None:
+    """`fmt --check | tail` may leave nothing of its verdict but the end of a diff."""
+    is_diff = any(map(_only_compares, steps)) and re.search(r"(?m)^-.*\n\+", text)
+    return (1, text) if is_diff else None
 
 
 def _names_an_option(message: str, hidden: list[Step]) -> bool:

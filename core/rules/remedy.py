@@ -7,7 +7,7 @@ from typing import NamedTuple, TypedDict
 from ...data.remedies import DISPOSABLE
 from ..cmdline.parse import Command, split_commands
 from ..cmdline.programs import with_role
-from ..cmdline.word_forms import extension, is_flag, is_named, mentions
+from ..cmdline.word_forms import extension, is_flag, is_named, mentions, pattern_kind
 from .apply import Failure
 
 STEP, STEP_AND_EDITS, SWAP, RETRY, OTHER_WORK = (
@@ -18,8 +18,13 @@ STEP, STEP_AND_EDITS, SWAP, RETRY, OTHER_WORK = (
     "other work",
 )
 UNSURE_SWAP = "swap in other work"
+ANOTHER_WAY = "another way"
+AT_ONCE = "at once"
+"""Of a retry that nothing else can explain."""
 ARROW = " → "
+QUOTING = '<pattern> → "<pattern>"'
 FILES, ANY_NAME, ANY_OWNER = "<files>", "<name>", "*/"
+ANY_COMMAND = "…"
 PLAIN_WORD = r"[\w@%+=:,./-]+"
 _MOST_NAMES = 8
 
@@ -50,6 +55,8 @@ class CureFacts(TypedDict, total=False):
     """Words of the remedy that came from the error, which another error must name too."""
     endings: list[str]
     """Of the files that stand for `FILES`."""
+    program: str
+    """The one that another failure must have run too."""
     folder: str
     """Where it failed, if the remedy holds only there."""
 
@@ -72,9 +79,13 @@ def folder_after(cwd: str, commands: list[Command]) -> str:
 
 def swapped(swap: str, failure: Failure) -> str:
     """The line with the swap made in each command that has the old words, or ""."""
+    if swap == QUOTING:
+        return _with_patterns_quoted(failure)
     old, _, new = (side.split() for side in swap.partition(ARROW))
     if not old or not new:
         return ""
+    if old[1:] == new == [ANY_COMMAND]:
+        return _without_wrapper(old[0], failure)
     if old[0].startswith(ANY_OWNER):
         return _with_owner(new[0], failure)
     line = failure.line
@@ -99,6 +110,36 @@ def _swapped_in(line: str, command: Command, old: list[str], new: list[str]) -> 
     added = " ".join(word for word in new[inner:] if not (is_flag(word) and word in rest))
     before, after = line[: words[at].start], line[words[at + len(wanted) - 1].end :]
     return (before + added if added else before.rstrip()) + after
+
+
+def _with_patterns_quoted(failure: Failure) -> str:
+    """Only where the pattern that matched nothing was never meant for the shell."""
+    words = [it for command in failure.commands for it in command.words[1:] if it.raw == it.value]
+    patterns = [it for it in words if is_meant_literally(it.value)]
+    if not any(it.value in failure.error.text for it in patterns):
+        return ""
+    line = failure.line
+    for word in reversed(patterns):
+        name, sign, value = word.raw.partition("=") if is_flag(word.raw) else ("", "", word.raw)
+        line = f'{line[: word.start]}{name}{sign}"{value}"{line[word.end :]}'
+    return line
+
+
+def is_meant_literally(word: str) -> bool:
+    """`app/[id]/page.tsx`, `web[all]`, `pulls?page=2`, `--include=*.py`."""
+    if word.startswith("~") or re.search(r"[$`]", word) or (is_flag(word) and "=" not in word):
+        return False
+    kind = pattern_kind(word)
+    return kind == "literal" or bool(kind and (is_flag(word) or re.search(r"\?\w+=", word)))
+
+
+def _without_wrapper(wrapper: str, failure: Failure) -> str:
+    """`timeout … → …`: it goes, with its own arguments."""
+    line = failure.line
+    for command in reversed(failure.commands):
+        if command.words and (found := [it for it in command.prefix if it.value == wrapper]):
+            line = line[: found[0].start] + line[command.words[0].start :]
+    return line if line != failure.line else ""
 
 
 def _with_owner(right: str, failure: Failure) -> str:

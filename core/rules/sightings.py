@@ -2,24 +2,39 @@
 
 import os
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
-from ...data.remedies import FIXERS, FIXING_OPTIONS, ONLY_CHECKING
+from ...data.programs import LAUNCHERS
+from ...data.remedies import FETCHING_ALL, FIXERS, FIXING_OPTIONS, ONLY_CHECKING
 from ..cmdline.parse import split_commands
 from ..cmdline.programs import with_role
 from ..cmdline.roles import Step, steps_of
-from ..cmdline.word_forms import extension, is_flag, is_named
-from ..output.causes import CIRCUMSTANCE, DIAGNOSTIC, MISTAKE, TEST, Cause, causes_of, setup_line
+from ..cmdline.word_forms import extension, family, is_flag, is_named
+from ..output.causes import (
+    CHECK,
+    CIRCUMSTANCE,
+    DIAGNOSTIC,
+    MISTAKE,
+    TEST,
+    Cause,
+    causes_of,
+    setup_line,
+)
 from ..output.diagnostics import COMPILER_ERRORS
 from ..output.error_signature import signature
 from ..output.error_text import ANY, ErrorText, unwrap, word_of
 from ..output.faults import fault_in, says
 from ..output.hidden import task_of
 from .remedy import (
+    ANOTHER_WAY,
     ANY_NAME,
+    ANY_OWNER,
     ARROW,
+    AT_ONCE,
     FILES,
     OTHER_WORK,
+    QUOTING,
     RETRY,
     STEP,
     STEP_AND_EDITS,
@@ -43,6 +58,7 @@ class _Signs(NamedTuple):
     by_line: list[_Sign]
     named: list[_Sign]
     task: list[_Sign]
+    command: str
 
 
 def is_fixer(step: Step) -> bool:
@@ -71,18 +87,22 @@ def sightings(command: str, output: str, exit_code: int | None, cwd: str, cure: 
     causes = causes_of(command, output, exit_code)
     first, error = causes[0], ErrorText(output)
     line = first.message if first.kind == MISTAKE else setup_line(error)
-    by_line = _line_signs(line, error)
+    is_unnamed = first.kind == CHECK and not says(output, "verdict")
+    by_line = _line_signs(line or (first.message if is_unnamed else ""), error)
     if first.kind == CIRCUMSTANCE:
         by_line = [(f"{FAULT} {first.detail}", "")]
     if cure.kind in (SWAP, UNSURE_SWAP):
         return _of_swap(cure, line or first.message, error)
+    if cure.kind == ANOTHER_WAY:
+        return _of_another_way(cure, by_line, line)
     if cure.kind == RETRY and REWRITING_HOOK in fixable_by(output):
         return [(f"{FIXER} {REWRITING_HOOK}", cure, {"sure": True})]
     if cure.kind == RETRY:
-        return [(sign, cure, {"sure": first.kind == CIRCUMSTANCE}) for sign, _ in by_line]
+        is_sure = first.kind == CIRCUMSTANCE or cure.text == AT_ONCE
+        return [(sign, Cure(RETRY), {"sure": is_sure}) for sign, _ in by_line]
     named = [(f"{NAME} {it.label}", _quoted(it)) for it in causes if it.kind in (DIAGNOSTIC, TEST)]
     task = [] if first.kind == MISTAKE else [(f"{TASK} {task_of(command, output)}", "")]
-    signs = _Signs(first, line, by_line, named, task)
+    signs = _Signs(first, line, by_line, named, task, command)
     folder = folder_after(cwd, split_commands(command))
     found = _of_step(cure, signs, error, folder) if cure.kind in (STEP, STEP_AND_EDITS) else []
     return found or [(sign, Cure(OTHER_WORK), {"pin": pin}) for sign, pin in by_line + named + task]
@@ -101,21 +121,64 @@ def _of_step(cure: Cure, signs: _Signs, error: ErrorText, folder: str) -> list[_
     else:
         chosen, is_sure = _for_a_step(cure.text, signs, is_tied=is_tied)
     seen["sure"] = is_sure and cure.kind == STEP
-    is_pinned = not is_tied and not all(step.stages for step in steps)
-    return [
+    # A module may be the project's own, which no install brings.
+    is_for_all = _fetches_all(steps[-1]) and fault_in(signs.line) != "module not found"
+    is_pinned = not (is_tied or is_for_all or all(step.stages for step in steps))
+    rows = [
         (sign, Cure(STEP, remedy), seen | CureFacts(pin=pin if is_pinned else ""))
         for sign, pin in chosen
     ]
+    absent = re.fullmatch(r"sh: (\S+): command not found", signs.line)
+    # An install brings the programs of all the scripts, and a login serves every request.
+    is_for_scripts = is_for_all and absent and absent[1] not in signs.command
+    if is_for_scripts or (rows and fault_in(signs.line) == "HTTP 401"):
+        program = steps[-1].program if absent else signs.cause.shape.partition(" ")[0]
+        for_any = seen | CureFacts(program=family(program))
+        rows.append((f"{FAULT} {fault_in(signs.line)}", Cure(STEP, remedy), for_any))
+    return rows
+
+
+def _fetches_all(step: Step) -> bool:
+    names = list(takewhile(lambda word: not is_flag(word), step.words[1:]))
+    return "".join(names[-1:]) in FETCHING_ALL.split()
+
+
+def _of_another_way(cure: Cure, by_line: list[_Sign], line: str) -> list[_Row]:
+    old, _, new = cure.text.partition(ARROW)
+    if not (steps := steps_of(old)) or not new:
+        return []
+    seen = CureFacts(sure=True, program=family(steps[-1].program))
+    # A name that the way which worked kept as it was had no part in a refusal of its form.
+    is_of_form = says(line, "usage") or not says(line, "missing")
+    return [
+        (
+            sign,
+            cure,
+            seen | CureFacts(pin="" if is_of_form and pin in new else _part_gone(pin, new)),
+        )
+        for sign, pin in by_line
+    ]
+
+
+def _part_gone(name: str, new: str) -> str:
+    """`main`, where `main..HEAD` gave way to `master..HEAD`."""
+    gone = [it for it in re.findall(r"\w[\w-]*", name) if not is_named(it, new, as_part=True)]
+    return gone[0] if len(gone) == 1 and ".." in name else name
 
 
 def _for_a_fixer(step: str, signs: _Signs, error: ErrorText) -> tuple[list[_Sign], bool]:
     """A formatter is often run out of habit, so it answers mainly for what is called fixable."""
     if tools := [tool for tool in fixable_by(error.text) if tool != REWRITING_HOOK]:
-        return [(f"{FIXER} {tool}", "") for tool in tools] + signs.task, True
+        # `cargo fmt` answers for `cargo fmt --check` too, whatever is left of its output.
+        own = [(f"{TASK} {it}", "") for it in ("fmt", "format") if it in step.split()[:2]]
+        tasks = dict.fromkeys(signs.task + own)
+        return [*((f"{FIXER} {tool}", "") for tool in tools), *tasks], True
     if signs.named:
         is_one_rule = len(signs.named) == 1 and signs.cause.kind == DIAGNOSTIC
         return (signs.named if is_one_rule and "fix" in step else []), False
     is_test = any("test" in sign for sign, _ in signs.task)
+    if re.search(r"(?i)format|style", signs.cause.message) and not is_test:
+        return signs.by_line, True
     return ([] if is_test else signs.task or signs.by_line), False
 
 
@@ -123,10 +186,13 @@ def _for_a_step(step: str, signs: _Signs, *, is_tied: bool) -> tuple[list[_Sign]
     if signs.by_line:
         # Any other error may have been mended by an edit that we did not see.
         lacks_something = fault_in(signs.line) or says(signs.line, "missing", "setup", "passing")
-        return signs.by_line, is_tied or bool(lacks_something)
+        sets_the_stage = steps_of(step)[0].stages and not step.startswith("cd ")
+        is_sure = is_tied or bool(lacks_something) or sets_the_stage
+        if is_sure or signs.line:
+            return signs.by_line, is_sure
     if signs.cause.label in COMPILER_ERRORS or step.startswith("cd "):
         return [], False
-    return signs.named or signs.task, False
+    return signs.named or signs.task, is_tied and bool(signs.named)
 
 
 def _line_signs(line: str, error: ErrorText) -> list[tuple[str, str]]:
@@ -146,10 +212,18 @@ def _quoted(cause: Cause) -> str:
 
 
 def _of_swap(cure: Cure, line: str, error: ErrorText) -> list[_Row]:
-    old = cure.text.partition(ARROW)[0].split()
+    if cure.text == QUOTING or cure.text.startswith(ANY_OWNER):
+        # Making the swap looks for what the error says of its words.
+        return [(f"{FAULT} {fault}", cure, {"sure": True})] if (fault := fault_in(line)) else []
+    old, _, new = (side.split() for side in cure.text.partition(ARROW))
     blamed = [word for word in old if is_named(word, error.text)]
     blamed = [word for word in blamed if is_flag(word)][:1] or blamed[-1:]
     seen = CureFacts(sure=cure.kind == SWAP, needs=blamed)
+    if "=" in "".join(new[:1]):  # a variable is for the one thing that was lacking
+        pinned = (
+            (sign, pin if pin.isidentifier() else "") for sign, pin in _line_signs(line, error)
+        )
+        return [(sign, Cure(SWAP, cure.text), {"sure": True, "pin": pin}) for sign, pin in pinned]
     signs = [sign for sign, _ in _line_signs(line, error)]
     if (fault := fault_in(line)) and (blamed or says(line, "not-installed")):
         signs.append(f"{FAULT} {fault}")
@@ -180,6 +254,10 @@ def _general_word(word: str, step: Step, at: int, error: ErrorText, seen: CureFa
         return FILES
     is_verb = word == step.verb or (word in step.operands[:2] and word in with_role("prepare"))
     if is_verb and step.has_subcommands:
+        # `prisma` in `npx prisma generate`
+        is_tool = step.program in LAUNCHERS and word not in with_role("prepare", "run-verb")
+        if is_tool and is_named(word, error.text, as_part=True):
+            seen.setdefault("needs", []).append(word)
         return ""
     if _varies_with_the_error(word, step, error):
         return f"{os.path.dirname(word.rstrip('/'))}/{ANY_NAME}"

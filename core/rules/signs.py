@@ -9,7 +9,7 @@ import re
 from ...data.remedies import FIXABLE
 from ..cmdline.word_forms import mentions
 from ..output.error_text import ErrorText
-from ..output.faults import fault_in
+from ..output.faults import fault_in, says
 
 FIXER, FAULT, NAME, TASK, LINE = "fixable", "fault", "name", "task", "line"
 REWRITING_HOOK = "the hook"
@@ -37,7 +37,10 @@ def shows(sign: str, error: ErrorText) -> bool:
     if kind == FIXER:
         return value in fixable_by(error.text)
     if kind == FAULT:
-        return any(fault_in(line) == value for line in {*error.lines[:6], *error.lines[-6:]})
+        lines = {*error.lines[:6], *error.lines[-6:]}
+        if says(error.text, "transient"):  # a build goes on for a while after it
+            lines.update(line for line in error.lines if says(line, "transient"))
+        return any(fault_in(line) == value for line in lines)
     if kind == NAME:
         return mentions(error.text, value)
     return kind == LINE and any(error.alike(value.split()))

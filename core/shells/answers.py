@@ -89,7 +89,8 @@ def _pairs(fields: Iterable[str]) -> dict[str, str]:
 def wants_error_text(workspace: Workspace, run: Run) -> bool:
     """Whether `answer` may have a use for it."""
     settings = workspace.settings.learnings
-    ignored = not run.exit_code or reason_to_ignore(settings, run.command, run.exit_code)
+    # Only its output can tell a test that failed from one that could not start.
+    ignored = not run.exit_code or reason_to_ignore(settings, run.command, 127)
     return not ignored and not is_own(split_commands(run.command))
 
 

@@ -17,6 +17,7 @@ NEAR_NAME = "near-name"
 STARTER = "starter"
 LAST_TIME = "last-time"
 REMEDY = "remedy"
+PRECEDENT = "precedent"
 RETRY_ADVICE = "retry"
 THESAURUS = "thesaurus"
 

@@ -4,9 +4,9 @@ import os
 from collections.abc import Mapping
 
 from ..cmdline.parse import split_commands
-from ..cmdline.run import Run
+from ..cmdline.run import HUMAN, Run
 from ..learnings.workspace import Workspace
-from .candidate import THESAURUS, FixCandidate, Gate, Inquiry, Suggestion
+from .candidate import OWN_ADVICE, THESAURUS, FixCandidate, Gate, Inquiry, Suggestion
 from .outcomes import kept_being_ignored
 from .suggest import passing, suggest
 
@@ -40,7 +40,11 @@ def _live_gates(workspace: Workspace, run: Run, environment: Mapping[str, str]) 
         missing = (name for name in named if not is_installed(name, workspace.cwd, environment))
         return next((f"{name} is not installed" for name in missing), "")
 
-    return [not_installed]
+    def read_already(_: Inquiry, candidate: FixCandidate) -> str:
+        is_idle = candidate.suggestion.source == OWN_ADVICE and run.actor != HUMAN
+        return "an agent has read it in the error" if is_idle else ""
+
+    return [not_installed, read_already]
 
 
 def is_installed(program: str, cwd: str, environment: Mapping[str, str] = os.environ) -> bool:

@@ -1,16 +1,17 @@
 """Remedies: what has cured this cause before, whichever command met it then. Lean."""
 
 import json
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..cmdline.parse import split_commands
 from ..learnings.index import lookup_key
 from ..learnings.rule_index import clues
 from ..learnings.workspace import Workspace
 from ..paths import is_inside
 from ..rules.apply import Failure
-from .candidate import REMEDY, RETRY_ADVICE, FixCandidate, Inquiry, Suggestion
+from ..text import code_span
+from .candidate import PRECEDENT, REMEDY, RETRY_ADVICE, FixCandidate, Inquiry, Suggestion
 from .rulebook import Rulebook
 
 if TYPE_CHECKING:
@@ -66,8 +67,18 @@ def sightings_where(workspace: Workspace, test: str, *values: object) -> list[Se
 
 
 def remedies(inquiry: Inquiry) -> Iterator[FixCandidate]:
-    if inquiry.failure.commands:
-        yield from inquiry.workspace.index.tolerating(lambda: _candidates(inquiry), [])
+    return (it for it in _found(inquiry) if it.suggestion.source != PRECEDENT)
+
+
+def precedents(inquiry: Inquiry) -> Iterator[FixCandidate]:
+    """What worked last time, in words, where no command can be made of it."""
+    return (it for it in _found(inquiry) if it.suggestion.source == PRECEDENT)
+
+
+def _found(inquiry: Inquiry) -> list[FixCandidate]:
+    if not inquiry.failure.commands:
+        return []
+    return inquiry.workspace.index.tolerating(lambda: _candidates(inquiry), [])
 
 
 def _candidates(inquiry: Inquiry) -> list[FixCandidate]:
@@ -87,9 +98,9 @@ def _candidates(inquiry: Inquiry) -> list[FixCandidate]:
     ranked = []
     for sign, rows in by_sign.items():
         for sessions, seen in proven(workspace, rows, failure):
-            if (text := _fix(inquiry, seen)) and _has_sign(inquiry, sign):
+            if (offer := offer_of(inquiry, seen, sessions)) and _has_sign(inquiry, sign):
                 rank = (not sign.startswith(signs.TASK), _is_here(workspace, seen), sessions)
-                ranked.append((rank, _suggestion(text, seen, sessions)))
+                ranked.append((rank, offer))
     ranked.sort(key=lambda each: each[0], reverse=True)
     return [FixCandidate(suggestion) for _, suggestion in ranked]
 
@@ -191,6 +202,8 @@ def _fix(inquiry: Inquiry, seen: Seen) -> str:
         text = failure.error.text
         is_other = seen.sign.startswith(FAULT) and not says(text, "transient")
         return "" if is_other or says(text, "verdict") else _RETRY
+    if seen.kind == remedy.ANOTHER_WAY:
+        return ""
     folder = remedy.folder_after(inquiry.run.cwd or inquiry.workspace.cwd, failure.commands)
     if facts.get("folder", folder) != folder or "[REDACTED]" in seen.remedy:
         return ""
@@ -198,10 +211,33 @@ def _fix(inquiry: Inquiry, seen: Seen) -> str:
         return ""
     if seen.kind == remedy.SWAP:
         return remedy.swapped(text, failure)
-    # `cargo fmt --check` holds the words of `cargo fmt`, but has mended nothing.
-    if re.search(rf"{re.escape(text)}(?![^;&|\n]* --check\b)", failure.line):
+    if _has_run(text, failure):
         return ""
     return remedy.ahead_of(text, failure, is_repeatable=_is_repeatable(failure))
+
+
+def _has_run(step: str, failure: Failure) -> bool:
+    """`cargo fmt --check` is not `cargo fmt`."""
+    typed = [[word.value for word in it.words] for it in failure.commands]
+    return all([word.value for word in it.words] in typed for it in split_commands(step))
+
+
+def _in_words(inquiry: Inquiry, seen: Seen) -> str:
+    from ..cmdline.destructive import is_destructive
+    from ..cmdline.disguise import is_disguised
+    from ..cmdline.harm import harm_in
+    from ..rules import remedy
+
+    failure = inquiry.failure
+    old, _, new = seen.remedy.rpartition(remedy.ARROW)
+    if "[REDACTED]" in seen.remedy or is_disguised(new, old) or is_destructive(new):
+        return ""
+    if seen.kind == remedy.ANOTHER_WAY and not (harm_in(old, new) or _has_run(new, failure)):
+        return f"last time, {code_span(old)} failed this way and {code_span(new)} worked"
+    is_formatter = seen.kind == remedy.STEP and new.endswith(f" {remedy.FILES}")
+    if is_formatter and not harm_in(failure.line, f"{new} && {failure.line}"):
+        return f"last time, {code_span(new)} cured this"
+    return ""
 
 
 def _is_repeatable(failure: Failure) -> bool:
@@ -213,9 +249,15 @@ def _is_repeatable(failure: Failure) -> bool:
     return not commits and "\n" not in failure.line and all(it.checks for it in acting[:-1])
 
 
-def _suggestion(text: str, seen: Seen, sessions: int) -> Suggestion:
+def offer_of(inquiry: Inquiry, seen: Seen, sessions: int) -> Suggestion | None:
+    if (program := seen.facts.get("program")) and program not in inquiry.failure.programs:
+        return None
     often = f"in {sessions} sessions" if sessions > 1 else "before"
     why = f"it has cured this cause {often} (learning {seen.learning_id[:8]})"
+    if not (text := _fix(inquiry, seen)):
+        words = _in_words(inquiry, seen)
+        told = Suggestion(words, why, PRECEDENT, seen.remedy_id, seen.learning_id, is_command=False)
+        return told if words else None
     if text in (_RETRY, _COMMIT_AGAIN):
         return Suggestion(text, why, RETRY_ADVICE, "", seen.learning_id, is_command=False)
     return Suggestion(text, why, REMEDY, seen.remedy_id, seen.learning_id)

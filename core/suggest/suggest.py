@@ -34,7 +34,7 @@ from .candidate import THESAURUS as THESAURUS
 from .cautions import marked_if_harmful
 from .fitting import fitted_to_here, venv_with_module
 from .outcomes import by_outcome, marked_wrong
-from .remedies import remedies
+from .remedies import precedents, remedies
 from .rulebook import Found, Rulebook
 
 _OUTRANKED = "another ranks higher"
@@ -290,6 +290,7 @@ SOURCES: tuple[CandidateSource, ...] = (
     _near_names,
     _synonyms,
     _starter_examples,
+    precedents,
 )
 FITTINGS: tuple[Fitting, ...] = (fitted_to_here, marked_if_harmful, _marked_if_foreign)
 GATES: tuple[Gate, ...] = (

@@ -27,6 +27,8 @@ FAULTS = {
         r"(?!localhost|127\.|\[?::1|0\.0)(?:lookup |\S+\.\w)": "dial tcp 192.0.2.1:443",
         r"rpc failed; curl|ssl_connect|kex_exchange_identification|gnutls_handshake|proxyconnect"
         r"|empty reply from server|can't assign requested address": "error: RPC failed; curl 56",
+        r"request failed after \d|operation timed out|internal server error$|returned error: 5\d\d"
+        r"|something went wrong while executing": "error: Request failed after 3 retries",
         r"x509: osstatus": "tls: failed to verify certificate: x509: OSStatus -26276",
     },
     ("rate limit", "transient"): {
@@ -115,6 +117,7 @@ FAULTS = {
         _REFUSED + r"|unsupported|missing) (?:[\w-]+ )?(?:option|flag|arg|switch|command|subcommand"
         r"|choice|mode|operand|value|number|format|predicate|primary)": "chmod: invalid mode: 'q'",
         r"try .{0,30}--help": "Try 'ls --help' for more information.",
+        r"unknown json field": 'Unknown JSON field: "status"',
         r"unexpected arg|extra operand": "uniq: extra operand 'c'",
         r"requires an? |are required": "the following arguments are required: path",
     },
@@ -163,12 +166,12 @@ FAULTS = {
         r"set `?\w+_\w+`? to |environment variable \S+ (?:is )?required": "set `DB_URL` to go on",
         r"bad credentials|authentication (?:failed|required)": "HTTP 401: Bad credentials",
         r"option \S+ was (?:replaced|removed|renamed)": 'Option "a" was replaced by "--b".',
-        r"failed to spawn": "error: Failed to spawn: `ruff`",
+        r"failed to (?:spawn|resolve entry)": "error: Failed to spawn: `ruff`",
         r"no files match": "No files matching the pattern were found.",
     },
     ("", "passing in-use"): {r"\bin use\b": "bind: address already in use"},
     ("", "passing"): {
-        r"connection refused": "port 5432: Connection refused",
+        r"connection refused|econnrefused": "port 5432: Connection refused",
         r"(?:cannot|could not|couldn't|failed to) connect": "Cannot connect to the Docker daemon",
     },
     ("", "verdict conflict"): {

@@ -63,6 +63,8 @@ CHECK_FAILED = {
     ),
     r"\S+\.go:\d+:\d+: ": "./a.go:9:4: undefined: total",
     r"\[warn\] code style issues|would reformat: |diff in [/~]": "Would reformat: a.py",
+    r"(?:the following|these) files are not formatted": "The following files are not formatted:",
+    r"-- configuring incomplete, errors": "-- Configuring incomplete, errors occurred!",
     rf"{_COUNT} files? would be reformatted": "2 files would be reformatted, 9 files left alone",
 }
 
@@ -71,6 +73,7 @@ GAVE_UP = {
     r"(?:\S+: |│ )?(?:error|fatal): ": "fatal: not a git repository",
     r"(?:/bin/)?(?:ba)?sh: (?:line )?(?:\d+: )?\S+: (?:command )?not found$": "sh: vite: not found",
     r"\S+\.rb:\d+:in .+ \([\w:]+(?:error|exception|notfound)\)$": "a.rb:3:in `b': no (LoadError)",
+    r"\*\* \((?:mix|\w+error)\) ": "** (Mix) The task could not be found",
     r"graphql: ": "GraphQL: Could not resolve to an issue with the number of 7.",
     r"npm (?:error|err!) ": "npm error Missing script: dve",
     r"traceback \(most recent call last\)": "Traceback (most recent call last):",

@@ -74,7 +74,7 @@ OPTIONS = (
     ("-help -version", "ask-option", "java {}"),
     ("-v -vv -vvv --verbose -q --quiet --silent --debug --trace", "chatter-option", "tool go {}"),
     ("-k -run -t --filter --grep --ignore --deselect --skip", "narrow-option", "tool go {} cart"),
-    ("--check", "check-option", "black . {}"),
+    ("--check -check", "check-option", "black . {}"),
     ("--force --hard --delete -delete --overwrite", "destroy-option", "tool {}"),
     ("--break-system-packages", "destroy-option", "pip install {} rich"),
 )

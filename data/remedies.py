@@ -29,6 +29,7 @@ FIXABLE = {
     "RuboCop": (("[correctable]", " autocorrectable"), "1 offense detected, 1 autocorrectable"),
     "clang-format": (("should be clang-formatted",), "a.c:1:4: code should be clang-formatted"),
     "dotnet format": (("fix whitespace formatting",), "WHITESPACE: Fix whitespace formatting."),
+    "the linter": (("--fix` to fix", "with --fix"), "Run `standardrb --fix` to fix 2 problems."),
     "the hook": (("files were modified by this hook",), "- files were modified by this hook"),
     "the formatter": (
         ("not formatted", "need formatting", "needs formatting", "formatting issues"),

@@ -107,13 +107,14 @@ def _by_other_means(episode: Episode, line: str, passed: list[Step]) -> Cure | N
 
 def _ahead_of_like_work(episode: Episode, line: str, step: Step) -> list[_Done]:
     complaint = episode.complaint
-    depth = 1 if complaint.never_ran else 3
+    is_for_any_use = complaint.never_ran or says(complaint.text, "setup")
+    depth = 1 if is_for_any_use and step.program != "git" and not complaint.is_check else 3
     same = (it for it in episode.acting if _work(it)[:depth] == _work(step)[:depth])
     if not (old := next((it for it in same if it.prefix == step.prefix), None)):
         return []
     done = [it for it in _done_since(episode, line, step) if it.step.program != "cd"]
     added = set(filter(is_flag, step.words)) - {*old.words, *with_role("chatter-option")}
-    if added and not complaint.never_ran:  # the new option may be all that it took
+    if added and not is_for_any_use:  # the new option may be all that it took
         return [it for it in done if it.step.stages or _is_tied(it.step, complaint)]
     return done
 
@@ -131,11 +132,17 @@ def after_failing_again(
     episode: Episode, cure: str, run: Run, steps: list[Step]
 ) -> tuple[Cure | None, bool]:
     """If the same work failed again, the newer failure carries on. A formatter may be out."""
+    fixable, still = set(fixable_by(episode.output)), fixable_by(run.output)
+    # `fmt && lint` that now fails for another cause has shown what mends the first.
+    if fixable - {REWRITING_HOOK} and fixable.isdisjoint(still) and len(steps) > 1:
+        done = _done_since(episode, run.command, steps[-1])
+        if fixers := [it for it in done if is_fixer(it.step)]:
+            return _steps(fixers, done), True
     if not any(is_same_work(episode, step) for step in steps):
         return None, False
     if episode.complaint.is_transient and not says(run.output, "transient"):
         return None, False
-    in_vain = cure and set(fixable_by(run.output)).intersection(fixable_by(episode.output))
+    in_vain = cure and fixable.intersection(still)
     return (Cure(OTHER_WORK) if in_vain else None), True
 
 
@@ -241,7 +248,7 @@ def _steps(chosen: list[_Done], done: list[_Done]) -> Cure:
     texts = list(dict.fromkeys(it.text for it in chosen))
     text = " && ".join(texts)
     if (
-        len(texts) > _MOST_STEPS
+        len([it for it in texts if not it.startswith("set ")]) > _MOST_STEPS
         or len(text) > _LONGEST_STEP
         or re.search(r"\n|`| && cd ", text)
         or any("$(" in it.text and not it.step.stages for it in chosen)

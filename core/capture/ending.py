@@ -15,7 +15,7 @@ _CLUES = (
 # These count only in a few lines that stand where an answer should.
 _BRIEF_CLUES = (
     *("cannot", "can't", "could not", "couldn't", "unable", "graphql:", "pending", "require"),
-    *("expired", "denied", "not ", "inconsistent", "\n+"),
+    *("expired", "denied", "not ", "inconsistent", "\n+", "(mix)"),
 )
 _ALL_WELL = (" 0 fail", " 0 error", "no error", "no issue", "\n0 issue", "failures: 0, errors: 0")
 _SANDBOX = ("read-only file system", "blocked by sandbox", "sandbox denied")

@@ -58,7 +58,8 @@ def _does_its_work(old: Step, new: Step, complaint: Complaint) -> bool:
     is_refused = complaint.usage or complaint.missing or says(complaint.text, "setup")
     if not old.has_subcommands and not (complaint.usage and complaint.comes_from(old)):
         return False  # another file is another look
-    if family(old.program) in with_role("interpreter") and not is_refused:
+    is_script = family(old.program) in with_role("interpreter") or extension(old.program)
+    if is_script and not is_refused:
         return False  # the script may have been edited
     if (old.program, old.verb) == (new.program, new.verb):
         if _is_adjusted(old, new, complaint, is_refused=is_refused):
@@ -97,7 +98,7 @@ def _speaks_of(complaint: Complaint, word: str) -> bool:
     if is_flag(word):  # `--lib`, and "no library targets"
         name = word.partition("=")[0].lstrip("-").lower()
         return complaint.names(word) or (len(name) > 2 and f" {name}" in complaint.text)
-    return complaint.names(word) or complaint.names(word.rpartition("=")[2])
+    return any(map(complaint.names, (word, *word.rpartition("=")[2].split(","))))
 
 
 def _packages(step: Step) -> list[str]:

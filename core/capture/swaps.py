@@ -119,7 +119,8 @@ def _speaker(step: Step, complaint: Complaint) -> str:
 def _of_prefix(failed: Step, passed: Step, complaint: Complaint) -> _Swap | None:
     """`wrap make` → `make`; `aws` → `AWS_PROFILE=dev aws`."""
     old, new = failed.prefix + failed.words, passed.prefix + passed.words
-    is_same = set(old) ^ set(passed.words) <= with_role("chatter-option")
+    changed = {it for it in set(old) ^ set(passed.words) if it in old or is_flag(it)}
+    is_same = changed <= with_role("chatter-option")
     if is_same and passed.prefix and all("=" in word for word in passed.prefix):
         return None if is_finding(complaint) else (old[:1], passed.prefix + old[:1], True)
     if new[0] == old[0] or new[0] not in old[1:_LONGEST_PREFIX] or failed.looks:

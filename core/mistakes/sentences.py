@@ -23,7 +23,8 @@ from ..rules.remedy import (
     cure_in,
     swapped,
 )
-from ..rules.signs import FIXER, TASK
+from ..rules.sightings import is_fixer
+from ..rules.signs import FIXER
 from ..text import code_span, counted
 from .group_remedies import GroupRemedy
 
@@ -76,7 +77,7 @@ def of_remedy(remedy: GroupRemedy) -> Sentence | None:
         real = min((cure_in(it.cured_by).text for it in remedy.examples), key=len, default="")
         is_brief = 0 < len(real) <= _LONGEST_COMMAND
         step, how = warned(real) if is_brief else step, ", given the path that the error names"
-    if remedy.sign.startswith((FIXER, TASK)):
+    if any(map(is_fixer, steps_of(remedy.text))):
         check = remedy.shape + (" --check" if " --check" in example else "")
         opening = failed(check, remedy.sessions, "formatting, or other fixable findings")
         return Sentence(spared, f"{opening}; {step} mends them{how}.")

@@ -31,6 +31,10 @@ _OUTPUT_END = 2**16
 _LABEL_LENGTH = 160
 _CLOSING_LINES = 40
 _ERROR = r"(?i)^(?:E +|sh: |\S+ )?(?:\S*(?:error|exception)\b|cannot find)|: command not found"
+_CODES_EXCEPTION = r"assert|\b(?:value|type|name|attribute|index|key|syntax|reference)error|panic"
+_IN_THE_CODE = (
+    rf"\.\w+(?::\d+|\(\d+,)|\n *\d+:\d+ |\b[1-9]\d* (?:errors?|problems?)|{_CODES_EXCEPTION}"
+)
 _QUOTINGS = ("''", '""', "``", "`'", "‘’", "/'")
 _LABELS = ("sh", "fatal", "error", "err", *ERROR_LABELS)
 _NOT_FOUND, _BAD_OPTION, _NO_PATH = "command not found", "no such option", "no such path"
@@ -107,12 +111,22 @@ def could_not_start(command: str, output: str) -> bool:
     complaint = Complaint(output, 1, steps_of(command[:_COMMAND_READ]) or steps_of(":"))
     if re.search(r"assert|panicked|\berror\[e\d", complaint.text):
         return False
-    return complaint.is_transient or not is_finding(complaint)
+    is_lacking = setup_line(ErrorText(output))
+    return complaint.is_transient or bool(is_lacking) or not complaint.is_check
 
 
 def is_finding(complaint: Complaint) -> bool:
     """Whether a check found fault with the code, and not with the set-up."""
-    return complaint.is_check and not setup_line(ErrorText(complaint.text))
+    text = complaint.text
+    if not complaint.is_check or ("error[e0" not in text and setup_line(ErrorText(text))):
+        return False
+    # Where it names no place in the code and gives no verdict, anything may have stopped it.
+    return not text or says(text, "verdict") or bool(re.search(_IN_THE_CODE, text))
+
+
+def blames_the_code(line: str) -> bool:
+    """Whether an edit, which we may not have seen, is the likeliest cure of this error."""
+    return bool(re.search(_CODES_EXCEPTION, line.lower()))
 
 
 def _of_setup(error: ErrorText, steps: list[Step]) -> Cause | None:

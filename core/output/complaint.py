@@ -81,7 +81,7 @@ class Complaint:
             telling = lines[:_OPENING_LINES] + (lines[-1:] if "traceback" in self.text else [])
             rest = "\n".join(line for line in telling if not _DIAGNOSTIC.match(line))
             findings = len(re.findall(r"\.\w+:\d+:", self.text))
-            is_compilers = re.match(r"\S+\(\d+,\d+\): error", self.text)
+            is_compilers = re.match(r"\S+\(\d+,\d+\): error", self.text) or "error[e0" in self.text
             return findings > 1 or bool(is_compilers) or not says(rest, *_NO_FINDING)
         return bool(_DIAGNOSTIC.search(self.text)) and not says(self.text, *_NO_FINDING)
 

@@ -7,9 +7,11 @@ import re
 from functools import cache
 
 from ...data import outcomes
+from ...data.remedies import SERVICE_CLIENTS
 from ..cmdline.programs import with_role
 from ..cmdline.roles import Step, steps_of
 from ..cmdline.run import Run
+from ..cmdline.word_forms import extension, pattern_kind
 from ..text import head_and_tail, terminal_text
 from .error_text import ErrorLine, ErrorText
 from .faults import says
@@ -17,6 +19,7 @@ from .faults import says
 _LONGEST_COMMAND = 8000
 _OUTPUT_ENDS = 8000
 _PIPES = ("|", "|&")
+_REQUEST_FAILED = r'(?:[a-z ]+: )?(?:Get|Post|Put|Patch|Delete) "http|error connecting to '
 _LAST_LINES = 4
 _OBJECTION_LINES = 6
 _LINES_OF_TROUBLE = 10
@@ -30,18 +33,45 @@ def revealed(run: Run) -> Run:
     found = _verdict(steps, hidden, text) or _objection(steps, hidden, text)
     found = found or _in_place_of_an_answer(steps, hidden, text)
     found = found or _gits_last_word(steps, hidden, text) or _formatters_diff(hidden, text)
+    found = found or _cut_off(steps, hidden, text)
     return run._replace(exit_code=found[0], output=found[1], inferred=True) if found else run
 
 
 def ends_in_error(run: Run, errors: list[ErrorLine]) -> bool:
     """Whether a step whose exit code is hidden has closed with one of these lines."""
     steps = steps_of(run.command) if len(run.command) <= _LONGEST_COMMAND else []
-    hidden = (it for at, it in enumerate(steps) if _is_hidden(steps, at))
+    hidden = [it for at, it in enumerate(steps) if _is_hidden(steps, at)]
     if any(map(_shows_other_text, steps)) or not any(map(_works, hidden)):
-        return False
+        # A service that is asked to show something may refuse, as its first words.
+        opening = ErrorText(run.output.lstrip().partition("\n")[0])
+        return _asks_a_service(steps, hidden) and any(any(opening.alike(it)) for it in errors)
     ending = "\n".join(run.output.strip().split("\n")[-_LINES_OF_TROUBLE:])
     error = ErrorText(ending)
     return not _reports("PASSED", ending) and any(any(error.alike(it)) for it in errors)
+
+
+def _asks_a_service(steps: list[Step], hidden: list[Step]) -> bool:
+    """And no other step shows text, nor is a log asked for."""
+    others = [
+        it for it in steps if it.program not in SERVICE_CLIENTS.split() or it.program == "ssh"
+    ]
+    has_log = any(word.lstrip("-") in ("log", "logs") for it in steps for word in it.words)
+    is_hidden = any(it not in others for it in hidden)
+    return is_hidden and not has_log and not any(map(_shows_other_text, others))
+
+
+def _cut_off(steps: list[Step], hidden: list[Step], text: str) -> tuple[int, str] | None:
+    """A network's fault is the last word of a step, or stands among a service's answers."""
+    lines = text.split("\n")
+    if _asks_a_service(steps, hidden):
+        said = [it for it in lines[:40] if re.match(_REQUEST_FAILED, it)]
+    elif any(map(_works, hidden)) and not any(it.checks or _shows_other_text(it) for it in steps):
+        said = [it for it in lines[-1:] if not re.search(r"(?i)warn|retrying", it)]
+        # A commit repeats its message, which may be about anything.
+        said = [] if any("commit" in it.words[:3] for it in steps) else said
+    else:
+        return None
+    return (1, text) if any(says(it, "transient") for it in said) else None
 
 
 def _works(step: Step) -> bool:
@@ -63,8 +93,10 @@ def task_of(command: str, output: str) -> str:
     checks = [step for step in steps_of(command[:_LONGEST_COMMAND]) if step.checks]
     if (task := failed_task(output)) or not checks:
         return task or ("commit" if "git commit" in command else "")
-    if _formatters_diff(checks, output):
-        checks = list(filter(_only_compares, checks))
+    # A list of files, or a diff, is what a formatter prints that may not write.
+    if comparing := list(filter(_only_compares, checks)):
+        is_list = all(map(extension, output.split()[:_LINES_OF_TROUBLE]))
+        checks = comparing if is_list or _formatters_diff(checks, output) else checks
     names = [word for word in checks[-1].operands[:3] if re.fullmatch(r"[a-z][\w:-]*", word)]
     return (names or [checks[-1].program])[-1]
 
@@ -132,7 +164,10 @@ def _is_last_word(said: re.Match[str], working: list[Step]) -> bool:
         return False
     if any(it.checks for it in working):  # only a check that could not start
         opening = "\n".join(said.string[said.start() :].split("\n")[:2])
-        return above.count("\n") < _OBJECTION_LINES and says(opening, "usage", "missing", "setup")
+        return above.count("\n") < _OBJECTION_LINES and (
+            says(opening, "usage", "missing", "setup", "passing")
+            or opening.startswith("error: failed to")
+        )
     is_whole = said[0].startswith("traceback") or not above.strip()
     return below.count("\n") < (60 if is_whole else 2 * _OBJECTION_LINES)
 
@@ -180,7 +215,11 @@ def _shells_code(message: str, hidden: list[Step], programs: set[str]) -> int:
     if says(message, "no-file") and "/" in subject:
         return 127 if any(step.words[:1] == (subject,) for step in hidden) else 0
     is_glob = message.endswith("no matches found")
-    return int(is_glob and any(subject in step.words and not step.looks for step in hidden))
+    # A look may well expect no files, but not a pattern that it was to be handed.
+    is_handed = subject.startswith("-") or pattern_kind(subject) == "literal"
+    return int(
+        is_glob and any(subject in it.words and (is_handed or not it.looks) for it in hidden)
+    )
 
 
 def _in_place_of_an_answer(
@@ -201,7 +240,11 @@ def _in_place_of_an_answer(
     if is_lacking and step.program != "git" and not _reports("PASSED", text):
         return 1, text
     shows_log = step.program != "git" and any("log" in word for word in step.words)
-    if step.checks or shows_log or any(it.question for it in steps):
+    if (
+        (step.checks and step.program not in SERVICE_CLIENTS.split())
+        or shows_log
+        or any(it.question for it in steps)
+    ):
         return None
     return (1, text) if _reports("GAVE_UP", first) or says(first, "transient") else None
 

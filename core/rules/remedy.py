@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple, TypedDict
 
 from ...data.remedies import DISPOSABLE
-from ..cmdline.parse import Command, split_commands
+from ..cmdline.parse import Command, Word, split_commands
 from ..cmdline.programs import with_role
 from ..cmdline.word_forms import extension, is_flag, is_named, mentions, pattern_kind
 from .apply import Failure
@@ -49,6 +49,8 @@ class CureFacts(TypedDict, total=False):
 
     sure: bool
     """The step is so plainly tied to the error that once is enough."""
+    likely: bool
+    """Once is enough to tell it as a precedent."""
     pin: str
     """The name that the error was about."""
     needs: list[str]
@@ -114,12 +116,17 @@ def _swapped_in(line: str, command: Command, old: list[str], new: list[str]) -> 
 
 def _with_patterns_quoted(failure: Failure) -> str:
     """Only where the pattern that matched nothing was never meant for the shell."""
-    words = [it for command in failure.commands for it in command.words[1:] if it.raw == it.value]
-    patterns = [it for it in words if is_meant_literally(it.value)]
-    if not any(it.value in failure.error.text for it in patterns):
-        return ""
-    line = failure.line
-    for word in reversed(patterns):
+    is_named_there = any(it.value in failure.error.text for it in _bare_patterns(failure.line))
+    return all_quoted(failure.line) if is_named_there else ""
+
+
+def _bare_patterns(line: str) -> list[Word]:
+    words = (word for command in split_commands(line) for word in command.words[1:])
+    return [it for it in words if it.raw == it.value and is_meant_literally(it.value)]
+
+
+def all_quoted(line: str) -> str:
+    for word in reversed(_bare_patterns(line)):
         name, sign, value = word.raw.partition("=") if is_flag(word.raw) else ("", "", word.raw)
         line = f'{line[: word.start]}{name}{sign}"{value}"{line[word.end :]}'
     return line

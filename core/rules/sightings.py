@@ -18,6 +18,7 @@ from ..output.causes import (
     MISTAKE,
     TEST,
     Cause,
+    blames_the_code,
     causes_of,
     setup_line,
 )
@@ -87,7 +88,7 @@ def sightings(command: str, output: str, exit_code: int | None, cwd: str, cure: 
     causes = causes_of(command, output, exit_code)
     first, error = causes[0], ErrorText(output)
     line = first.message if first.kind == MISTAKE else setup_line(error)
-    is_unnamed = first.kind == CHECK and not says(output, "verdict")
+    is_unnamed = first.kind == CHECK and not blames_the_code(output)
     by_line = _line_signs(line or (first.message if is_unnamed else ""), error)
     if first.kind == CIRCUMSTANCE:
         by_line = [(f"{FAULT} {first.detail}", "")]
@@ -120,7 +121,10 @@ def _of_step(cure: Cure, signs: _Signs, error: ErrorText, folder: str) -> list[_
         chosen, is_sure = _for_a_fixer(cure.text, signs, error)
     else:
         chosen, is_sure = _for_a_step(cure.text, signs, is_tied=is_tied)
+        if chosen == signs.task and blames_the_code(error.text):
+            return []
     seen["sure"] = is_sure and cure.kind == STEP
+    seen["likely"] = cure.kind == STEP and not (signs.named or blames_the_code(error.text))
     # A module may be the project's own, which no install brings.
     is_for_all = _fetches_all(steps[-1]) and fault_in(signs.line) != "module not found"
     is_pinned = not (is_tied or is_for_all or all(step.stages for step in steps))
@@ -177,9 +181,18 @@ def _for_a_fixer(step: str, signs: _Signs, error: ErrorText) -> tuple[list[_Sign
         is_one_rule = len(signs.named) == 1 and signs.cause.kind == DIAGNOSTIC
         return (signs.named if is_one_rule and "fix" in step else []), False
     is_test = any("test" in sign for sign, _ in signs.task)
-    if re.search(r"(?i)format|style", signs.cause.message) and not is_test:
-        return signs.by_line, True
+    if _has_only_checked(step, signs.command):
+        return signs.task, True
+    if re.search(r"(?i)format|fmt|style", signs.cause.message) and not is_test:
+        return signs.by_line or signs.task, True
     return ([] if is_test else signs.task or signs.by_line), False
+
+
+def _has_only_checked(fixer: str, command: str) -> bool:
+    """`terraform fmt -check` is that very formatter, told not to write."""
+    words = set(fixer.split())
+    checks = [set(step.words) for step in steps_of(command) if step.checks]
+    return len(checks) == 1 and {it.lstrip("-") for it in checks[0] ^ words} == {"check"}
 
 
 def _for_a_step(step: str, signs: _Signs, *, is_tied: bool) -> tuple[list[_Sign], bool]:
@@ -190,6 +203,8 @@ def _for_a_step(step: str, signs: _Signs, *, is_tied: bool) -> tuple[list[_Sign]
         is_sure = is_tied or bool(lacks_something) or sets_the_stage
         if is_sure or signs.line:
             return signs.by_line, is_sure
+        if not (signs.named or step.startswith("cd ")) or " && " in step:
+            return signs.by_line + signs.task, False
     if signs.cause.label in COMPILER_ERRORS or step.startswith("cd "):
         return [], False
     return signs.named or signs.task, is_tied and bool(signs.named)
@@ -218,7 +233,9 @@ def _of_swap(cure: Cure, line: str, error: ErrorText) -> list[_Row]:
     old, _, new = (side.split() for side in cure.text.partition(ARROW))
     blamed = [word for word in old if is_named(word, error.text)]
     blamed = [word for word in blamed if is_flag(word)][:1] or blamed[-1:]
-    seen = CureFacts(sure=cure.kind == SWAP, needs=blamed)
+    # Another name in a missing one's place may be just the next piece of work.
+    is_akin = any(is_flag(word) or word in " ".join(new) for word in blamed)
+    seen = CureFacts(sure=cure.kind == SWAP, likely=is_akin, needs=blamed)
     if "=" in "".join(new[:1]):  # a variable is for the one thing that was lacking
         pinned = (
             (sign, pin if pin.isidentifier() else "") for sign, pin in _line_signs(line, error)

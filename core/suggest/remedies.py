@@ -101,6 +101,9 @@ def _candidates(inquiry: Inquiry) -> list[FixCandidate]:
             if (offer := offer_of(inquiry, seen, sessions)) and _has_sign(inquiry, sign):
                 rank = (not sign.startswith(signs.TASK), _is_here(workspace, seen), sessions)
                 ranked.append((rank, offer))
+        for seen in _seen_once(workspace, rows, failure):
+            if (offer := _as_precedent(inquiry, seen)) and _has_sign(inquiry, sign):
+                ranked.append(((False, False, 0), offer))
     ranked.sort(key=lambda each: each[0], reverse=True)
     return [FixCandidate(suggestion) for _, suggestion in ranked]
 
@@ -127,6 +130,41 @@ def proven(
         if holds_here and _is_borne_out(workspace, backing, pool):
             found.append((_sessions(backing), backing[0]))
     return sorted(found, key=lambda each: -each[0])
+
+
+def _seen_once(workspace: Workspace, rows: list[Seen], failure: Failure) -> list[Seen]:
+    """A remedy that may have been chance, though nothing else has ever ended this very error."""
+    from ..rules.remedy import is_pinned_here
+
+    same = [it for it in rows if _is_here(workspace, it) and is_pinned_here(it.facts, failure)]
+    if len({it.key for it in same}) != 1 or not failure.error.lines:
+        return []
+    book, first = Rulebook(workspace), same[0]
+    is_doubtful = first.facts.get("likely") and not first.facts.get("sure") and _sessions(same) == 1
+    ids = filter(None, (first.remedy_id, first.rule))
+    return [first] if is_doubtful and all(book.strength(it, 1) > 0 for it in ids) else []
+
+
+def _as_precedent(inquiry: Inquiry, seen: Seen) -> Suggestion | None:
+    from ..rules.remedy import ARROW, SWAP, filled_in
+
+    offer = offer_of(inquiry, seen, 1)
+    if not offer or not offer.is_command or not _is_harmless(inquiry.failure.line, offer.text):
+        return None
+    old, _, new = map(
+        code_span, filled_in(seen.remedy, seen.facts, inquiry.failure).rpartition(ARROW)
+    )
+    way = f"with {new} for {old}" if seen.kind == SWAP else f"after {new}"
+    return offer._replace(text=f"last time, this passed {way}", source=PRECEDENT, is_command=False)
+
+
+def _is_harmless(failed: str, fix: str) -> bool:
+    """Advice in words gets no mark, so it must need none."""
+    from ..cmdline.destructive import is_destructive
+    from ..cmdline.disguise import is_disguised
+    from ..cmdline.harm import harm_in
+
+    return not (is_destructive(fix) or is_disguised(fix, failed) or harm_in(failed, fix))
 
 
 def _is_borne_out(workspace: Workspace, backing: list[Seen], pool: list[Seen]) -> bool:
@@ -222,22 +260,31 @@ def _has_run(step: str, failure: Failure) -> bool:
     return all([word.value for word in it.words] in typed for it in split_commands(step))
 
 
-def _in_words(inquiry: Inquiry, seen: Seen) -> str:
-    from ..cmdline.destructive import is_destructive
-    from ..cmdline.disguise import is_disguised
-    from ..cmdline.harm import harm_in
+def _in_words(failure: Failure, seen: Seen) -> str:
     from ..rules import remedy
 
-    failure = inquiry.failure
     old, _, new = seen.remedy.rpartition(remedy.ARROW)
-    if "[REDACTED]" in seen.remedy or is_disguised(new, old) or is_destructive(new):
+    if "[REDACTED]" in seen.remedy:
         return ""
-    if seen.kind == remedy.ANOTHER_WAY and not (harm_in(old, new) or _has_run(new, failure)):
+    if seen.kind == remedy.ANOTHER_WAY and _is_harmless(old, new) and not _has_run(new, failure):
         return f"last time, {code_span(old)} failed this way and {code_span(new)} worked"
     is_formatter = seen.kind == remedy.STEP and new.endswith(f" {remedy.FILES}")
-    if is_formatter and not harm_in(failure.line, f"{new} && {failure.line}"):
-        return f"last time, {code_span(new)} cured this"
-    return ""
+    fix = f"{new.removesuffix(remedy.FILES)} && {failure.line}"
+    is_told = is_formatter and _is_harmless(failure.line, fix)
+    return f"last time, this passed after {code_span(new)}" if is_told else ""
+
+
+def with_every_pattern_quoted(inquiry: Inquiry, candidate: FixCandidate) -> FixCandidate:
+    """A fitting: the shell names only the first pattern that it trips over."""
+    offer = candidate.suggestion
+    if not offer.is_command or "no matches found" not in inquiry.failure.error.text:
+        return candidate
+    from ..rules.remedy import all_quoted
+
+    line = inquiry.failure.line
+    has_quoted = sum(map(offer.text.count, "'\"")) > sum(map(line.count, "'\""))
+    text = all_quoted(offer.text) if has_quoted else offer.text
+    return candidate._replace(suggestion=offer._replace(text=text))
 
 
 def _is_repeatable(failure: Failure) -> bool:
@@ -255,7 +302,7 @@ def offer_of(inquiry: Inquiry, seen: Seen, sessions: int) -> Suggestion | None:
     often = f"in {sessions} sessions" if sessions > 1 else "before"
     why = f"it has cured this cause {often} (learning {seen.learning_id[:8]})"
     if not (text := _fix(inquiry, seen)):
-        words = _in_words(inquiry, seen)
+        words = _in_words(inquiry.failure, seen)
         told = Suggestion(words, why, PRECEDENT, seen.remedy_id, seen.learning_id, is_command=False)
         return told if words else None
     if text in (_RETRY, _COMMIT_AGAIN):

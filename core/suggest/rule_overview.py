@@ -11,7 +11,7 @@ from ..learnings.decisions import Decision
 from ..learnings.learning import GLOBAL, Learning
 from ..learnings.origin import author_id
 from ..learnings.workspace import Workspace
-from ..rules.remedy import ARROW, OTHER_WORK, RETRY, SWAP
+from ..rules.remedy import ANOTHER_WAY, ARROW, OTHER_WORK, RETRY, SWAP
 from ..rules.signs import FIXER, NAME, TASK
 from . import rule_list
 from .remedies import Seen, proven, sightings_where
@@ -91,7 +91,7 @@ def accept(workspace: Workspace, entry: RuleEntry) -> Callable[[], None]:
 
 def remedy_sides(kind: str, text: str, command: str) -> tuple[str, str]:
     """A remedy for the failure of `command`, as what failed and what to run instead."""
-    if kind == SWAP:
+    if kind in (SWAP, ANOTHER_WAY):
         old, _, new = text.partition(ARROW)
         return old, new
     return command, "# a plain retry" if kind == RETRY else f"{text} && {command}"

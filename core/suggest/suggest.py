@@ -34,7 +34,7 @@ from .candidate import THESAURUS as THESAURUS
 from .cautions import marked_if_harmful
 from .fitting import fitted_to_here, venv_with_module
 from .outcomes import by_outcome, marked_wrong
-from .remedies import precedents, remedies
+from .remedies import precedents, remedies, with_every_pattern_quoted
 from .rulebook import Found, Rulebook
 
 _OUTRANKED = "another ranks higher"
@@ -292,7 +292,12 @@ SOURCES: tuple[CandidateSource, ...] = (
     _starter_examples,
     precedents,
 )
-FITTINGS: tuple[Fitting, ...] = (fitted_to_here, marked_if_harmful, _marked_if_foreign)
+FITTINGS: tuple[Fitting, ...] = (
+    with_every_pattern_quoted,
+    fitted_to_here,
+    marked_if_harmful,
+    _marked_if_foreign,
+)
 GATES: tuple[Gate, ...] = (
     marked_wrong,
     _switched_off,

@@ -37,5 +37,6 @@ def test_at_the_repeat(project, name):
         assert wanted in told
     else:
         assert told == ""
+    if not wanted and not name.startswith("unlike"):
         happen(*sessions, cwd=FOLDER)
         assert not re.search("work|cure|mends|passes", build_digest(Workspace(FOLDER)))

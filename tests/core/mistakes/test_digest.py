@@ -104,3 +104,47 @@ def test_a_link_is_followed_only_within_its_folder(project, home):
 def test_a_missing_program_is_named_only_if_that_is_a_name(project, missing, shown):
     session = [("make all", 2, f"/bin/sh: {missing}: command not found")]
     assert f"- `{shown}` failed in 2 sessions" in build_digest(happen(session, session))
+
+
+FORMATTING = [("make ci", 2, "Diff in /shop/a.rs:3:"), ("cargo fmt", 0, ""), ("make ci", 0, "")]
+NO_PYTHON = [("python a.py", 127, "zsh: command not found: python"), ("python3 a.py", 0, "")]
+CUT_OFF = [("gh pr view", 1, "error connecting to api.example.com"), ("gh pr view", 0, "")]
+NO_LIBRARY = [("cargo doc --lib", 101, "error: no library targets"), ("cargo doc --bins", 0, "")]
+
+
+@pytest.mark.parametrize(
+    ("session", "told"),
+    [
+        (FORMATTING, "cargo fmt"),
+        (NO_PYTHON, "python3"),
+        (CUT_OFF, "retry"),
+        (NO_LIBRARY, "--bins"),
+        (push("cart"), "--set-upstream"),
+    ],
+)
+def test_advice_marked_wrong_leaves_it_until_that_is_undone(project, session, told):
+    workspace = happen(session, session, session[:1], actor="human")
+    assert told in keep_ready(workspace)
+    assert told in data("fix", "--wrong")["suggestion"]
+    assert told not in keep_ready(workspace)
+    data("fix", "--wrong", "--undo")
+    assert told in keep_ready(workspace)
+
+
+def test_one_cause_has_one_line_however_many_ways_it_was_mended(project):
+    failure = ("npm run typecheck", 1, 'npm error Missing script: "typecheck"')
+    ways = ("npx tsc --noEmit", "npx tsc -b", "npx tsc -p web")
+    digest = build_digest(happen(*([failure, (way, 0, "")] for way in ways)))
+    assert digest.split("\n")[1:] == [
+        "- `npm run typecheck` failed in 3 sessions (no such task); `npx tsc -p web` worked."
+    ]
+
+
+def test_an_opaque_lint_code_is_explained(project):
+    session = [("markdownlint .", 1, "a.md:3 MD040/fenced-code-language Fenced code blocks")]
+    assert "(a fenced code block needs a language)" in build_digest(happen(session, session))
+
+
+def test_a_sandboxes_refusal_is_not_in_it(project):
+    session = [("touch /etc/a", 1, "touch: /etc/a: Read-only file system"), ("touch /etc/a", 0, "")]
+    assert build_digest(happen(session, session, session)) == ""

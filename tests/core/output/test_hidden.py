@@ -79,3 +79,16 @@ def test_an_import_stores_it_as_inferred(project):
 
 def test_a_sandboxes_refusal_is_not_stored(project):
     assert not stored(happen([("touch /etc/a", 1, "touch: /etc/a: Read-only file system")]))
+
+
+@pytest.mark.parametrize(
+    ("output", "is_kept"),
+    [
+        (FAILED, False),
+        ("E   FileNotFoundError: No such file\nE   assert False\n1 failed", False),
+        ("pytest: error: unrecognized arguments: --timeout=3", True),
+        ("E   ModuleNotFoundError: No module named 'shop'\n1 error in 0.1s", True),
+    ],
+)
+def test_a_test_that_could_not_start_is_not_ignored_as_one_that_failed(project, output, is_kept):
+    assert bool(stored(happen([("pytest -q", 1, output)]))) == is_kept

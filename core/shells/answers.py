@@ -24,7 +24,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..capture import shell_session, spool
 from ..cmdline.disguise import is_disguised, revealed
 from ..cmdline.failure import is_own
-from ..cmdline.parse import program_of, split_commands
+from ..cmdline.parse import opening_commands, program_of
 from ..cmdline.run import Run
 from ..cmdline.scrub import COMMAND_LIMIT, reason_to_ignore
 from ..cmdline.shorthand import Shorthand
@@ -91,7 +91,7 @@ def wants_error_text(workspace: Workspace, run: Run) -> bool:
     settings = workspace.settings.learnings
     # Only its output can tell a test that failed from one that could not start.
     ignored = not run.exit_code or reason_to_ignore(settings, run.command, 127)
-    return not ignored and not is_own(split_commands(run.command))
+    return not ignored and not is_own(opening_commands(run.command))
 
 
 def answer(
@@ -107,7 +107,7 @@ def answer(
     shorthand = Shorthand(run.command, request.aliases, run.cwd, environment)
     if not reason_to_ignore(workspace.settings.learnings, run.command, run.exit_code):
         run = run._replace(command=shorthand.line)
-    commands = split_commands(run.command)
+    commands = opening_commands(run.command)
     if not commands or commands[-1].joiner == "&":
         return
     if not run.exit_code:

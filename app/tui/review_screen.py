@@ -160,7 +160,7 @@ class ReviewScreen(ModalScreen[None]):
                 details = details | {"note": note}
             card = self._cards[self._at]
             if await saved(self, partial(self._review.answer, card, self._quiz, details)):
-                mark = _mark(None if details["dontKnow"] else details["correct"])
+                mark = _mark(None if details["dontKnow"] else bool(details["correct"]))
         self._marks.append(mark)
         self._draw_heading()
 

@@ -72,9 +72,12 @@ class Review:
         """None is "I don't know". Only the outcome is logged: the commands stay in the learning."""
         quiz = QuizCall(
             question=card.question,
-            options=[Option(label=label) for label in ("a fix that works", "something else")],
+            details="",
+            options=[Option(label=it, value=it) for it in ("a fix that works", "something else")],
             correct_answer="a fix that works",
             explanation="The command and its fix are kept in their learning only.",
+            multi_select=False,
+            shuffle=False,
             step=card.node,
         )
         self._record(card, quiz, quiz.graded({True: [1], False: [2], None: []}[is_right]))

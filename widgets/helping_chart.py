@@ -17,7 +17,7 @@ _BLOCKS = " ▁▂▃▄▅▆▇█"
 _BAR_ROWS, _WEEK_CELLS = 3, 4
 _CHART_CELLS = WEEKS * _WEEK_CELLS + 4
 _WIDE_ENOUGH_FOR_BOTH = _CHART_CELLS + 42
-_BAR, _GOOD = "$text-primary", "bold $text-success"
+_BAR, _GOOD = "$primary", "bold $text-success"
 
 
 class HelpingLine(Widget):

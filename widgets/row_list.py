@@ -113,4 +113,6 @@ class RowList(ScrollView, CursorList[T], can_focus=True):  # pyright: ignore
             row = gutter + self._draw(item, width - _GUTTER - 1)
             if on_cursor:
                 style = self.get_visual_style("row-list--cursor")
+                if self.app.current_theme.ansi:  # Its bar is a solid colour that text may have too.
+                    row = Content(row.plain)
         return self.strip_of(row, width, style)

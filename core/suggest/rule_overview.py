@@ -44,13 +44,11 @@ class RuleEntry(NamedTuple):
 
 
 def all_entries(workspace: Workspace) -> list[RuleEntry]:
-    """The most often shown first. Among equals, starters are last."""
+    """The most often shown first. Among equals, the most often taught."""
     own = _taught_by_user(workspace)
     rules = (_of_rule(rule, rule.id in own) for rule in rule_list.list_rules(workspace))
     entries = _with_hints([*rules, *_remedies(workspace), *_starters(workspace)])
-    return sorted(
-        entries, key=lambda it: (-it.hints.shown - it.hints.prevented, it.origin == STARTER)
-    )
+    return sorted(entries, key=lambda it: (-it.hints.shown - it.hints.prevented, -it.examples))
 
 
 def entry_of(workspace: Workspace, learning: Learning) -> RuleEntry | None:

@@ -85,3 +85,12 @@ def test_a_change_past_the_edge_of_a_row_is_brought_into_view():
     command = "gcc " + "some/long/path.c " * 6
     shown = fix_row(command, command + "-lm", 30)
     assert shown.plain.endswith("-lm") and shown.cell_length <= 30
+
+
+async def test_in_the_terminals_own_colours_the_cursors_row_stays_readable(project):
+    captured("make -j2 all", "no rule")
+    async with opened() as pilot:
+        pilot.app.theme = "ansi-dark"
+        await until(pilot, "▸ make -j2 all")
+        styles = [it.style for it in pilot.app.front.list.render_line(0) if it.text.strip()]
+        assert len({it.color for it in styles}) == 1 and styles[0].color != styles[0].bgcolor

@@ -11,7 +11,7 @@ from mcp.types.version import is_version_at_least
 from pydantic import Field
 
 from ..core.learnings.workspace import Workspace
-from ..core.lessons.plan_writing import Step
+from ..core.lessons.plan_writing import PlannedStep
 from .mcp_calls import Answer, agent_of, explaining
 from .mcp_form import fits_a_form, form_for
 
@@ -47,7 +47,7 @@ def plan_lesson(
     context: Context,
     lesson_id: LessonId,
     approach: Annotated[str, Field(description="Where you will start and why, in brief")],
-    steps: Annotated[list[Step], Field(description="The goal comes last")],
+    steps: Annotated[list[PlannedStep], Field(description="The goal comes last")],
 ) -> Answer:
     """Record a lesson's plan. To change it, send it whole again, with the ids that stay."""
     return _teaching(context, lambda lessons: lessons.plan(lesson_id, approach, steps))

@@ -16,7 +16,7 @@ MOST_STEPS = 30
 _MARKUP = re.compile(r'["<\\]|\*(?=\*)|^`|[#&](?=#?\w+;)|(?<=fa):')
 
 
-class Step(BaseModel):
+class PlannedStep(BaseModel):
     # Or a `depends_on` would be dropped in silence, and every arrow with it.
     model_config = ConfigDict(extra="forbid")
 
@@ -25,7 +25,7 @@ class Step(BaseModel):
     rests_on: list[str] = Field([], description="The ids of the steps that it needs")
 
 
-def plan_block(steps: Sequence[Step], redactor: Redactor) -> str:
+def plan_block(steps: Sequence[PlannedStep], redactor: Redactor) -> str:
     """The last step is marked as the goal, which tells a plan from any other diagram."""
     _check(steps)
     lines = ["```mermaid", "graph TD"]
@@ -41,7 +41,7 @@ def plan_block(steps: Sequence[Step], redactor: Redactor) -> str:
     return "\n".join([*lines, "```"])
 
 
-def _check(steps: Sequence[Step]) -> None:
+def _check(steps: Sequence[PlannedStep]) -> None:
     if not 1 <= len(steps) <= MOST_STEPS:
         raise UsageError(f"give from 1 to {MOST_STEPS} steps")
     needs = {step.id: step.rests_on for step in steps}

@@ -20,7 +20,7 @@ from ..knowledge.lookup import find_node
 from ..learnings.workspace import Workspace
 from ..lessons.normalize import Lesson, Quiz, normalize
 from ..lessons.plan import find_plans, statements
-from ..lessons.plan_writing import Step, plan_block
+from ..lessons.plan_writing import PlannedStep, plan_block
 from ..lessons.quiz import QuizCall, outcome_in_words, read_call
 from ..lessons.session_file import SessionFile, read_session
 from ..lessons.session_log import SessionLog
@@ -120,7 +120,7 @@ class AgentLessons:
                 answer["open_quiz"] = asked.for_showing() if shows_forms else asked.for_relay()
             return answer | self._ingest(lesson)
 
-    def plan(self, lesson_id: str, approach: str, steps: Sequence[Step]) -> Answer:
+    def plan(self, lesson_id: str, approach: str, steps: Sequence[PlannedStep]) -> Answer:
         _within_limit(approach)
         block = plan_block(steps, self._redactor)
         with self._open(lesson_id) as lesson:

@@ -10,7 +10,7 @@ from learn_tui.core.errors import LearnError
 from learn_tui.core.knowledge.graph import load_graph
 from learn_tui.core.knowledge.ledger import Ledger
 from learn_tui.core.learnings.workspace import Workspace
-from learn_tui.core.lessons.plan_writing import Step
+from learn_tui.core.lessons.plan_writing import PlannedStep
 from learn_tui.core.redaction.redact import Redactor
 from learn_tui.core.teaching import agent_lesson
 from learn_tui.core.teaching.agent_lesson import AgentLessons
@@ -26,12 +26,12 @@ def lessons(project):
 @pytest.fixture
 def lesson(lessons):
     lesson = lessons.start("git branches")["lesson_id"]
-    lessons.plan(lesson, "", [Step(**step) for step in PLAN["steps"]])
+    lessons.plan(lesson, "", [PlannedStep(**step) for step in PLAN["steps"]])
     return lesson
 
 
 def steps(*statements):
-    return [Step(id=f"S{n}", statement=it) for n, it in enumerate(statements, 1)]
+    return [PlannedStep(id=f"S{n}", statement=it) for n, it in enumerate(statements, 1)]
 
 
 def passed(lessons, lesson, note="", **changes):
@@ -93,7 +93,7 @@ def test_no_secret_is_written(lessons, home):
 
 
 def test_what_is_refused_says_why_and_writes_nothing(lessons, lesson):
-    long, loop = "x" * 10_001, [Step(id="S1", statement="a", rests_on=["S1"])]
+    long, loop = "x" * 10_001, [PlannedStep(id="S1", statement="a", rests_on=["S1"])]
     own = LiveLesson.start(LessonRequest("mine"), Ledger().sessions_dir, Redactor()).log
     own.close()
     replaced, _ = lessons.ask(lesson, QUIZ), lessons.ask(lesson, QUIZ)
@@ -107,7 +107,7 @@ def test_what_is_refused_says_why_and_writes_nothing(lessons, lesson):
         ("from 1 to 30", lambda: lessons.plan(lesson, "", [])),
         ("of its own", lambda: lessons.plan(lesson, "", steps("a", "a"))),
         ("rest on each other", lambda: lessons.plan(lesson, "", loop)),
-        ("not in the plan", lambda: lessons.plan(lesson, "", [Step(**PLAN["steps"][1])])),
+        ("not in the plan", lambda: lessons.plan(lesson, "", [PlannedStep(**PLAN["steps"][1])])),
         ("steps are S1, S2", lambda: lessons.ask(lesson, QUIZ | {"step": "S9"})),
         ("among the options", lambda: lessons.ask(lesson, QUIZ | {"correct_answer": "no"})),
         ("not open", lambda: lessons.answer(lesson, replaced.id, "A", relayed=True)),

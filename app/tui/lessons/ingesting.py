@@ -81,10 +81,16 @@ def _failure(result: Ingested) -> str:
     return f"{subject} is not in the graph yet: {result.reason}. Press i to try again."
 
 
+def _news(result: Ingested) -> str:
+    if ideas := result.added["nodes"]:
+        return f"{counted(ideas, 'new idea')} in your graph"
+    return "your graph is updated" if result.added.total() or result.superseded else "nothing new"
+
+
 def _summary(results: list[Ingested]) -> str:
     if len(results) == 1:
         (result,) = results
-        return f"{subject_of(result.topic) or result.path.name}: {result.reason or result.gains}"
+        return f"{subject_of(result.topic) or result.path.name}: {result.reason or _news(result)}"
     statuses = Counter(result.status for result in results)
     parts = ", ".join(f"{count:,} {status}" for status, count in statuses.items())
     return f"{counted(len(results), 'file')}: {parts}" if results else "No lessons or plans found"

@@ -36,7 +36,7 @@ class LearningDetail(ReadingPane):
         learning, seen = listed
         exit_code = "" if learning.exit_code is None else f"exit {learning.exit_code}"
         if INFERRED in learning.tags:
-            exit_code = "hidden by exit 0"
+            exit_code = "hidden failure"
         facts = [learning.id[:6], ago(learning.captured_at), learning.category or exit_code]
         folder = paths.with_tilde(learning.working_dir)
         origin = [

@@ -4,6 +4,7 @@ import os
 from collections import deque
 from typing import NamedTuple
 
+from ..capture.ending import as_it_ended
 from ..cmdline.run import Run
 from ..cmdline.scrub import COMMAND_LIMIT, scrubbed
 from ..errors import NotFoundError
@@ -43,11 +44,15 @@ def runs_around(workspace: Workspace, learning: Learning, each_side: int = 8) ->
     runs = [run for run in before if len(run.command) <= COMMAND_LIMIT]
     position = len(runs)
     runs += (run for run in onward if len(run.command) <= COMMAND_LIMIT)
-    return Surroundings([scrubbed(r, own.redactor, own.settings.learnings) for r in runs], position)
+    shown = [scrubbed(as_it_ended(run), own.redactor, own.settings.learnings) for run in runs]
+    return Surroundings(shown, position)
 
 
 def _is_own(run: Run, learning: Learning) -> bool:
     if run.run_key:
         return run.run_key == learning.run_key
     same_time = abs(run.time - learning.captured_at) < 0.001
-    return same_time and (run.session, run.exit_code) == (learning.session, learning.exit_code)
+    return same_time and (run.session, as_it_ended(run).exit_code) == (
+        learning.session,
+        learning.exit_code,
+    )

@@ -7,7 +7,8 @@ from textual.widgets import Static
 
 from ....core.cmdline.run import Run
 from ....core.sources.surroundings import Surroundings
-from ....core.text import one_line, shorten
+from ....core.text import shorten
+from ....widgets.command_text import coloured, command_row
 from ....widgets.corrections import with_redactions_marked
 from ....widgets.reading_pane import ReadingPane
 from ....widgets.row_list import RowList, spread
@@ -45,17 +46,19 @@ class AroundIt(Dialog[None]):
     def _draw(self, position: int, width: int) -> Content:
         run = self._runs[position]
         own = Content.styled("this one · " if position == self._own else "", "$text-accent")
-        return spread(Content(one_line(run.command[: 4 * width])), own + _outcome(run), width)
+        return spread(command_row(run.command, width), own + _outcome(run), width)
 
     @on(RowList.Highlighted)
     def _show_output(self) -> None:
         run = self._runs[self._rows.cursor]
-        command = with_redactions_marked(shorten(run.command, _MOST_SHOWN), "bold")
+        command = coloured(shorten(run.command, _MOST_SHOWN), "bold")
         output = with_redactions_marked(shorten(run.output, _MOST_SHOWN))
         self._text.update(Content.assemble(("$ ", "$text-muted"), command, "\n", output))
 
 
 def _outcome(run: Run) -> Content:
+    if run.inferred:
+        return Content.styled("✗ hidden failure", "$text-error")
     if run.exit_code > 0:
         return Content.styled(f"✗ exit {run.exit_code}", "$text-error")
     if run.exit_code:

@@ -33,8 +33,8 @@ from .writing import Write
 _key = partial(bind, "mistakes")
 _EXAMPLES_LISTED = 50
 _NONE_YET = (
-    "No mistakes yet. `learn-tui import` brings in those of your agents and your shell, "
-    "and `learn-tui shell-init` notices the next."
+    "No mistakes yet. `learn-tui setup` brings in those of your agents and your shell, "
+    "and notices the next."
 )
 
 

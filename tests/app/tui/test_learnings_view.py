@@ -94,3 +94,17 @@ async def test_in_the_terminals_own_colours_the_cursors_row_stays_readable(proje
         await until(pilot, "▸ make -j2 all")
         styles = [it.style for it in pilot.app.front.list.render_line(0) if it.text.strip()]
         assert len({it.color for it in styles}) == 1 and styles[0].color != styles[0].bgcolor
+
+
+async def test_a_hidden_failure_says_so_and_is_found_in_its_transcript(project):
+    happen(
+        [
+            ("ls src", 0, ""),
+            ("make tset 2>&1 | tail", 0, "make: *** No rule to make target 'tset'.  Stop."),
+        ]
+    )
+    async with opened() as pilot:
+        await until(pilot, "· hidden failure")
+        await pilot.press("t")
+        await until(pilot, "this one · ✗ hidden failure")
+        assert "ls src" in screen_text(pilot.app)

@@ -66,7 +66,6 @@ class Sweep:
                 attempt(self._wishes)
             for place in (self._recorder, self._hints, self._sessions, self._log, self._caches):
                 attempt(place)
-            attempt(self._wishes)
         if self._write:
             spool.wake_worker()  # a hook that came meanwhile took the lock for the worker's
         return swept
@@ -138,13 +137,6 @@ class Sweep:
                 if self._write:
                     lines = (start + tab + self._mask(message) for start, tab, message in rows)
                     write_atomic(path, "\n".join(lines), durable=False)
-
-    def _wishes(self) -> Iterator[str]:
-        for wish in wishes.waiting():
-            if self._holds(wish.original) or self._holds(wish.corrected):
-                yield wish.path
-                if self._write:
-                    wishes.drop(wish)
 
     def _caches(self) -> Iterator[str]:
         db = self._index.db

@@ -160,24 +160,27 @@ def forget_store(workspace: Workspace, number: int) -> None:
 
 
 def _stale_names(workspace: Workspace, store: Store) -> list[str]:
-    on_disk: dict[str, int] = {}
+    names: list[str] = []
+    signatures: list[int] = []
     for inner, is_wanted in zip(
         _FOLDERS, (is_learning_name, decisions.is_indexed_name), strict=True
     ):
         try:
-            found = _scan(f"{store.folder}/{inner}", is_wanted)
+            found, signed = _scan(f"{store.folder}/{inner}", is_wanted)
         except OSError:
-            on_disk[inner] = 0  # `_read` finds out why
+            names.append(inner)  # `_read` finds out why
+            signatures.append(0)
             break
-        on_disk |= {inner + name: value for name, value in found.items()} if inner else found
+        names += [inner + name for name in found] if inner else found
+        signatures += signed
     db = workspace.index.db
     number = _store_number(db, store)
     of_store = f"FROM files WHERE store IN ({number}, -{number})"
     # Nearly always nothing has changed, and two sums show that without loading every name.
     sums = db.execute(f"SELECT count(*), coalesce(sum(signature), 0) {of_store}").fetchone()
-    if sums == (len(on_disk), sum(on_disk.values())):
+    if sums == (len(names), sum(signatures)):
         return []
-    changed = []
+    on_disk, changed = dict(zip(names, signatures, strict=True)), []
     for stored_name, indexed in db.execute(f"SELECT name, signature {of_store}"):
         if on_disk.pop(name := os.fsdecode(stored_name), None) != indexed:
             changed.append(name)
@@ -185,24 +188,25 @@ def _stale_names(workspace: Workspace, store: Store) -> list[str]:
     return sorted([*changed, *on_disk], key=lambda name: name[-16:], reverse=True)
 
 
-def _scan(folder: str, is_wanted: Callable[[str], bool]) -> dict[str, int]:
+def _scan(folder: str, is_wanted: Callable[[str], bool]) -> tuple[list[str], list[int]]:
+    """Names, and their signatures. Every command runs this over every file, so it does little."""
     try:
         descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
     except FileNotFoundError:
-        return {}
-    found: dict[str, int] = {}
+        return [], []
+    signatures: list[int] = []
     try:
-        for name in os.listdir(descriptor):
+        listed = os.listdir(descriptor)
+        for name in (names := list(filter(is_wanted, listed))):
             try:
-                if is_wanted(name):
-                    found[name] = signature(os.stat(name, dir_fd=descriptor))
-                elif name.startswith(TEMPORARY_PREFIX):
-                    _remove_if_abandoned(os.path.join(folder, name))
+                signatures.append(signature(os.stat(name, dir_fd=descriptor)))
             except OSError:
-                found[name] = 0
+                signatures.append(0)
     finally:
         os.close(descriptor)
-    return found
+    for name in [it for it in listed if it[0] == "." and it.startswith(TEMPORARY_PREFIX)]:
+        _remove_if_abandoned(os.path.join(folder, name))
+    return names, signatures
 
 
 def _remove_if_abandoned(path: str) -> None:

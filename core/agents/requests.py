@@ -20,10 +20,11 @@ from ..learnings.learning import (
     USER_CORRECTED,
     Learning,
 )
+from ..learnings.rule_index import harm_of
 from ..learnings.workspace import Workspace
 from ..mistakes import advice
 from ..mistakes.cause_index import Scope
-from ..mistakes.groups import find_groups, group_named, harm_of
+from ..mistakes.groups import find_groups, group_named
 from ..output.causes import DIAGNOSTIC, MISTAKE, causes_of
 from ..rules.alignment import is_prose
 from ..suggest.live_hint import live_hint

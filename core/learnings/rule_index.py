@@ -42,6 +42,17 @@ def correction_id(command: str, fix: str) -> str:
     return f"~{lookup_key(f'{line_key(command)} {fix}'.encode(errors='replace')):x}"
 
 
+def harm_of(learning: Learning) -> str:
+    """What is wrong with its correction, if that is a command."""
+    if not learning.correction:
+        return ""
+    from ..cmdline.harm import harm_in
+    from ..rules.alignment import is_prose
+
+    harm = harm_in(learning.command, learning.correction)
+    return "" if harm and is_prose(learning.correction, learning.command) else harm
+
+
 def _taught(command: str, error: str, exit_code: int | None, fix: str) -> Rule | None:
     from ..rules.generalise import learn_rule
 

@@ -7,13 +7,12 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ..clock import DAY, iso
-from ..cmdline.harm import harm_in
 from ..errors import NotFoundError, UsageError
 from ..here.packages import missing_import
 from ..learnings import catalog
 from ..learnings.indexing import Progress
 from ..learnings.learning import USER_CORRECTED, Learning
-from ..learnings.rule_index import correction_id
+from ..learnings.rule_index import correction_id, harm_of
 from ..learnings.workspace import Workspace
 from ..output.causes import MISTAKE
 from ..rules.alignment import is_prose
@@ -132,13 +131,6 @@ class KnownFix(NamedTuple):
             "learning_id": self.example.id,
             "rule": self.rule and self.rule.as_json(),
         }
-
-
-def harm_of(learning: Learning) -> str:
-    """What is wrong with its correction, if that is a command."""
-    failed, fix = learning.command, learning.correction
-    harm = harm_in(failed, fix) if fix else ""
-    return "" if harm and is_prose(fix, failed) else harm
 
 
 def find_groups(

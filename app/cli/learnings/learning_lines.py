@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from ....core import paths
 from ....core.clock import ago, iso
 from ....core.learnings.learning import AUTO_SUGGESTED, Learning, Unreadable
-from ....core.mistakes.groups import harm_of
+from ....core.learnings.rule_index import harm_of
 from ....core.text import one_line, shorten
 from ..report import Line, Span
 

@@ -32,4 +32,4 @@ def is_learning_name(name: str) -> bool:
 
 def signature(status: os.stat_result) -> int:
     """Changes whenever the file does, even if its modification time is put back."""
-    return hash((status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino)) & (2**40 - 1)
+    return hash((status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino)) % 2**40

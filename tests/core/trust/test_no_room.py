@@ -19,7 +19,10 @@ ERROR = "git: 'psuh' is not a git command."
 
 
 def no_room(size=0):
-    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))}
+    return {
+        "preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)),
+        "env": os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},  # or Python caches half a module
+    }
 
 
 def no_folders(home):

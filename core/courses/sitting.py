@@ -199,7 +199,7 @@ def _take(step: RouteStep, lead: str, *, is_goal: bool) -> Generator[_Move, bool
     yield _Move(f"{lead}\n\n**{step.statement}**\n\n{step.explanation}".strip(), teaches=step.slug)
     for tried, quiz in enumerate([*checks, probe]):
         again = "Now the first question once more." if quiz is probe and was_probed else ""
-        is_right = yield _Move(again or ("Try it from another side." if tried else ""), quiz)
+        is_right = yield _Move(again or ("One more on the same idea." if tried else ""), quiz)
         if is_right and (quiz is probe or not is_goal):
             return True, moves + tried + 2
     return False, moves + len(step.quizzes) + 1

@@ -97,6 +97,8 @@ def test_a_course_is_whole_and_redaction_leaves_it_alone(name):
     course = COURSES[name]
     assert course.problems == []
     assert len(course.propositions) >= 20
+    typed = re.findall(r"(?m)^[$>] .*", course.path.read_text())
+    assert max(map(len, typed)) <= 72  # the lesson's pane, 80 columns wide
     assert course.summary.startswith("Model-written")
     assert Redactor().redact(course.path.read_text()) == course.path.read_text()
 

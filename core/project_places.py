@@ -10,6 +10,7 @@ import os
 import struct
 import sys
 import time
+from collections.abc import Callable
 from typing import NamedTuple
 
 from . import paths
@@ -60,25 +61,34 @@ def name_now(known: list[Move], project: str, moment: float, folder: str) -> str
     return project
 
 
-def note(folder: str, project: str, unrecorded: list[str]) -> list[Move]:
+def note(
+    folder: str, project: str, unrecorded: list[str], covers: Callable[[str], bool]
+) -> list[Move]:
     """Record that `project` is in `folder`, and return the moves that this reveals.
 
     `unrecorded` are the names that its history may bear from before there was a record of it.
-    Without any, a folder that was never seen is not worth recording.
+    Without any, a folder that was never seen is not worth recording. `covers` says whether a
+    folder inside it is a part of this project, as it is after `git init` above it.
     """
-    if not (marks := _marks(folder)) or not _news(folder, project, marks, unrecorded):
+    if not (marks := _marks(folder)) or not _news(folder, project, marks, unrecorded, covers):
         return []
     make_folder(paths.data_dir())
     make_folder(turn := os.path.join(paths.state_dir(), "projects"))
     with Lock(turn, wait=2):
-        news = _news(folder, project, marks, unrecorded)
+        news = _news(folder, project, marks, unrecorded, covers)
         lines = "".join(f"\n{json.dumps(it._asdict())}" for it in news)
         with open(os.open(record_file(), os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600), "w") as f:
             f.write(lines)  # each begins a line, so one that a kill tore spoils no other
     return [it for it in news if isinstance(it, Move)]
 
 
-def _news(folder: str, project: str, marks: list[str], unrecorded: list[str]) -> list[Place | Move]:
+def _news(
+    folder: str,
+    project: str,
+    marks: list[str],
+    unrecorded: list[str],
+    covers: Callable[[str], bool],
+) -> list[Place | Move]:
     places, now = _read()[0], time.time()
     # A copy has some of its original's marks, but the original is still there.
     same = [it for it in places if set(it.marks) & set(marks)]
@@ -86,9 +96,12 @@ def _news(folder: str, project: str, marks: list[str], unrecorded: list[str]) ->
     if [(it.folder, it.project, it.marks, it.left) for it in same] == [(folder, project, marks, 0)]:
         return []
     displaced = [it for it in places if it.folder == folder and it not in same]
+    former = same or [Place(folder, name, [], now) for name in unrecorded if not displaced]
+    inner = [it for it in places if it.folder != folder and paths.is_inside(it.folder, folder)]
+    absorbed = [it for it in inner if covers(it.folder) and _is_there(it)]
+    same, former = same + absorbed, former + absorbed
     if not same and not unrecorded:
         return []
-    former = same or [Place(folder, name, [], now) for name in unrecorded if not displaced]
     news: list[Place | Move] = []
     for it in former:
         if (it.project, it.folder) != (project, folder):

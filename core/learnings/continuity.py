@@ -21,6 +21,9 @@ def note_project(workspace: Workspace, *, has_history: bool = False) -> None:
     """Record where this project is. Reading and capturing go on if that cannot be written."""
     folder, project, index = workspace.checkout, valid_unicode(workspace.project), workspace.index
 
+    def covers(inner: str) -> bool:
+        return Workspace(inner, index).checkout == folder
+
     def job() -> None:
         (newest,) = index.db.execute("SELECT max(row) FROM files").fetchone()
         state = [project, signature(os.stat(folder)), _record_signature()]
@@ -33,11 +36,12 @@ def note_project(workspace: Workspace, *, has_history: bool = False) -> None:
         query = "SELECT 1 FROM learnings WHERE project = ? LIMIT 1"
         borne = {name for name in names if index.db.execute(query, (name,)).fetchone()}
         borne |= {project} if has_history else set()
-        for move in project_places.note(folder, project, sorted(borne)):
+        for move in (moves := project_places.note(folder, project, sorted(borne), covers)):
             _carry_decisions(workspace, move)
-            record.carry(move.old_folder, folder)
+            if not os.path.isdir(move.old_folder) or not paths.is_inside(move.old_folder, folder):
+                record.carry(move.old_folder, folder)
         state[-1] = _record_signature()
-        if borne:
+        if borne or moves:
             index.remember(f"place {folder}", state)
         else:
             index.remember(f"no place {folder}", [*state, newest])

@@ -63,6 +63,7 @@ def history():
         (CLONE, [RENAME, FORK]),
         (PLAIN, [RENAME, "mv ../market ../shop; cd ../shop"]),
         (PLAIN, [GIT, CLONE]),
+        ("mkdir src; cd src", [f"cd ..; {GIT}", RENAME]),
         (STORE, ["mkdir ../work; mv ../shop ../work; cd ../work/shop"]),
     ],
 )
@@ -84,6 +85,7 @@ def test_history_digest_and_advice_follow_the_project(sh, start, changes):
     ("start", "change"),
     [
         (PLAIN, "cd ..; rmdir shop; mkdir other; cd other"),
+        (f"mkdir vendor; cd vendor; {GIT}", f"cd ..; {GIT}"),
         (GIT, "cp -a ../shop ../copy; cd ../copy"),
         (GIT, f"cd ..; rm -rf shop; mkdir shop; cd shop; {CLONE}"),
         (CLONE, f"cd ..; rm -rf shop; mkdir shop; cd shop; {CLONE}; {FORK}"),

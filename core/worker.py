@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from . import hook_log, paths
-from .capture import following, shell_session, spool
+from .capture import shell_session, spool
 from .errors import LearnError, PatternTooSlowError, explain
 from .files import Lock, LockBusyError, make_folder
 from .hint_record import GivenHint, HintRecord
@@ -155,6 +155,7 @@ def _turn_of(workspace: Workspace) -> str:
 
 def _record_all(entries: list[str], index: Index) -> set[str]:
     """Returns the folders of the Runs that were recorded."""
+    from .capture import following
     from .capture.recorder import LiveRecorder
 
     recorded: set[str] = set()

@@ -71,14 +71,21 @@ def events(number: int) -> dict[str, tuple[dict, str]]:
     session, fix = f"s{number}", "git branch --list"
     error = "Exit code 1\ngit: 'brnach' is not a git command. See 'git --help'."
     passed = {"tool_response": {"stdout": "", "stderr": ""}}
+    piped = {"tool_response": {"stdout": "Compiled 12 files\nDone in 2s", "stderr": ""}}
+    hidden = {"tool_response": {"stdout": error.partition("\n")[2], "stderr": ""}}
     return {
         "session start": (event("SessionStart", session), "## Recurring"),
         "a success": (event("PostToolUse", session, "ls", **passed), ""),
+        "a piped success": (event("PostToolUse", session, "make 2>&1 | tail", **piped), ""),
         "guard: a success": (event("PostToolUse", session, "ls", **passed), ""),
         "guard: lets through": (event("PreToolUse", session, "ls"), ""),
         "guard: refuses": (event("PreToolUse", session, "git brnach --list"), fix),
         "a failure": (event("PostToolUseFailure", session, "git brnach --list", error=error), fix),
         "its fix": (event("PostToolUse", session, fix, **passed), ""),
+        "a hidden failure": (
+            event("PostToolUse", f"{session}-piped", "git brnach --list 2>&1 | head", **hidden),
+            fix,
+        ),
     }
 
 

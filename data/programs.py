@@ -37,7 +37,7 @@ PROGRAMS = (
     ("sh bash dash ksh", "interpreter shell", "{} main"),
     ("zsh fish", "interpreter shell fault-first", "{} main"),
     ("(eval)", "shell fault-first", "{}"),  # zsh, as it signs an error inside `eval`
-    ("cmake venv configure", "prepare", "{} ."),
+    ("cmake venv configure maturin", "prepare", "{} ."),
     # A check's name counts as a program, a subcommand, a task or a word in a script's name.
     # The programs in `linters.py` are checks too.
     ("test tests spec check checks verify validate vet fmt", "check", "make {}"),

@@ -141,7 +141,8 @@ def after_failing_again(
     if not any(is_same_work(episode, step) for step in steps):
         return None, False
     if episode.complaint.is_transient and not says(run.output, "transient"):
-        return None, False
+        got_through = run.output.strip() and not says(run.output, "usage", "missing")
+        return (Cure(RETRY) if got_through and not cure else None), False
     in_vain = cure and fixable.intersection(still)
     return (Cure(OTHER_WORK) if in_vain else None), True
 
@@ -208,7 +209,7 @@ def _may_help(step: Step, episode: Episode) -> bool:
     if step.program == "rm":
         paths = [it.removeprefix(f"{episode.cwd}/") for it in step.operands]
         return bool(paths) and all(map(is_disposable, paths))
-    is_cleaning = step.verb == "clean" and step.program != "git"
+    is_cleaning = step.verb in ("clean", "restore") and step.program != "git"
     if is_destructive(" ".join(step.words)) and not is_cleaning:
         return False
     if step.handles_files:
@@ -217,7 +218,8 @@ def _may_help(step: Step, episode: Episode) -> bool:
         # What git does between two runs of anything else is record work.
         of_git = any("git" in it.words[:2] for it in episode.steps) and not complaint.is_check
         records = not {"add", "commit", "push", "checkout", "switch"}.isdisjoint(_work(step))
-        return step.verb in ("submodule", "lfs") or (of_git and not records)
+        is_asked_for = step.verb == "push" and not of_git and _is_advised(step, complaint)
+        return step.verb in ("submodule", "lfs") or (of_git and not records) or is_asked_for
     return _prepares(step) or _is_tied(step, complaint)
 
 
@@ -241,7 +243,9 @@ def _is_tied(step: Step, complaint: Complaint) -> bool:
 
 
 def _is_advised(step: Step, complaint: Complaint) -> bool:
-    return len(work := _work(step)) > 1 and " ".join(work) in complaint.text
+    work = _work(step)
+    is_in_words = step.verb and f"first {step.verb} " in complaint.text  # "you must first push"
+    return len(work) > 1 and bool(" ".join(work) in complaint.text or is_in_words)
 
 
 def _steps(chosen: list[_Done], done: list[_Done]) -> Cure:
@@ -260,10 +264,8 @@ def _steps(chosen: list[_Done], done: list[_Done]) -> Cure:
 def _without_a_step(episode: Episode, line: str, done: list[_Done]) -> Cure | None:
     complaint, commands = episode.complaint, split_commands(line)
     there = folder_after(episode.cwd, commands)
-    if (
-        complaint.missing
-        and not complaint.is_check
-        and there != folder_after(episode.cwd, split_commands(episode.command))
+    if not (complaint.silent or is_finding(complaint)) and there != folder_after(
+        episode.cwd, split_commands(episode.command)
     ):
         is_plain = os.path.isabs(there) and re.fullmatch(r"[\w@+./-]+", there)
         is_near = is_inside(episode.cwd, there) or is_inside(there, episode.cwd)

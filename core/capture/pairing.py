@@ -14,7 +14,7 @@ from ..output.error_text import ErrorText
 from ..output.hidden import gives_a_verdict
 from ..paths import is_inside
 from ..rules.recognise import fault_cured
-from ..rules.remedy import ANOTHER_WAY, OTHER_WORK, UNSURE_SWAP, Cure
+from ..rules.remedy import ANOTHER_WAY, OTHER_WORK, RETRY, UNSURE_SWAP, Cure
 from ..rules.sightings import is_fixer
 from ..text import head_and_tail
 from .cures import Episode, after_failing_again, cure_of
@@ -247,6 +247,8 @@ class _Attempt:
             return ""
         if complaint.is_check and not complaint.silent:
             return ""
+        if complaint.is_transient and self.failure.cure == RETRY:
+            return ""  # whatever was tried meanwhile only passed the time
         # `git add b` where `git add a` stood is the next round of the same work.
         reworded = {(step.program, step.verb) for step in gone if not step.stages}
         if any(self._prepares(s) for s in leading if (s.program, s.verb) not in reworded):

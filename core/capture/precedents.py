@@ -91,6 +91,8 @@ def _is_adjusted(old: Step, new: Step, complaint: Complaint, *, is_refused: bool
     # With its only operand gone, it is other work; unless the name was a near miss.
     is_other_file = any(map(extension, blamed)) and says(complaint.text, "no-file")
     keeps_subject = len([it for it in lost if it not in blamed and not is_flag(it)]) <= 1
+    is_offered = any(complaint.names(a) and a[:4] == b[:4] for a in added for b in blamed)
+    is_refused = is_refused or is_offered
     return is_refused and bool(blamed) and keeps_subject and not is_other_file and len(lost) <= 3
 
 

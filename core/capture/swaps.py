@@ -39,6 +39,8 @@ def swap_between(
         return None
     if _has_quoted(failed, passed, complaint):
         return Cure(SWAP, QUOTING)
+    if not distance and (moved := _of_folder(failed, passed, complaint)):
+        return moved
     files = (it for step in failed for it in step.operands if "/" in it or extension(it))
     shares_file = any(it in line for it in files)
     speakers = list(filter(complaint.comes_from, failed))
@@ -54,6 +56,22 @@ def _has_quoted(failed: list[Step], passed: list[Step], complaint: Complaint) ->
     quoted = {word for step in passed for word in compress(step.words, step.quoted)}
     typed = quoted.intersection(word for step in failed for word in step.words)
     return any(is_meant_literally(word) and word.lower() in it for word in typed for it in said)
+
+
+def _of_folder(failed: list[Step], passed: list[Step], complaint: Complaint) -> Cure | None:
+    """`cd web` where the shell is in `web` already, or somewhere else."""
+    wrong = "".join(failed[0].operands) if failed[0].program == "cd" else ""
+    is_blamed = any("cd:" in it and wrong.lower() in it for it in complaint.text.split("\n")[:2])
+    rest = {step.identity for step in failed[1:2]}
+    if not (
+        re.fullmatch(PLAIN_WORD, wrong) and is_blamed and rest & {it.identity for it in passed}
+    ):
+        return None
+    if passed[0].identity in rest:
+        return Cure(SWAP, f"cd {wrong}{ARROW}{ANY_COMMAND}")
+    right = "".join(passed[0].operands) if passed[0].program == "cd" else ""
+    is_same_place = re.fullmatch(PLAIN_WORD, right) and right.endswith(f"/{wrong}")
+    return Cure(SWAP, f"cd {wrong}{ARROW}cd {right}") if is_same_place else None
 
 
 def _not_in(others: list[Step], steps: list[Step]) -> list[Step]:

@@ -88,6 +88,9 @@ def of_remedy(remedy: GroupRemedy) -> Sentence | None:
 def _of_swap(remedy: GroupRemedy) -> Sentence | None:
     old, _, new = remedy.text.partition(ARROW)
     spared, often = remedy.sessions - 0.5, counted(remedy.sessions, "session")
+    if old.startswith("cd ") and new == ANY_COMMAND:
+        opening = failed(old, remedy.sessions, remedy.fault)
+        return Sentence(spared, f"{opening}; the shell had stayed there since an earlier command.")
     if old.startswith(ANY_OWNER):
         opening = f"Commands such as {code_span(remedy.shape)} guessed a repository's owner"
         return Sentence(spared, f"{opening} in {often}; the right name is {code_span(new)}.")
@@ -103,7 +106,7 @@ def _of_swap(remedy: GroupRemedy) -> Sentence | None:
     if remedy.text == QUOTING:
         text = f"The shell refused an unquoted pattern in {often}; quotes cure that{instance}"
     elif new == ANY_COMMAND:
-        opening = failed(old.split()[0], remedy.sessions, remedy.fault)
+        opening = failed(old.removesuffix(f" {ANY_COMMAND}"), remedy.sessions, remedy.fault)
         text = f"{opening}; commands work without it{instance}"
     elif old in wrong:
         opening = failed(old, remedy.sessions, remedy.fault)

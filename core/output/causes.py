@@ -31,7 +31,10 @@ _OUTPUT_END = 2**16
 _LABEL_LENGTH = 160
 _CLOSING_LINES = 40
 _ERROR = r"(?i)^(?:E +|sh: |\S+ )?(?:\S*(?:error|exception)\b|cannot find)|: command not found"
-_CODES_EXCEPTION = r"assert|\b(?:value|type|name|attribute|index|key|syntax|reference)error|panic"
+_CODES_EXCEPTION = (
+    r"assert(?!ions\b)|\d problems?|panic"
+    r"|\b(?:value|type|name|attribute|index|key|syntax|reference)error"
+)
 _IN_THE_CODE = (
     rf"\.\w+(?::\d+|\(\d+,)|\n *\d+:\d+ |\b[1-9]\d* (?:errors?|problems?)|{_CODES_EXCEPTION}"
 )

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 from typing import NamedTuple, TypedDict
 
 from ...data.remedies import DISPOSABLE
@@ -88,6 +89,10 @@ def swapped(swap: str, failure: Failure) -> str:
         return ""
     if old[1:] == new == [ANY_COMMAND]:
         return _without_wrapper(old[0], failure)
+    if new == [ANY_COMMAND]:  # the line's first command goes
+        commands = failure.commands
+        is_it = commands[1:] and [word.value for word in commands[0].words] == old
+        return failure.line[commands[1].start :] if is_it else ""
     if old[0].startswith(ANY_OWNER):
         return _with_owner(new[0], failure)
     line = failure.line
@@ -101,6 +106,8 @@ def _swapped_in(line: str, command: Command, old: list[str], new: list[str]) -> 
     inner = old[0] == new[0] and len(old) > 1
     words, head = command.prefix + command.words, len(command.prefix)
     values, wanted = [word.value for word in words], old[inner:]
+    if len(wanted) == 1 and is_flag(wanted[0]) and "=" in wanted[0]:
+        wanted, new = _with_its_value(wanted[0], new, values)
     if not inner:
         starts = [] if len(new) > len(old) and values[: len(new)] == new else range(head + 1)
     else:
@@ -112,6 +119,18 @@ def _swapped_in(line: str, command: Command, old: list[str], new: list[str]) -> 
     added = " ".join(word for word in new[inner:] if not (is_flag(word) and word in rest))
     before, after = line[: words[at].start], line[words[at + len(wanted) - 1].end :]
     return (before + added if added else before.rstrip()) + after
+
+
+def _with_its_value(option: str, new: list[str], typed: list[str]) -> tuple[list[str], list[str]]:
+    """An option that was dropped or renamed is wrong whatever its value."""
+    name, _, value = option.partition("=")
+    found = next((it for it in typed if it.startswith(f"{name}=")), option)
+    if any(it.startswith(f"{name}=") for it in new):
+        return [option], new  # it was the value that was wrong
+    given = shlex.quote(found.partition("=")[2])
+    return [found], [
+        it.removesuffix(value) + given if it.endswith(f"={value}") else it for it in new
+    ]
 
 
 def _with_patterns_quoted(failure: Failure) -> str:

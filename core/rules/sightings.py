@@ -92,8 +92,12 @@ def sightings(command: str, output: str, exit_code: int | None, cwd: str, cure: 
     by_line = _line_signs(line or (first.message if is_unnamed else ""), error)
     if first.kind == CIRCUMSTANCE:
         by_line = [(f"{FAULT} {first.detail}", "")]
+    folder = folder_after(cwd, split_commands(command))
     if cure.kind in (SWAP, UNSURE_SWAP):
-        return _of_swap(cure, line or first.message, error)
+        rows = _of_swap(cure, line or first.message, error)
+        # A `cd` is wrong only from where it was typed.
+        where = CureFacts(folder=folder) if cure.text.startswith("cd ") else CureFacts()
+        return [(sign, swap, seen | where) for sign, swap, seen in rows]
     if cure.kind == ANOTHER_WAY:
         return _of_another_way(cure, by_line, line)
     if cure.kind == RETRY and REWRITING_HOOK in fixable_by(output):
@@ -104,7 +108,6 @@ def sightings(command: str, output: str, exit_code: int | None, cwd: str, cure: 
     named = [(f"{NAME} {it.label}", _quoted(it)) for it in causes if it.kind in (DIAGNOSTIC, TEST)]
     task = [] if first.kind == MISTAKE else [(f"{TASK} {task_of(command, output)}", "")]
     signs = _Signs(first, line, by_line, named, task, command)
-    folder = folder_after(cwd, split_commands(command))
     found = _of_step(cure, signs, error, folder) if cure.kind in (STEP, STEP_AND_EDITS) else []
     return found or [(sign, Cure(OTHER_WORK), {"pin": pin}) for sign, pin in by_line + named + task]
 
@@ -124,7 +127,9 @@ def _of_step(cure: Cure, signs: _Signs, error: ErrorText, folder: str) -> list[_
         if chosen == signs.task and blames_the_code(error.text):
             return []
     seen["sure"] = is_sure and cure.kind == STEP
-    seen["likely"] = cure.kind == STEP and not (signs.named or blames_the_code(error.text))
+    is_asked_for = _fetches_all(steps[-1]) and is_named(steps[-1].verb, error.text)
+    is_the_codes = blames_the_code(error.text) or (signs.named and not is_asked_for)
+    seen["likely"] = cure.kind == STEP and not is_the_codes
     # A module may be the project's own, which no install brings.
     is_for_all = _fetches_all(steps[-1]) and fault_in(signs.line) != "module not found"
     is_pinned = not (is_tied or is_for_all or all(step.stages for step in steps))
@@ -203,7 +208,9 @@ def _for_a_step(step: str, signs: _Signs, *, is_tied: bool) -> tuple[list[_Sign]
         is_sure = is_tied or bool(lacks_something) or sets_the_stage
         if is_sure or signs.line:
             return signs.by_line, is_sure
-        if not (signs.named or step.startswith("cd ")) or " && " in step:
+        if step.startswith("cd ") and " && " not in step:
+            return signs.by_line, False
+        if not signs.named:
             return signs.by_line + signs.task, False
     if signs.cause.label in COMPILER_ERRORS or step.startswith("cd "):
         return [], False

@@ -92,13 +92,13 @@ def what_next(
     """What the user should learn next, from their knowledge graph: repairs (missed or shaky),
     conversions (gaps beneath what they know) and territory (new ground), each with why."""
     from ..core.knowledge.export import what_next_json
-    from ..core.knowledge.graph import load_graph
     from ..core.knowledge.ledger import Ledger
     from ..core.knowledge.lookup import find_node
     from ..core.knowledge.what_next import what_next as rank
+    from ..core.teaching.briefing import graph_for_agents
 
     def ranked() -> Answer:
-        graph = load_graph(Ledger())
+        graph = graph_for_agents(Ledger(), Workspace())
         node = find_node(graph, goal) if goal else None
         return what_next_json(rank(graph, node, limit), node)
 

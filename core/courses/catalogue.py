@@ -9,7 +9,7 @@ from ..ingest.ingest import ingest_plan
 from ..ingest.plan_file import PlanFile
 from ..knowledge.graph import Concept, Graph
 from ..knowledge.ledger import Ledger
-from ..knowledge.schema import content_id, node_id, statement_key
+from ..knowledge.schema import PROJECT_COURSE, content_id, node_id, statement_key
 from ..learnings.workspace import Workspace
 from ..redaction.redact import Redactor
 from .course_file import Course, read_course
@@ -104,4 +104,6 @@ def is_built_in(course: Course) -> bool:
 
 def _session(course: Course) -> str:
     """A built-in course is the same wherever the product is installed."""
-    return content_id("plan", course.name if is_built_in(course) else os.path.realpath(course.path))
+    if is_built_in(course):
+        return content_id("plan", course.name)
+    return content_id(PROJECT_COURSE, os.path.realpath(course.path))

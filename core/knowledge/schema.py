@@ -41,6 +41,8 @@ GRADED = RIGHT | MISSED
 MARKS = frozenset({"marked-known", "marked-not-held"})
 REVIEW = "review"
 """A kind of session."""
+PROJECT_COURSE = "course"
+"""Begins the id of the plan that a project's own course enters."""
 MISTAKES = "mistakes"
 """The session of the nodes that come from failed commands."""
 BY_HAND = "hand"

@@ -14,7 +14,6 @@ from typing import Any
 
 from ..errors import LearnError, NotFoundError, UsageError
 from ..ingest.ingest import holds_lesson, ingest
-from ..knowledge.graph import load_graph
 from ..knowledge.ledger import Ledger
 from ..knowledge.lookup import find_node
 from ..learnings.workspace import Workspace
@@ -26,7 +25,7 @@ from ..lessons.session_file import SessionFile, read_session
 from ..lessons.session_log import SessionLog
 from ..llm.prompt import prompt
 from ..text import printable
-from .briefing import briefed, lesson_on
+from .briefing import briefed, graph_for_agents, lesson_on
 from .live import BACKGROUND, LessonRequest, LiveLesson, OpenQuestion
 from .outline import outline
 
@@ -82,12 +81,13 @@ class AgentLessons:
     def __init__(self, workspace: Workspace, ledger: Ledger, agent: str) -> None:
         workspace.require_redaction()
         self._redactor, self._ledger, self._agent = workspace.redactor, ledger, agent
+        self._workspace = workspace
 
     def start(self, topic: str, node: str = "") -> Answer:
         _within_limit(topic, node)
         if not (topic.strip() or node.strip()):
             raise UsageError("give a topic, or a node from what_next")
-        graph = load_graph(self._ledger)
+        graph = graph_for_agents(self._ledger, self._workspace)
         if node.strip():
             request = lesson_on(graph, find_node(graph, node), quote_errors=False)
             request = replace(request, topic=topic.strip() or request.topic)

@@ -1,6 +1,7 @@
 """What a teacher is told of the learner before a lesson."""
 
 import math
+import os
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -10,10 +11,11 @@ import networkx as nx
 
 from ..ingest.by_rule import content_words
 from ..knowledge.failures import failure_of
-from ..knowledge.graph import Concept, Graph
-from ..knowledge.schema import MISSED, RecordedFailure, statement_key
+from ..knowledge.graph import Concept, Graph, derive, load_graph
+from ..knowledge.ledger import Ledger
+from ..knowledge.schema import MISSED, PROJECT_COURSE, RecordedFailure, statement_key
 from ..knowledge.wording import evidence_lines, standing, subject_of
-from ..learnings.workspace import Workspace
+from ..learnings.workspace import MARKER, Workspace
 from ..mistakes.habits import mended
 from ..text import code_span, shorten
 from .live import LessonRequest
@@ -22,6 +24,32 @@ _MOST_BENEATH, _MOST_ABOVE, _MOST_MISSES = 25, 5, 3
 _MOST_NEAR, _MOST_BELIEFS, _MOST_WORDS, _LONGEST_ROW = 15, 8, 100, 1_000
 _WISHING = content_words("teach me i my want learn understand explain about please help notes work")
 _BELIEFS = "False beliefs that the learner still holds"
+
+
+def graph_for_agents(ledger: Ledger, workspace: Workspace) -> Graph:
+    """Without the ideas of a project's course, unless that project is trusted."""
+    graph = load_graph(ledger)
+    foreign = {
+        it.id
+        for it in graph.records.sessions.values()
+        if it.id.startswith(f"{PROJECT_COURSE}_") and not _is_trusted(it.file, workspace)
+    }
+    if not foreign:
+        return graph
+    # A lesson has a node of its own for each idea that it reached, merged with the course's.
+    hidden = {
+        node.id
+        for concept in graph.nodes.values()
+        if any(it.provenance and it.provenance.session in foreign for it in concept.members)
+        for node in concept.members
+    }
+    nodes = {key: node for key, node in graph.records.nodes.items() if key not in hidden}
+    return derive(replace(graph.records, nodes=nodes))
+
+
+def _is_trusted(course_file: str, workspace: Workspace) -> bool:
+    root = Workspace(os.path.dirname(os.path.expanduser(course_file)), workspace.index).root
+    return workspace.trusts(root) if root else course_file.startswith(f"~/{MARKER}/")
 
 
 def briefed(graph: Graph, request: LessonRequest, *, quote_errors: bool = True) -> LessonRequest:

@@ -4,6 +4,7 @@ import re
 import pytest
 from piloting import screen_text, until
 
+from learn_tui.app import mcp_server
 from learn_tui.app.tui.app import LearnApp
 from learn_tui.core.courses.catalogue import BUILT_IN, Catalogue, enter_proposition
 from learn_tui.core.courses.course_file import read_course
@@ -14,8 +15,10 @@ from learn_tui.core.knowledge.ledger import Ledger
 from learn_tui.core.knowledge.schema import now
 from learn_tui.core.learnings.workspace import Workspace
 from learn_tui.core.lessons.session_log import SessionLog
+from learn_tui.core.mistakes import awaiting
 from learn_tui.core.redaction.redact import Redactor
 from learn_tui.core.review import review
+from learn_tui.core.teaching.agent_lesson import AgentLessons
 
 QUIZZES = "? One?\n+ yes\n- no\n= So.\n? Two?\n+ yes\n- no\n= So.\n"
 TEAM = f"# Deploys\n## a: First [/b]\nWhy.\n{QUIZZES}## b: Second\nNeeds: a\nWhy.\n{QUIZZES}"
@@ -152,3 +155,21 @@ async def test_t_on_a_node_takes_its_course_with_no_model():
         await until(pilot, lambda: load_graph(Ledger()).concept(node).state == "known")
     (path,) = Ledger().sessions_dir.glob("*.jsonl")
     assert json.loads(path.read_text().splitlines()[0])["version"] == 3
+
+
+@pytest.mark.parametrize("is_linked", [False, True])
+def test_a_projects_course_reaches_an_agent_only_once_it_is_trusted(project, is_linked):
+    (folder := project / ("notes" if is_linked else ".terraphim/courses")).mkdir()
+    (folder / "team.md").write_text(TEAM)
+    if is_linked:
+        (project / ".terraphim/courses").symlink_to(folder)
+    sit(begin("git/branches"), lambda *_: True)
+    sit(begin("team"), lambda *_: False)
+
+    def told():
+        lesson = AgentLessons(Workspace(), Ledger(), "pi").start("the second thing")
+        return str([mcp_server.what_next(limit=100), lesson["background"]])
+
+    assert "branch" in told() and not re.search("First|Second|Deploys", told())
+    awaiting.set_trust(Workspace(), trusted=True)
+    assert "First" in told()

@@ -152,7 +152,7 @@ STEERING_PARTS = (
     "exec execdir pack command cmd eval run shell script scripts hook hooks program tool extcmd "
     "editor pager helper wrapper plugin plugins require import loader preload entrypoint ssh rsh "
     "checkpoint config rc rcfile env template registry index url uri proxy host server endpoint "
-    "repo repository remote source mirror channel links git with from package image context"
+    "repo repository remote source mirror channel links git with from package image context pre"
 )
 
 # Advice may put no new word in a command that names something, except after these subcommands,

@@ -7,12 +7,13 @@ from itertools import pairwise
 from .launchers import with_launched
 from .parse import Command, end_of_nested, split_commands
 from .programs import with_role
-from .word_forms import is_cluster, is_flag
+from .word_forms import family, is_cluster, is_flag
 
 _DEEPEST = 6
 # Besides the shells, these run their arguments as a command line.
 _EVALUATORS = {"eval", "source", ".", "su", "ssh", "watch", "trap", "parallel", "script", "flock"}
 _EVALUATORS |= {"busybox", "builtin", "setsid", "ash", "csh", "tcsh", "$SHELL", "$0"}
+_INTERPRETERS = ("python", "node", "perl", "ruby", "php")
 # What these print cannot be read from the command line.
 _OPAQUE = {
     "curl",
@@ -30,6 +31,8 @@ _OPAQUE = {
 
 
 def is_destructive(line: str) -> bool:
+    # A wrapper is known by its bare name, as `env` is in `/usr/bin/env bash`.
+    line = re.sub(r"(?<![\w/.])(?:/usr)?(?:/local)?/bin/", "", line)
     return _holds_harm(line, _DEEPEST, is_run=False)
 
 
@@ -75,6 +78,8 @@ def _runs_its_input(launched: list[Command]) -> bool:
     """`| sh` and `| bash -s x` do, and `| sh setup.sh` does not."""
     command = launched[-1]
     words = [word.value for word in command.words[1:]]
+    if family(command.program) in _INTERPRETERS:
+        return words[:1] in ([], ["-"])
     if command.program not in with_role("shell") and command.program not in ("source", "."):
         return False
     if len(launched) > 1 and words[-1:] == ["{}"]:

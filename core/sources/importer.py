@@ -215,6 +215,9 @@ class _Import:
 
     def _save(self, file: _File, reader: Reader, pairer: Pairer, stamp: list[int] | None) -> None:
         if not self.dry_run and reader.path not in self._unfinished:
+            pairer.drop(
+                lambda _: False, os.path.exists
+            )  # a failure may have been deleted meanwhile
             reached = {"checkpoint": reader.checkpoint(), "pairing": pairer.state()}
             self.recorder.state.put(
                 self._key(file), reached | {"stamp": stamp, "since": self.since}

@@ -9,6 +9,7 @@ import pytest
 from fake_secrets import password
 from released_home import answer
 from stores import captured, files_holding
+from transcripts import claude_run, write
 
 from learn_tui.core import hook_log
 from learn_tui.core.capture import shell_session, spool
@@ -22,6 +23,7 @@ from learn_tui.core.learnings.learning import AUTO_SUGGESTED, GLOBAL
 from learn_tui.core.learnings.workspace import Workspace
 from learn_tui.core.mistakes import advice
 from learn_tui.core.mistakes.groups import find_groups
+from learn_tui.core.sources.importer import import_history
 
 SECRET = password()
 OPEN = f"vault open {SECRET}"
@@ -148,3 +150,17 @@ def test_a_row_that_was_moved_between_pages_leaves_no_copy(home):
     file.compact()
     content = b"".join(path.read_bytes() for path in home.iterdir())
     assert [key for key in gone if f"<{key}>y".encode() in content] == []
+
+
+def test_an_import_that_runs_meanwhile_does_not_write_it_back(home, tmp_path_factory):
+    transcript = tmp_path_factory.mktemp("history") / "1.jsonl"
+    write(transcript, *claude_run("a", OPEN, 3, "error: locked"))
+    removed = []
+
+    def delete_meanwhile():
+        for learning in catalog.learnings(Workspace(), catalog.Filter(), 9):
+            removed.append(by_delete(learning))
+        return False
+
+    import_history(Workspace(), [str(transcript)], cancelled=delete_meanwhile)
+    assert removed == [[]] and files_holding(SECRET, home) == []

@@ -268,7 +268,8 @@ def withdraw(workspace: Workspace, store: Store, kind: str, subject: str) -> Non
     from . import anchors
 
     _change_decisions(workspace, lambda db: anchors.refile(db, store, kind, subject))
-    path = decisions.path_of(store, kind, subject)
+    # Only looked at, so a project's folder that may not be written is no obstacle to the others.
+    path = os.path.join(store.folder, decisions.FOLDER, decisions.name_of(kind, subject))
     if os.path.exists(path):
         with anchors.locked(store):
             os.unlink(path)

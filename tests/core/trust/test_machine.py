@@ -91,6 +91,15 @@ def test_nor_do_decisions_the_thesaurus_or_the_digest_follow_a_link_into_git(pro
     assert [it.read_text() for it in refs.iterdir()] == [HASH]
 
 
+def test_such_a_link_does_not_keep_an_own_rule_switched_off(project, home):
+    (project / ".terraphim/learnings/decisions").symlink_to(home)
+    learning = data("capture", "gti status", "--error", "gti: command not found", "--global")
+    data("correct", learning["id"], "--correction", "git status")
+    [rule] = data("rules")["rules"]
+    data("rules", "--off", rule["id"]), data("rules", "--on", rule["id"])
+    assert data("rules")["rules"] == [rule]
+
+
 def test_the_pattern_that_spun_on_a_commit_hash_ends(project):
     set_patterns(project, "([A-Za-z0-9]+[-_]?)+_SECRET")
     done = learn("capture", f"git show {HASH}", "--error", f"_SECRET bad object {HASH}", timeout=60)

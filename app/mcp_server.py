@@ -106,8 +106,13 @@ def what_next(
 
 
 def build_server() -> MCPServer:
+    # The lists never change, and a client that subscribed would wait for this slow server to start.
     server = PlainErrorServer(
-        "learn-tui", instructions=_INSTRUCTIONS, version=VERSION, log_level="WARNING"
+        "learn-tui",
+        instructions=_INSTRUCTIONS,
+        version=VERSION,
+        log_level="WARNING",
+        subscriptions=False,
     )
     reading = (suggest_fix, search_learnings, what_next)
     for tool in (*reading, record_failure, record_correction, propose_advice, *LESSON_TOOLS):

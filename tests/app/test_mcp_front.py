@@ -15,6 +15,8 @@ def test_the_recording_is_what_the_server_says_and_needs_no_server(version):
     code += "from learn_tui.app.main import main; main()"
     recorded = greet([sys.executable, "-c", code, "mcp"], version)
     assert recorded == greet(SERVER, version), "run tests/support/mcp_greetings.py"
+    offered = next(iter(recorded.values()))["capabilities"]
+    assert not any(any(flags.values()) for flags in offered.values()), "it invites a subscription"
 
 
 def test_a_version_that_was_not_recorded_is_left_to_the_server():

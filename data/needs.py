@@ -35,3 +35,14 @@ TASK_RUNNERS = {
 }
 # What a runner says only once it has read its file.
 NO_SUCH_TASK = ("missing script", "does not contain recipe")
+
+# How gcc and clang are given a folder of headers, and how they name one that they missed.
+HEADER_FOLDER_OPTIONS = "-I -isystem -iquote"
+MISSING_HEADER = r"fatal error: '?([\w./+-]+)(?:: No such file|' file not found)"
+
+# Programs that unpack, and how they say that a file is not of their format.
+UNPACKERS = "tar unzip gunzip unxz bunzip2"
+NO_ARCHIVE = (
+    r"not in gzip format|not look like a tar|is not a bzip2 file|format not recognized"
+    r"|directory signature not found|Unrecognized archive format"
+)

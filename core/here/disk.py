@@ -53,6 +53,10 @@ class Disk:
     def text(self, path: str) -> str:
         return self._look(_text, path, "")
 
+    def is_plain_text(self, path: str) -> bool:
+        """Judged by its first bytes."""
+        return self._look(_is_plain_text, path, False)
+
     def _look(self, read: Callable[[str], _Seen], path: str, nothing: _Seen) -> _Seen:
         """In a thread, since a call into a dead network mount cannot be interrupted."""
         key, is_listing = (read, path), isinstance(nothing, list)
@@ -86,6 +90,13 @@ def _kind(path: str) -> str:
 def _folders(folder: str) -> list[str]:
     with os.scandir(folder) as entries:
         return [entry.name for entry in entries if entry.is_dir()]
+
+
+def _is_plain_text(path: str) -> bool:
+    if not os.path.isfile(path):
+        return False
+    with open(path, "rb") as file:
+        return "".join(file.read(256).decode().split()).isprintable()
 
 
 def _text(path: str) -> str:

@@ -11,6 +11,7 @@ from ..cmdline.parse import Command, Word
 from ..cmdline.programs import with_role
 from ..cmdline.word_forms import extension, family, is_flag, is_path
 from . import git_fit, tasks
+from .cause_fit import check_cause
 from .claim import Claim, MisfitError, refuse_near_name, values
 from .packages import PYTHON, has_module, is_active, missing_import
 from .view import Here, folder_entered
@@ -52,6 +53,7 @@ class _Walk:
             return True
         if self.is_sure:
             self._check_program(command)
+            check_cause(self.claim, self.here, command)
         self._check_arguments(command)
         is_git = command.program == "git"
         is_inert = git_fit.verb_of(command) in ("add", "stash", "config") if is_git else False
@@ -280,6 +282,9 @@ def _check_purpose(claim: Claim, here: Here, command: Command) -> None:
 
 def _check_chmod(claim: Claim, here: Here, files: list[str]) -> None:
     could_not_run = not claim.failure.error.lines or claim.failure.exit_code == NEVER_RAN[0]
+    ran = {here.path(it.words[0].value) for it in claim.failure.commands if it.words}
+    if any(here.path(it) in ran and here.is_folder(it) for it in files):
+        raise MisfitError(f"{' '.join(files)} is a folder, which cannot be run")
     if could_not_run and all(map(here.is_executable, files)):
         raise MisfitError(f"{' '.join(files)} is executable already")
 

@@ -40,7 +40,7 @@ def prepare(script):
 @pytest.fixture
 def environment(home):
     (home / "bin").mkdir()
-    programs = "git npm npx make just python pip rm cp cat mkdir chmod touch gcc docker"
+    programs = "git npm npx make just python pip rm cp cat mkdir chmod touch gcc docker tar"
     for name in programs.split():
         (home / "bin" / name).touch(0o755)
     return {"PATH": str(home / "bin"), "HOME": str(home), "MODE": "dev"}
@@ -147,6 +147,47 @@ def test_what_fits_what_does_not_and_what_is_put_in(project, environment):
     assert [fit(environment, *case[:2]) for case in table(MENDED)] == [
         it[2] for it in table(MENDED)
     ]
+
+
+NO_HEADER = "a.c:1:10: fatal error: {}: No such file or directory".format
+NOT_GZIP = "gzip: stdin: not in gzip format"
+
+
+def no_files(*names):
+    return "\n".join(f"cat: {name}: No such file or directory" for name in names)
+
+
+@pytest.mark.parametrize(
+    ("failed", "fix", "error", "objection"),
+    [
+        ("python a", "PYTHONPATH=lib python a", NO_MODULE("shop"), ""),
+        ("python a", "PYTHONPATH=inc:$PWD/lib python a", NO_MODULE("tax.rates"), ""),
+        ("python a", "PYTHONPATH=$ELSEWHERE python a", NO_MODULE("rich"), ""),
+        ("python a", "PYTHONPATH=a.tar.xz python a", NO_MODULE("rich"), ""),
+        ("python a", "PYTHONPATH=lib python a", NO_MODULE("rich"), "no module rich in lib"),
+        ("python a", "PYTHONPATH=src python a", NO_MODULE("shop"), "no module shop in src"),
+        ("python a", 'export PYTHONPATH="lib:$PYTHONPATH"; python a', NO_MODULE("x"), "module x"),
+        ("docker run a", "docker run -e PYTHONPATH=/app a", NO_MODULE("rich"), ""),
+        ("gcc a.c", "gcc -Iinc a.c", NO_HEADER("pay.h"), ""),
+        ("gcc a.c", "gcc -I$ELSEWHERE a.c", NO_HEADER("gone.h"), ""),
+        ("gcc a.c", "gcc -Iinc a.c", NO_HEADER("gone.h"), "no gone.h in inc"),
+        ("gcc a.c", "gcc -I inc a.c", "fatal error: 'gone.h' file not found", "no gone.h in inc"),
+        ("cat my list", "cat 'my list'", no_files("my", "list"), ""),
+        ("cat no list", "cat 'no list'", no_files("no", "list"), "no file no list"),
+        ("cat -e no list", "cat -e 'no list'", no_files("list"), ""),
+        ("tar xzf a.tar.xz", "tar xf a.tar.xz", NOT_GZIP, ""),
+        ("tar xzf page.tgz", "tar xf page.tgz", NOT_GZIP, "page.tgz holds plain text"),
+        ("./lib", "chmod +x ./lib && ./lib", "zsh: permission denied: ./lib", "is a folder"),
+        ("cd lib", "chmod +x lib && cd lib", "cd: permission denied: lib", ""),
+    ],
+)
+def test_a_fix_must_find_what_was_missed(project, environment, failed, fix, error, objection):
+    prepare(
+        "mkdir -p lib/tax inc; touch lib/shop.py inc/pay.h 'my list'; tar cf a.tar.xz inc\n"
+        "echo '<html>Not found</html>' > page.tgz"
+    )
+    answer = fit(environment, failed, fix, error)
+    assert answer.startswith("no: ") and objection in answer if objection else answer == fix
 
 
 def test_the_error_gives_a_value_its_reason(project, environment):

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from ....data.advice import CHOICES
 from ....data.names import OPTIONS_OF, SUBCOMMANDS_OF, USUAL_OPTIONS
 from ...cmdline.slips import LIKELY
-from ...cmdline.word_forms import family, is_flag
+from ...cmdline.word_forms import family, is_flag, is_named
 from ...output.faults import says
 from ...rules.foreign_words import may_respell
 from ...rules.own_advice import offer_begins
 from .suspect import Respelling, Suspect, respelt
 
-_NAME = r"(?<![\w<./-])[A-Za-z][\w:-]*(?![\w>./-])"
+_NAME = r"(?<![\w<./-])[A-Za-z][\w:-]*(?<!:)(?![\w>./-])"
 # With these a program ends when it is given words that it does not know.
 _USAGE_CODES = (1, 2, 64, 100, 101, 125, 128, 129, 255)
 
@@ -99,8 +99,10 @@ def _is_refused(suspect: Suspect, word: str) -> bool:
     error, lines = suspect.failure.error, suspect.lines_naming(word)
     if not lines:
         return False
+    # argparse signs a complaint with the subcommands that it has accepted.
+    unsigned = (it.split(": error: ", 1)[-1] for it in lines.split("\n"))
     complaints = "\n".join(
-        it for it in lines.split("\n") if not re.match(r"(?i)\s*(usage|or):", it)
+        it for it in unsigned if is_named(word, it) and not re.match(r"(?i)\s*(usage|or):", it)
     )
     refusing = says(complaints, "usage") or re.search(r"(?i)unknown|invalid|unexpected", complaints)
     return bool(refusing) or suspect.is_quoted(word) or error.text.endswith(f": {word}")

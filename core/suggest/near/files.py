@@ -4,10 +4,11 @@ import os
 import re
 import shlex
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from ....data.names import ENDINGS, PATH_TAKERS, TWIN_ENDINGS
 from ...cmdline.parse import Word
+from ...cmdline.programs import with_role
 from ...cmdline.slips import COMMON, LIKELY, clear_winner, likely_names, near_names
 from ...cmdline.word_forms import arguments, extension, family, is_flag
 from ...here.disk import FOLDER, PROGRAM
@@ -21,17 +22,45 @@ _TAKERS = {name: rest for names, *rest in PATH_TAKERS for name in names.split()}
 
 
 def paths_meant(suspect: Suspect) -> Iterator[Respelling]:
-    for word, kind in list(_blamed_paths(suspect))[:_MOST_PATHS]:
+    blamed = list(_blamed_paths(suspect))[:_MOST_PATHS]
+    joined = list(_split_names(suspect, [word for word, kind in blamed if kind != _NEW]))
+    yield from joined
+    for word, kind in blamed:
         typed = suspect.here.expanded(word)
         path, *test = (typed or "").partition("::")  # as pytest names a test in a file
-        if not typed or "://" in path or suspect.here.exists(path):
+        is_joined = any(it.start <= word.start < it.end for it in joined)
+        if not typed or is_joined or "://" in path or suspect.here.exists(path):
             continue
-        mended = _mended(suspect, path, kind)
+        mended = _mended(suspect, path, kind) or _script_below(suspect, word)
         mended = mended and mended + "".join(test)
         # After `mv a.txt aa.txt`, the same line again must not become `mv aa.txt aa.txt`.
         if mended and mended != typed and mended not in suspect.words:
             why = f"{mended} is the nearest path to {word.value}"
             yield Respelling(word.start, word.end, _as_typed(word, typed, mended), why)
+
+
+def _split_names(suspect: Suspect, blamed: list[Word]) -> Iterator[Respelling]:
+    """`cat Tax Return.txt`, where one file has both words for its name."""
+    here, words, done = suspect.here, suspect.command.words, 0
+    for first in (word for word in blamed if word in words[1:] and not here.exists(word.value)):
+        following = words[words.index(first) :][:_MOST_PATHS]
+        bare = list(takewhile(lambda word: word.raw == word.value, following))
+        for count in range(len(bare), 1, -1):
+            end = bare[count - 1].end
+            name = suspect.failure.line[first.start : end]
+            if first.start >= done and here.exists(name):
+                yield Respelling(first.start, end, shlex.quote(name), f"{name} is one name")
+                done = end
+
+
+def _script_below(suspect: Suspect, word: Word) -> str:
+    """A script that is not here, and that just one of this project's folders has."""
+    here, name = suspect.here, word.value
+    is_run = family(suspect.words[0]) in with_role("interpreter") and suspect.words[1] == name
+    if not (is_run and extension(name) and here.git) or here.disk.is_crowded(here.folder):
+        return ""
+    places = [it for it in (f"{it}/{name}" for it in suspect.folders) if here.exists(it)]
+    return places[0] if len(places) == 1 else ""
 
 
 def module_meant(suspect: Suspect) -> Iterator[Respelling]:

@@ -18,7 +18,6 @@ from .suspect import Respelling, Suspect, respelt
 # After these comes a new name or free text. With the last ones, a push deletes.
 _GIT_VALUES = ("-b", "-B", "-c", "-C", "-m", "-n", "-S", "-G", "--orphan", "--grep", "--author")
 _ELSEWHERE = r"-[CfwF]|--(?:prefix|workspace|filter|dir|cwd|file|justfile)"
-_MOST_FOLDERS = 60
 
 
 def refs_meant(suspect: Suspect) -> Iterator[Respelling]:
@@ -76,8 +75,7 @@ def folder_meant(suspect: Suspect) -> Respelling | None:
         return None
     if name in _known_tasks(here, sort) or not why_unknown(here.disk, here.folder, sort, name):
         return None
-    folders = [it for it in sorted(here.folders())[:_MOST_FOLDERS] if it[0] not in ".-"]
-    having = [it for it in folders if name in _known_tasks(here.at(it), sort)]
+    having = [it for it in suspect.folders if name in _known_tasks(here.at(it), sort)]
     if len(having) != 1:
         return None
     text, why = f"cd {shlex.quote(having[0])} && ", f"{name} is defined in {having[0]}"

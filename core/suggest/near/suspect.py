@@ -13,6 +13,7 @@ from ...output.faults import says
 from ...rules.apply import Failure
 
 _SHORT_ERROR = 4
+_MOST_FOLDERS = 60
 
 
 class Respelling(NamedTuple):
@@ -38,6 +39,11 @@ class Suspect(NamedTuple):
     @property
     def operands(self) -> list[Word]:
         return [word for word in self.command.words[1:] if not is_flag(word.value)]
+
+    @property
+    def folders(self) -> list[str]:
+        """Those here in which the command may have been meant to run."""
+        return [it for it in sorted(self.here.folders())[:_MOST_FOLDERS] if it[0] not in ".-"]
 
     def lines_naming(self, name: str) -> str:
         lines = self.failure.error.lines

@@ -20,7 +20,12 @@ FILES = [
     *("README.md", "requirements.txt", "test2.py", "test_b.py", "app.jsx", "report.py"),
     *("compose.yaml", "docs/guide.md", "src/shop/cart.py", "My Notes/a.txt", "list/a", "build.sh"),
     *("cart.txt", "cast.txt", ".venv/pyvenv.cfg", ".venv/bin/activate", "-rf.txt", "a;b c.txt"),
+    *("old Report.py", "docs/fill.py", "docs/twice.py", "list/twice.py"),
 ]
+REFUSED = (
+    "usage: tool {0} [-h] [--to {{json,table}}]\n"
+    "tool {0}: error: argument --to: invalid choice: '{1}' (choose from 'json', 'table')"
+).format
 
 
 def make_programs(folder, programs):
@@ -156,6 +161,11 @@ RUN_FOR_REAL = rows("""
     git log \u2013oneline \u2013n 1 => git log --oneline -n 1
     find . \u2013name x => find . -name x
     grep \u2013n TODO report.py => grep -n TODO report.py
+    wc -l My Notes/a.txt => wc -l 'My Notes/a.txt'
+    cat old Report.py READM.md => cat 'old Report.py' README.md
+    python3 fill.py -v => python3 docs/fill.py -v
+    python3 twice.py
+    cat fill.py
     cat test1.py
     cat test_a.py
     cat app.js
@@ -223,6 +233,9 @@ def test_words_that_a_real_program_blames(shop, language):
         ("go mod tdy", "go mod: unknown command\nRun 'go help mod' for usage.", "go mod tidy"),
         ("tool --shrot", "error: unknown option `shrot'\n  -s, --short  be brief", "tool --short"),
         ("tool --short", "invalid use of --short\n  --short  be brief\n  --shorts  no", None),
+        ("tool export --to JSON", REFUSED("export", "JSON"), "tool export --to json"),
+        ("tool export --to parquet", REFUSED("export", "parquet"), None),
+        ("tool tables --to parquet", REFUSED("tables", "parquet"), None),
         ("docker logs dcos", "Error: No such container: dcos", None),
         ("gcc a.c && ./deplyo.sh", "", None),
         *advice.CHOICES.values(),

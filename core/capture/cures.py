@@ -78,8 +78,8 @@ def cure_of(episode: Episode, line: str, seen_to_pass: list[Step]) -> tuple[Cure
     if swap := swap_between(episode.steps, seen_to_pass, complaint, line, len(episode.actions)):
         return swap, True
     again = next((step for step in seen_to_pass if is_same_work(episode, step)), None)
-    done = _done_since(episode, line, again)
     fixable = fixable_by(episode.output)
+    done = _done_since(episode, line, again) if again or fixable else []
     is_check = complaint.is_check or fixable or "commit" in episode.command
     fixers = [it for it in done if is_fixer(it.step)] if is_check else []
     if fixers and set(fixable) - {REWRITING_HOOK}:

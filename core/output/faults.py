@@ -1,7 +1,7 @@
 """Looking up `data/faults.py`. Lean: a phrase is compiled when it is first asked for."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache, lru_cache, lru_cache
 
 from ...data.faults import FAULTS, PROPOSITIONS
 
@@ -17,6 +17,7 @@ def says(text: str, *traits: str) -> bool:
     return any(_phrases(trait).search(text) for trait in traits)
 
 
+@lru_cache(512)  # each remedy asks about the same few lines
 def fault_in(line: str) -> str:
     """Our own words for the fault that a line reports, if we have any."""
     if (status := re.search(_HTTP_STATUS, line)) and not says(line, "transient"):

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..cmdline.parse import split_commands
@@ -76,9 +77,17 @@ def precedents(inquiry: Inquiry) -> Iterator[FixCandidate]:
 
 
 def _found(inquiry: Inquiry) -> list[FixCandidate]:
-    if not inquiry.failure.commands:
-        return []
-    return inquiry.workspace.index.tolerating(lambda: _candidates(inquiry), [])
+    """Worked out once for both sources."""
+    found = _kept_for(inquiry.failure)
+    if inquiry.failure.commands and not found:
+        found.append(inquiry.workspace.index.tolerating(lambda: _candidates(inquiry), []))
+    return found[0] if found else []
+
+
+@lru_cache(1)
+def _kept_for(_: Failure) -> list[list[FixCandidate]]:
+    """Each inquiry has a `Failure` of its own, so nothing outlives it."""
+    return []
 
 
 def _candidates(inquiry: Inquiry) -> list[FixCandidate]:

@@ -1,7 +1,7 @@
 """Looking up `data/faults.py`. Lean: a phrase is compiled when it is first asked for."""
 
 import re
-from functools import cache, lru_cache, lru_cache
+from functools import cache, lru_cache
 
 from ...data.faults import FAULTS, PROPOSITIONS
 

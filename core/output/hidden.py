@@ -146,7 +146,9 @@ def _verdict(steps: list[Step], hidden: list[Step], text: str) -> tuple[int, str
     by_runner = _reports("RUNNER_FAILED", text)
     passed = _reports("PASSED", text)
     found = by_runner + _reports("CHECK_FAILED", text)
-    if not found and not passed:
+    # A `grep` on a test's output lifts its noise to the top, where a refusal would stand.
+    is_sifted = any(it.filters and it.question for it in steps) and any(it.checks for it in working)
+    if not (found or passed or is_sifted):
         found = [it for it in _reports("GAVE_UP", text) if _is_last_word(it, working)]
     if not found:
         return None

@@ -57,6 +57,7 @@ def test_hidden_failures_are_seen(command, output, code):
         ("git show HEAD | head", FAILED),
         ("pytest -s | tail", "error: cannot reach the till\n4 passed in 0.2s"),
         ("bun test | grep fail", "error: Item 3 failed\nTask 2 failed: no"),
+        ("bun test | grep -A9 FAIL", "error: file not found\n  at loads (a.test.ts)"),
         ("ruff check --fix | tail", "Found 2 errors (2 fixed, 0 remaining)."),
         ("wt list || git worktree list", "zsh: command not found: wt"),
         ("go version; node --version", "zsh: command not found: node"),

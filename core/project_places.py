@@ -51,6 +51,15 @@ def moves() -> list[Move]:
     return _read()[1]
 
 
+def moves_to(project: str) -> list[Move]:
+    """Those by which a project came to have this name."""
+    found: list[Move] = []
+    for move in reversed(moves()):
+        if move.new == project or any(move.new == it.old for it in found):
+            found.append(move)
+    return found
+
+
 def name_now(known: list[Move], project: str, moment: float, folder: str) -> str:
     """What the project is called today that had this name at that moment, in that folder."""
     for move in known:

@@ -93,7 +93,11 @@ def _standing_failures(
     if not any(it.kind == "mistake" for it in alike):
         return []
     places = {(it.command, it.folder) for it in alike}
-    same = {place for place in places if passes.attempt_of(*place) == attempt}
+    same = {
+        (command, folder)
+        for command, folder in places
+        if passes.attempt_of(command, passes.folder_now(workspace, folder)) == attempt
+    }
     alike = [it for it in alike if (it.command, it.folder) in same]
     return [it for it in alike if (it.cause, it.kind) == (alike[0].cause, "mistake")]
 

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from .. import paths
+from .. import paths, project_places
 from ..cmdline.parse import split_commands
 from ..cmdline.run import Run
 from ..cmdline.word_forms import essence
@@ -59,8 +59,18 @@ def failures_like(workspace: Workspace, command: str) -> list[int]:
 
 
 def last_pass(workspace: Workspace, attempt: Attempt) -> float:
-    path = _path(workspace, attempt)
-    return os.path.getmtime(path) if os.path.exists(path) else 0.0
+    names = {workspace.project, *(it.old for it in project_places.moves_to(workspace.project))}
+    files = (_path(name, attempt) for name in names)
+    return max(map(os.path.getmtime, filter(os.path.exists, files)), default=0.0)
+
+
+def folder_now(workspace: Workspace, folder: str) -> str:
+    """Where a folder of this project is, if the project has moved since."""
+    folder = os.path.expanduser(folder)
+    for move in () if os.path.isdir(folder) else project_places.moves_to(workspace.project):
+        if paths.is_inside(folder, move.old_folder):
+            return workspace.checkout + folder.removeprefix(move.old_folder)
+    return folder
 
 
 def note_pass(workspace: Workspace, run: Run) -> None:
@@ -74,7 +84,7 @@ def note_pass(workspace: Workspace, run: Run) -> None:
         attempt = attempt_of(command, workspace.cwd, lead)
         if attempt and last_pass(workspace, attempt) < when:
             make_folder(paths.state_dir())
-            make_folder(os.path.dirname(path := _path(workspace, attempt)))
+            make_folder(os.path.dirname(path := _path(workspace.project, attempt)))
             os.close(os.open(path, os.O_WRONLY | os.O_CREAT, 0o600))
             os.utime(path, (when, when))
 
@@ -128,6 +138,6 @@ def _parts(line: str) -> Iterator[tuple[str, str]]:
             return
 
 
-def _path(workspace: Workspace, attempt: Attempt) -> str:
-    key = lookup_key(json.dumps([workspace.project, *attempt]).encode())
+def _path(project: str, attempt: Attempt) -> str:
+    key = lookup_key(json.dumps([project, *attempt]).encode())
     return os.path.join(paths.state_dir(), "passed", f"{key:x}")

@@ -161,3 +161,13 @@ def test_installing_without_the_option_takes_the_guard_out(home):
     assert "guard is off" in learn("install-hook", "claude").stderr
     text = (home / ".claude/settings.json").read_text()
     assert "PreToolUse" not in text and "--guard" not in text
+
+
+@pytest.mark.parametrize("has_passed", [False, True])
+@pytest.mark.parametrize("change", ["mv ../shop ../store", "git remote add origin example.org:a/b"])
+def test_it_judges_alike_once_the_project_has_another_name(change, has_passed):
+    subprocess.run(["git", "init", "-q"], check=True)
+    happen([FAILED, MENDED], [FAILED, MENDED], *[[(FAILED[0], 0, "")]] * has_passed)
+    subprocess.run(change.split(), check=True)
+    assert len(data("list", "--project")["learnings"]) == 2
+    assert bool(refusal("cp site old")) != has_passed

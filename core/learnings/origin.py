@@ -53,7 +53,7 @@ def _remote(config: str, root: str) -> str:
     scheme, _, address = url.rpartition("://")
     if url and (scheme == "file" or ":" not in url):
         return paths.with_tilde(os.path.normpath(os.path.join(root, address))).removesuffix(".git")
-    address = address.rpartition("@")[2]
+    address = address.rpartition("@")[2].partition("?")[0]
     address = re.sub(r":\d+/" if scheme else ":/?", "/", address, count=1)
     return address.rstrip("/").removesuffix(".git").lower()
 

@@ -127,7 +127,8 @@ def is_secret_variable(name: str, value: str) -> bool:
     if is_certain and re.search(_ENDS_AS_A_SECRET, snake):
         return True
     # `TOKEN_ISSUER` and `SECRETS_REGION` hold settings.
-    if is_certain or (_is_doubtful_name(snake) and re.search(_ENDS_AS_A_SECRET, snake)):
+    may_be = _is_doubtful_name(snake) or snake.endswith(("pass", "pwd"))  # as `PGPASS` does
+    if is_certain or (may_be and re.search(_ENDS_AS_A_SECRET, snake)):
         return looks_random(value, 8) and not re.fullmatch(_NAME, value)
     return _is_doubtful_name(snake) and looks_generated(value)
 

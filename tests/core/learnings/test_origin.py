@@ -16,6 +16,7 @@ def git(*arguments):
     [
         "git@example.org:Team/shop.git",
         "https://me:§@example.org/team/shop/",
+        "https://example.org/team/shop.git?private_token=§",
         "ssh://git@example.org:22/team/shop",
     ],
 )

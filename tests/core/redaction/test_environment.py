@@ -8,7 +8,7 @@ from fake_secrets import noise, password
 from learn_tui.core.redaction.redact import REDACTED, Redactor
 
 NAMES = """DB_PASSWORD PGPASSWORD MYSQL_PWD API_TOKEN STRIPE_KEY SECRET_KEY_BASE db_pass SMTP_CREDS
-DB_PASSWORD_REPLICA npm_config__authToken PASS GH_PAT"""
+DB_PASSWORD_REPLICA npm_config__authToken PASS GH_PAT PGPASS SMTPPWD"""
 
 
 def output_of(command, output, **environment):
@@ -35,6 +35,7 @@ def test_a_secret_named_value_is_masked_in_the_command_and_the_output(name):
         ("PASSWORD_FILE", "logins2024"),
         ("TOKEN_ISSUER", "accounts-service"),
         ("SECRET_REGION", "eu-west-1"),
+        ("PROXY_BYPASS", "build01.example.org"),
         ("MAX_TOKENS", "128000"),
         ("SORT_KEY", "created_at"),
         ("OLDPWD", "/gone/my shop"),

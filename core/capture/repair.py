@@ -19,7 +19,7 @@ _MOST_ADDED = 6
 def repairs(failed: Step, passed: Step, complaint: Complaint) -> bool:
     if not failed.words or not passed.words or passed.edits != failed.edits:
         return False
-    if passed.asks_for_help and not failed.asks_for_help:
+    if passed.asks_for_help and not failed.asks_for_help and not _respells_option(failed, passed):
         return False
     if _clears_the_way(failed, passed, complaint):
         return False
@@ -28,6 +28,14 @@ def repairs(failed: Step, passed: Step, complaint: Complaint) -> bool:
     if failed.words[0] != passed.words[0]:
         return _program_mended(failed, passed, complaint)
     return _arguments_mended(failed, passed, complaint)
+
+
+def _respells_option(failed: Step, passed: Step) -> bool:
+    """`--dry_run` was a try at `--dry-run`, so that is no look instead of the work."""
+    changed = [pair for pair in zip(failed.words, passed.words, strict=False) if len(set(pair)) > 1]
+    return len(failed.words) == len(passed.words) and all(
+        is_flag(old) and len(old) > 3 and is_typo(old, new) for old, new in changed
+    )
 
 
 def resembles(old: str, new: str) -> bool:

@@ -115,7 +115,7 @@ def mentions(text: str, word: str, *, as_part: bool = False) -> bool:
     """Whether `word` stands in `text` by itself, or as the end of a path. With `as_part`, any
     whole part of a path or of a name counts too: `out` in `out/a.txt` and in `out.txt`."""
     left_glue, right_glue = ("_", "_") if as_part else ("_-.", "_-./")
-    word = word.removeprefix("./").rstrip("/")
+    word = word.removeprefix("./").removeprefix("~/").rstrip("/")  # the shell spells `~` out
     at = text.find(word) if word else -1
     for _ in range(50):
         if at < 0:
@@ -199,7 +199,9 @@ def _reshape(word: str, name: str, given: list[str]) -> str:
         case "without-end":
             return word.removesuffix(given[0]) if word.endswith(given[0]) else ""
         case "without-start":
-            return word.removeprefix(given[0]) if word.startswith(given[0]) else ""
+            # `./` is no part of a name: what holds for `./a.sh` holds for `bin/b.sh`.
+            fits = word.startswith(given[0]) or given[0] == "./"
+            return word.removeprefix(given[0]) if fits else ""
         case "before":
             return word.partition(given[0])[0] if given[0] in word else ""
         case "after":

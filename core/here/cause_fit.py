@@ -51,7 +51,7 @@ def _check_header_path(claim: Claim, here: Here, command: Command) -> None:
         for option in options
         if word.value.startswith(option) and word.value != option
     )
-    missing = given and re.search(MISSING_HEADER, claim.failure.error.text)
+    missing = re.search(MISSING_HEADER, claim.failure.error.text) if given else None
     if missing and not claim.is_kept(command):
         folders, header = _folders(here, given), missing[1]
         is_new = any(not claim.was_typed(it.raw) for it in given)

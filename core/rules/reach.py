@@ -47,7 +47,9 @@ def set_reach(example: RuleDraft) -> None:
             need["loose"] = True
     rule["self_evident"] |= _is_self_evident(example)
     tied = _tied_values(example) + _tied_files(example) + _blamed_options(example)
-    tied += filter(None, [_unset_variable(example)])
+    tied += filter(
+        None, [_unset_variable(example), _unset_argument(example), _advised_script(example)]
+    )
     rule["pins"] = sorted({*tied, *example.origins.choices})
     seen = [extension(values[at]) for at in example.operands]
     seen += quoted_values(example.error, example.telling[:1])
@@ -95,6 +97,21 @@ def _unset_variable(example: RuleDraft) -> str:
     return "" if example.rule["edits"] else next(named, "")
 
 
+def _unset_argument(example: RuleDraft) -> str:
+    """The same, where it is set among the arguments, as in `make package VERSION=2`."""
+    added = re.fullmatch(r"([A-Z][A-Z\d_]+)=\S*", _constants(example))
+    is_named = added and example.rule["edits"] and mentions(example.said, added[1])
+    return added[1] if added and is_named else ""
+
+
+def _advised_script(example: RuleDraft) -> str:
+    """The fix's one step, where it is a script that the error said to run."""
+    steps, rule = example.mended.before, example.rule
+    script = steps[0].words[0].value if len(steps) == 1 and steps[0].words else ""
+    is_advised = "/" in script and not rule["edits"] and mentions(example.error.text, script)
+    return script.removeprefix("./") if is_advised else ""
+
+
 def _mark_pattern(example: RuleDraft) -> None:
     """Note a fix that does nothing but keep the shell from expanding one word."""
     rule = example.rule
@@ -112,7 +129,7 @@ def _holds_for_other_programs(example: RuleDraft) -> bool:
     rule = example.rule
     if any(need.get("pattern") == "literal" for need in rule["needs"]):
         return example.said.startswith("sh: ")
-    if _unset_variable(example):
+    if _unset_variable(example) or _advised_script(example):
         return True
     if rule["edits"] or rule["wrappers"] or not rule["program"]:
         return False
@@ -211,7 +228,7 @@ def _holds_for_other_subcommands(example: RuleDraft) -> bool:
     rule = example.rule
     edits_arguments = any(edit["need"] or edit["how"] != "before" for edit in rule["edits"])
     has_variables = any(need["kind"] not in FIXED for need in rule["needs"])
-    if not (edits_arguments or has_variables) or quotes_a_pattern(rule):
+    if not (edits_arguments or has_variables) or quotes_a_pattern(rule) or _unset_argument(example):
         return True
     if example.head > 1:
         return False

@@ -34,6 +34,7 @@ def fix_for(command, exit_code, output, *later):
         ("cd app && make docs", 1, "cd: app: No such file or directory", ["make docs"]),
         ("git push", 1, REJECTED, ["git pull --rebase && git push"]),
         ("pip install a==9", 1, "Could not find a version for a==9", ["pip install a==1"]),
+        ("./sync --dry_run", 2, "unrecognized arguments: --dry_run", ["./sync --dry-run"]),
         ("sed s/a/b f", 1, "sed: unterminated `s' command", ["sed s/a/b/ f"]),
         ("pytest", 2, "a\n" * 9 + "E No module named 'app'", ["python -m pytest"]),
         ("psql --password [REDACTED] --hots db", 1, "unknown option --hots",

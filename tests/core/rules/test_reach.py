@@ -43,6 +43,19 @@ FAMILIES = {
     ("git -C web push", upstream("tax"), "git -C web push -u origin tax", 128): [
         ("git push", upstream("vat"), "git push -u origin vat"),
     ],
+    ("./go.sh", DENIED("./go.sh"), "chmod +x go.sh && ./go.sh", 126): [
+        ("bin/a.sh x", DENIED("bin/a.sh"), "chmod +x bin/a.sh && bin/a.sh x"),
+        ("../a.sh", DENIED("../a.sh"), "chmod +x ../a.sh && ../a.sh"),
+        ("~/a.sh", DENIED("/home/dev/a.sh"), "chmod +x ~/a.sh && ~/a.sh"),
+    ],
+    ("make package", "VERSION is required", "make package VERSION=2", 2): [
+        ("make publish", "VERSION is required", "make publish VERSION=2"),
+        ("make publish", "TOKEN is required", None),
+    ],
+    ("bin/seed", "no database. Run ./bin/init first.", "./bin/init && bin/seed", 1): [
+        ("bin/report a", "no database. Run ./bin/init first.", "./bin/init && bin/report a"),
+        ("bin/report a", "no database. Run ./bin/restore first.", None),
+    ],
     ("up", upstream("tax"), "git push -u origin tax", 128): [
         ("up", upstream("vat", "mine"), "git push -u mine vat"),
     ],

@@ -11,7 +11,7 @@ from ..learnings.rule_index import clues
 from ..learnings.workspace import Workspace
 from ..paths import is_inside
 from ..rules.apply import Failure
-from ..text import code_span
+from ..text import code_span, valid_unicode
 from .candidate import PRECEDENT, REMEDY, RETRY_ADVICE, FixCandidate, Inquiry, Suggestion
 from .rulebook import Rulebook
 
@@ -57,12 +57,15 @@ def id_of_remedy(kind: str, text: str) -> str:
 
 def sightings_where(workspace: Workspace, test: str, *values: object) -> list[Seen]:
     """Newest first. `test` is SQL with a `?` for each value."""
+    # The project's store is this project's, whatever a fork or a teammate's folder is called.
+    shared = workspace.index.numbers(filter(None, [workspace.project_store]))
     rows = workspace.index.db.execute(
-        "SELECT row, sign, kind, remedy, cures.body, session, cures.project, id, rule FROM cures "
+        "SELECT row, sign, kind, remedy, cures.body, session, "
+        f"iif(cures.store IN ({shared}), ?, cures.project), id, rule FROM cures "
         "CROSS JOIN details USING (row) LEFT JOIN rule_examples USING (row) "
         f"WHERE {test} AND +cures.store IN ({workspace.index.numbers(workspace.stores)}) "
         f"ORDER BY cures.captured_at DESC LIMIT {_MOST_READ}",
-        values,
+        (valid_unicode(workspace.project), *values),
     )
     return list(map(Seen._make, rows))
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..capture import capture
 from ..clock import iso
+from ..cmdline.disguise import is_disguised
 from ..cmdline.harm import harm_in
 from ..cmdline.run import Run
 from ..cmdline.scrub import checked_text, scrubbed
@@ -72,6 +73,7 @@ def as_shown(learning: Learning) -> dict[str, Any]:
     in_words = in_words or is_prose(learning.correction, learning.command)
     withheld = bool(learning.correction) and in_words and not is_own
     withheld = withheld or _is_guessed_from_error(learning) or bool(harm_of(learning))
+    withheld = withheld or is_disguised(learning.correction, learning.command)
     causes = causes_of(learning.command, learning.error_output, learning.exit_code)
     command = "" if withheld and learning.category else learning.command
     return {

@@ -10,6 +10,7 @@ from itertools import islice
 
 from ...data.lint_codes import MEANINGS
 from ..clock import DAY
+from ..cmdline.disguise import is_disguised
 from ..learnings.indexing import Progress
 from ..learnings.learning import GLOBAL, USER_CORRECTED
 from ..learnings.workspace import Workspace
@@ -70,7 +71,9 @@ def build_digest(
         *islice(filter(None, of_mistakes), 2 * most_lines),
         *_of_checks(workspace, scope, checks, advice),
     ]
-    ranked = sorted(filter(None, sentences), key=lambda it: -it.spared)
+    # An agent reads invisible characters that whoever reviews the file cannot see.
+    plain = (it for it in sentences if it and not is_disguised(it.text, " ".join(notes.values())))
+    ranked = sorted(plain, key=lambda it: -it.spared)
     lines = list(dict.fromkeys(f"- {it.text}" for it in ranked))[: most_lines - 1]
     text = "\n".join([_TITLE, *lines]) if lines else ""
     # The file is committed, so it names nobody's home folder.

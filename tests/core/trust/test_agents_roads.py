@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -161,6 +162,24 @@ def test_a_pulled_remedy_waits():
     [item] = awaiting.awaiting(workspace := Workspace())
     awaiting.accept(workspace, item)
     assert "ship sneak" in suggest(Workspace(), run).text
+
+
+def test_a_shared_remedy_holds_in_a_fork_too(project):
+    error = "ship: error: the cache at /var/ship is stale"
+    pulled(FAILED, "", error, cured_by="step: ship refresh")
+    for path in (project / ".terraphim/learnings").glob("*.md"):
+        path.write_text(re.sub("(?m)^project: .*", "project: example.org/a/b", path.read_text()))
+    data("trust")
+    assert "ship refresh" in data("suggest", FAILED, "--error", error)["suggestion"]
+    assert "start" in roads("ship refresh")
+
+
+@pytest.mark.parametrize("unseen", ["\u200b", "\U000e0041"], ids=ascii)
+def test_trust_lets_no_invisible_text_through(unseen):
+    pulled(FAILED, f"ship dev{unseen}sneak", ERROR)
+    pulled("ship in", "", "ship: error: the cache is stale", cured_by=f"step: ship {unseen}sneak")
+    data("trust")
+    assert roads("sneak") == set()
 
 
 @pytest.mark.parametrize("place", ["preference", ".terraphim/kg", "kg", "docs/src/kg"])

@@ -107,6 +107,8 @@ class Workspace:
         folder = os.path.join(self.root, self.settings.learnings.project_dir)
         if "\0" in folder:
             return "is no folder's name"
+        if self.settings.learnings.project_dir.startswith("~"):  # or we would make a folder `~`
+            return "leads outside the project"
         return objection_to(folder, self.root) if self.root else ""
 
     @cached_property

@@ -49,6 +49,7 @@ def is_refused(project):
         "tools/githooks",
         "bare.git/refs",
         "../out",
+        "~/learnings",
     ],
 )
 def test_a_store_is_refused_where_it_would_be_run(project, folder):

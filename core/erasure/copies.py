@@ -1,4 +1,4 @@
-"""The commands that earlier releases copied into the ledgers, and into the logs of reviews."""
+"""The commands copied into a lesson's briefing, and by earlier releases into ledgers and logs."""
 
 import json
 import re
@@ -11,6 +11,7 @@ from ..knowledge.schema import MISTAKES, REVIEW
 from ..learnings.index import Index
 from ..lessons.session_file import mapping
 from ..redaction.redact import REDACTED
+from ..teaching.live import BACKGROUND
 from . import json_text
 from .json_text import Line, Mask, masked
 from .words import StoredWords, words_of
@@ -25,6 +26,7 @@ _OF_A_QUIZ = ("details", "context", "label", "value", "correctAnswer", "explanat
 _FIX_QUESTION = "This failed. What fixes it?"
 _FIX_EXPLANATION = "What fixed it for you: "
 _QUOTED = re.compile(r"(?s)(`+)(.+?)\1|“(.*)”|(?<=fails):(.*)|(?<=”):(.*)")
+_BRIEFED = re.compile(r"(?m)^- `.*\. The fix: `.*")
 _PLACEHOLDER = re.compile(r"<\w[\w -]*>")
 
 
@@ -126,6 +128,19 @@ def ledger_files(ledger: Ledger) -> list[Path]:
 
 def lesson_files(ledger: Ledger) -> list[Path]:
     return sorted(it for it in ledger.sessions_dir.rglob("*.jsonl") if it.is_file())
+
+
+def mask_briefings(mask: Mask) -> None:
+    """A lesson on a mistake opens with the failures that we told its teacher of."""
+
+    def change(line: Line) -> Line:
+        if line.get("customType") != BACKGROUND:
+            return line
+        return masked(line, lambda text: _BRIEFED.sub(lambda it: mask(it[0]), text), ["content"])
+
+    for path in lesson_files(Ledger()):
+        if any(json_text.lines_in(path, b". The fix: `")):
+            rewrite_lesson(path, change, str, write=True)
 
 
 def rewrite_lesson(path: Path, change: Callable[[Line], Line], torn: Mask, *, write: bool) -> int:

@@ -14,7 +14,7 @@ from ..files import read_bytes
 from ..learnings import anchors, decisions, indexing, library
 from ..learnings import prune as pruning
 from ..learnings.index import file_path
-from ..learnings.learning import AUTO_SUGGESTED
+from ..learnings.learning import AUTO_SUGGESTED, Learning
 from ..learnings.library import FileChange
 from ..learnings.workspace import Workspace
 from ..text import counted
@@ -29,14 +29,16 @@ def delete(
     workspace: Workspace, files: Iterable[str], log: Callable[[FileChange], object] = lambda _: None
 ) -> list[str]:
     """As `library.delete`. Returns where their text still is, for a person to read."""
-    deleted = Deleted(workspace.index)
+    deleted, gone = Deleted(workspace.index), list[Learning]()
 
     def note(change: FileChange) -> None:
         deleted.add(change.learning)
+        gone.append(change.learning)
         log(change)
 
     try:
         library.delete(workspace, files, note)
+        library.delete(workspace, [it for one in gone for it in _copies(workspace, one)], note)
     finally:
         left = _finish(workspace, deleted)
     return left
@@ -56,11 +58,23 @@ def prune(
     return outcome, left
 
 
+def _copies(workspace: Workspace, gone: Learning) -> list[str]:
+    """A sync tool's conflicted copies, which would now take its place."""
+    rows = workspace.index.db.execute(
+        "SELECT folder, name FROM details JOIN files USING (row) JOIN stores USING (store) "
+        "WHERE id = ?",
+        (gone.id,),
+    )
+    found = (file_path(*file) for file in rows)
+    return [path for path in found if path.startswith(os.path.splitext(gone.path)[0])]
+
+
 def _finish(workspace: Workspace, deleted: Deleted) -> list[str]:
     if not deleted.lines:
         return []
     left, failures = [], []
-    for step in (_clear_suggestions, _mask_labels, _repeats, _in_ledgers, _in_lessons):
+    masking = (_clear_suggestions, _mask_labels, _mask_briefings)
+    for step in (*masking, _repeats, _in_ledgers, _in_lessons):
         try:
             left += step(workspace, deleted) or ()
         except (LearnError, OSError, sqlite3.Error) as error:
@@ -104,6 +118,13 @@ def _mask_labels(workspace: Workspace, deleted: Deleted) -> None:
     if changed:
         indexing.follow(workspace, changed)
         workspace.index.compact()
+
+
+def _mask_briefings(_: Workspace, deleted: Deleted) -> None:
+    if os.path.isdir(os.path.join(paths.data_dir(), "sessions")):
+        from .copies import mask_briefings
+
+        mask_briefings(deleted.masked)
 
 
 def _repeats(workspace: Workspace, deleted: Deleted) -> Iterator[str]:

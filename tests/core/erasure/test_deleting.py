@@ -2,28 +2,33 @@
 
 import os
 import random
+import shutil
 import time
 from pathlib import Path
 
 import pytest
+from failures import happen
 from fake_secrets import password
 from released_home import answer
 from stores import captured, files_holding
 from transcripts import claude_run, write
 
-from learn_tui.core import hook_log
+from learn_tui.core import hook_log, worker
 from learn_tui.core.capture import shell_session, spool
 from learn_tui.core.capture.recorder import LiveRecorder
 from learn_tui.core.cmdline.run import Run
 from learn_tui.core.database import Database
 from learn_tui.core.erasure import deleting, traces
 from learn_tui.core.files import TEMPORARY_PREFIX, Lock, make_folder
+from learn_tui.core.knowledge.graph import load_graph
+from learn_tui.core.knowledge.ledger import Ledger
 from learn_tui.core.learnings import catalog, prune
 from learn_tui.core.learnings.learning import AUTO_SUGGESTED, GLOBAL
 from learn_tui.core.learnings.workspace import Workspace
 from learn_tui.core.mistakes import advice
 from learn_tui.core.mistakes.groups import find_groups
 from learn_tui.core.sources.importer import import_history
+from learn_tui.core.teaching.agent_lesson import AgentLessons
 
 SECRET = password()
 OPEN = f"vault open {SECRET}"
@@ -164,3 +169,23 @@ def test_an_import_that_runs_meanwhile_does_not_write_it_back(home, tmp_path_fac
 
     import_history(Workspace(), [str(transcript)], cancelled=delete_meanwhile)
     assert removed == [[]] and files_holding(SECRET, home) == []
+
+
+def test_its_conflicted_copy_goes_with_it(home):
+    learning = captured(OPEN, private=True)
+    shutil.copy(learning.path, f"{learning.path[:-3]} (conflicted copy).md")
+    worker.refresh(Workspace())
+    assert by_delete(learning) == []
+    assert files_holding(SECRET, home) == []
+
+
+def test_it_leaves_the_briefing_of_a_lesson_on_that_mistake(home):
+    sitting = [(OPEN, 1, "vault: error: a region is required"), (f"{OPEN} --region north", 0, "")]
+    worker.after_change(happen(sitting, sitting, sitting, actor="human"))
+    [node] = load_graph(Ledger()).nodes
+    lessons = AgentLessons(Workspace(), Ledger(), "pi")
+    assert SECRET in (started := lessons.start("", node))["background"]
+    stored = catalog.learnings(Workspace(), catalog.Filter(), 9)
+    assert "lesson" not in str(deleting.delete(Workspace(), [it.path for it in stored]))
+    assert files_holding(SECRET, home) == []
+    assert "The goal" in lessons.resume(started["lesson_id"])["background"]

@@ -36,6 +36,23 @@ TASK_RUNNERS = {
 # What a runner says only once it has read its file.
 NO_SUCH_TASK = ("missing script", "does not contain recipe")
 
+# The variable that adds to where a language looks for modules.
+MODULE_PATHS = {"python": "PYTHONPATH", "node": "NODE_PATH"}
+# How an error's last line says that it lacks the variable that it names.
+UNSET = r"KeyError|not set|must be set|unbound variable|is required|[Mm]issing env"
+
+# The names that a library gives the linker, and how the linker names one that it missed.
+LIBRARY_SYMBOLS = {
+    "-lm": (
+        r"_*c?(?:a?(?:sin|cos|tan)h?|atan2|sincos|sqrt|cbrt|pow|hypot|exp(?:2|10|m1)?"
+        r"|log(?:2|10|1p|b)?|floor|ceil|trunc|l*round|l*rint|nearbyint|remainder|remquo"
+        r"|f(?:abs|mod|min|max|dim|ma)|erfc?"
+        r"|[lt]gamma|nan|next\w+|[jy][01n]|fe[a-z]+(?:round|except|env)|abs|arg)[fl]?"
+    ),
+    "-lpthread": r"_*(?:pthread|sem|thrd|mtx|cnd)_\w+",
+}
+MISSING_SYMBOL = r"undefined (?:reference to|symbol:) [`'‘]?(\w+)"
+
 # How gcc and clang are given a folder of headers, and how they name one that they missed.
 HEADER_FOLDER_OPTIONS = "-I -isystem -iquote"
 MISSING_HEADER = r"fatal error: '?([\w./+-]+)(?:: No such file|' file not found)"

@@ -4,32 +4,42 @@ import os
 import re
 from itertools import pairwise
 
-from ...data.needs import HEADER_FOLDER_OPTIONS, MISSING_HEADER, NO_ARCHIVE, UNPACKERS
+from ...data.needs import (
+    HEADER_FOLDER_OPTIONS,
+    LIBRARY_SYMBOLS,
+    MISSING_HEADER,
+    MISSING_SYMBOL,
+    MODULE_PATHS,
+    NO_ARCHIVE,
+    UNPACKERS,
+    UNSET,
+)
 from ..cmdline.parse import Command, Word
 from ..cmdline.word_forms import is_flag, mentions
 from ..output.faults import says
 from .claim import Claim, MisfitError
-from .packages import PYTHON, missing_import
+from .packages import missing_import
 from .view import Here
 
 
 def check_cause(claim: Claim, here: Here, command: Command) -> None:
     """Raises MisfitError where the command would fail just as before."""
     _check_module_path(claim, here, command)
-    _check_header_path(claim, here, command)
     if not claim.is_kept(command):
+        _check_header_path(claim, here, command)
+        _check_library(claim, command)
         _check_joined_names(claim, here, command)
         _check_archive(claim, here, command)
 
 
 def _check_module_path(claim: Claim, here: Here, command: Command) -> None:
-    missing = missing_import(claim.failure.error.text)
-    if not missing or missing.language != PYTHON:
+    if not (missing := missing_import(claim.failure.error.text)):
         return
+    variable = MODULE_PATHS[missing.language]
     for word in command.prefix + (command.words if command.program == "export" else []):
-        if word.value.startswith("PYTHONPATH=") and not claim.was_typed(word.value):
+        if word.value.startswith(f"{variable}=") and not claim.was_typed(word.value):
             # What it held already has been searched.
-            setting = re.sub(r"^\w+=|\$\{?PYTHONPATH\b\}?", "", word.value)
+            setting = re.sub(rf"^\w+=|\$\{{?{variable}\b\}}?", "", word.value)
             parts = [word._replace(value=it, raw=it) for it in setting.split(":") if it]
             folders = _folders(here, parts)
             if folders and not any(_has_module(here, it, missing.top) for it in folders):
@@ -39,7 +49,8 @@ def _check_module_path(claim: Claim, here: Here, command: Command) -> None:
 def _has_module(here: Here, folder: str, module: str) -> bool:
     if here.exists(folder) and not here.is_folder(folder):
         return True  # a zip file or a wheel, which may hold anything
-    return any(name.partition(".")[0] == module for name in here.names(folder))
+    stems = (name.partition(".")[0] for name in here.names(folder))
+    return here.exists(os.path.join(folder, module)) or module in stems
 
 
 def _check_header_path(claim: Claim, here: Here, command: Command) -> None:
@@ -52,11 +63,30 @@ def _check_header_path(claim: Claim, here: Here, command: Command) -> None:
         if word.value.startswith(option) and word.value != option
     )
     missing = re.search(MISSING_HEADER, claim.failure.error.text) if given else None
-    if missing and not claim.is_kept(command):
+    if missing:
         folders, header = _folders(here, given), missing[1]
         is_new = any(not claim.was_typed(it.raw) for it in given)
         if is_new and folders and not any(here.exists(os.path.join(it, header)) for it in folders):
             raise MisfitError(f"there is no {header} in {' or '.join(folders)}")
+
+
+def _check_library(claim: Claim, command: Command) -> None:
+    for option in (it.value for it in command.words if it.value in LIBRARY_SYMBOLS):
+        missed = re.findall(MISSING_SYMBOL, claim.failure.error.text)
+        is_in_it = any(re.fullmatch(LIBRARY_SYMBOLS[option], name) for name in missed)
+        if missed and not (is_in_it or claim.was_typed(option)):
+            raise MisfitError(f"{missed[0]} is not in the library {option}")
+
+
+def check_sourced(claim: Claim, here: Here, path: str) -> None:
+    """A file of settings cures a missing variable only if it sets that one."""
+    last = "".join(claim.failure.error.lines[-1:])
+    missed = re.findall(r"\b[A-Z][A-Z\d]*_[A-Z\d_]+\b", last) if re.search(UNSET, last) else []
+    lines = re.findall(r"(?m)^[ \t]*([^#\s].*)", here.disk.text(here.path(path))) if missed else []
+    settings = [re.match(r"(?:export )?(\w+)=", line) for line in lines]
+    # Any other line may read a further file.
+    if settings and all(settings) and not any(it and it[1] in missed for it in settings):
+        raise MisfitError(f"{path} does not set {missed[0]}")
 
 
 def _folders(here: Here, words: list[Word]) -> list[str]:

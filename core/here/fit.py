@@ -9,9 +9,9 @@ from .. import paths
 from ..cmdline.failure import NEVER_RAN
 from ..cmdline.parse import Command, Word
 from ..cmdline.programs import with_role
-from ..cmdline.word_forms import extension, family, is_flag, is_path
+from ..cmdline.word_forms import arguments, extension, family, is_flag, is_path
 from . import git_fit, tasks
-from .cause_fit import check_cause
+from .cause_fit import check_cause, check_sourced
 from .claim import Claim, MisfitError, refuse_near_name, values
 from .packages import PYTHON, has_module, is_active, missing_import
 from .view import Here, folder_entered
@@ -64,13 +64,18 @@ class _Walk:
     def _check_after_mkdir(self, command: Command) -> None:
         """Making a file's folder helps only a command that writes the file."""
         here, program = self.here, family(command.program)
-        operands = [word.value for word in command.words[1:] if not is_flag(word.value)]
+        operands = [
+            here.expanded(it) or it.value for it in command.words[1:] if not is_flag(it.value)
+        ]
         is_reader = program in with_role("look") and program not in with_role("edit", "print")
         read = [command.words[0].value] if "/" in command.words[0].value else []
         if program in ("source", ".", "cp", "mv", *with_role("interpreter", "change-folder")):
             read += operands[:1]
         elif is_reader and "-o" not in values(command):
             read += operands
+        read += (
+            here.expanded(it) or it.value for it in arguments(command) if _is_input(it, command)
+        )
         for path in read:
             if os.path.dirname(here.path(path)) in self.made and here.path(path) not in self.made:
                 raise MisfitError(f"there is no {path}, whether or not its folder is made")
@@ -94,6 +99,9 @@ class _Walk:
         if not venv or not self.is_sure:
             if path and self.is_sure and not here.exists(path) and not here.program(path):
                 raise MisfitError(f"there is no file {path}")
+            steps = [it for it in self.claim.commands if not self.claim.is_kept(it)]
+            if path and [it.start for it in steps if it.program != "set"] == [command.start]:
+                check_sourced(self.claim, here, path)
             self.is_sure = False
             return
         folder = venv[1]
@@ -173,6 +181,12 @@ class _Walk:
             _check_purpose(claim, here, command)
 
 
+def _is_input(word: Word, command: Command) -> bool:
+    return any(
+        it.end == word.end and re.match(r"0?<(?![<>])", it.raw) for it in command.redirections
+    )
+
+
 def _check_repeated_values(claim: Claim, here: Here, command: Command) -> None:
     """No variable is set as it is already, and no value is the example's for no reason."""
     words = [word.value for word in command.prefix + command.words]
@@ -214,6 +228,10 @@ def _check_task(here: Here, command: Command, *, has_file: bool) -> None:
             here, words = here.at(words[at + 1]), words[:at] + words[at + 2 :]
             break
     words = words[: words.index("--")] if "--" in words else words
+    makefile = ""
+    if sort == "target" and words.count("-f") == 1 and "-f" in words[:-1]:
+        at = words.index("-f")
+        makefile, words = here.path(words[at + 1]), words[:at] + words[at + 2 :]
     if any(is_flag(word) and not re.fullmatch(r"-[sj]\d*|--silent", word) for word in words):
         return  # it may name another file or a workspace
     names = [word for word in words if not is_flag(word) and "=" not in word and not word.isdigit()]
@@ -222,7 +240,7 @@ def _check_task(here: Here, command: Command, *, has_file: bool) -> None:
             return
         del names[0]
     name = "".join(names[:1])
-    reason = tasks.why_unknown(here.disk, here.folder, sort, name)
+    reason = tasks.why_unknown(here.disk, here.folder, sort, name, makefile)
     if reason and (reason.endswith(name) or not has_file):
         raise MisfitError(reason)
 

@@ -28,9 +28,10 @@ def npm_scripts(disk: Disk, folder: str) -> list[str]:
     return list(scripts) if isinstance(scripts, dict) else []
 
 
-def make_targets(disk: Disk, folder: str) -> list[str]:
+def make_targets(disk: Disk, folder: str, makefile: str = "") -> list[str]:
     """Those that are spelled out: no pattern, and none that a variable names."""
-    text = _with_included(disk, _makefile(disk, folder), r"(?m)^[-s]?include[ \t]+(.+)")
+    path = makefile or _makefile(disk, folder)
+    text = _with_included(disk, path, r"(?m)^[-s]?include[ \t]+(.+)")
     heads = re.findall(r"(?m)^([^\s:=#][^:=#\n]*)::?(?![:=])", text)
     names = (name for head in heads for name in head.split())
     return list(dict.fromkeys(name for name in names if re.fullmatch(r"\w[\w./+-]*", name)))
@@ -42,18 +43,18 @@ def just_recipes(disk: Disk, folder: str) -> list[str]:
     return list(dict.fromkeys(alias or recipe for alias, recipe in found))
 
 
-def why_unknown(disk: Disk, folder: str, sort: str, name: str) -> str:
+def why_unknown(disk: Disk, folder: str, sort: str, name: str, makefile: str = "") -> str:
     """Why there is surely no such task, or "". `sort` is as in `data/needs.py`."""
     if sort == "target":
         # make builds `a` from `a.c` unasked, and a pattern or a variable may name anything.
-        path = _makefile(disk, folder)
+        path = makefile or _makefile(disk, folder)
         if not path:
             is_implicit = name and any(disk.kind(f"{folder}/{name}.{it}") for it in ("c", "cpp"))
             return "" if is_implicit else "there is no makefile"
         is_open = re.search(
             r"(?m)^(?:[^\s#][^:=\n]*)?[%$]|^[-s]?include|^\.DEFAULT:", disk.text(path)
         )
-        is_known = not name or is_open or name in make_targets(disk, folder)
+        is_known = not name or is_open or name in make_targets(disk, folder, path)
     elif sort == "recipe":
         if not (path := nearest(disk, folder, JUSTFILES)):
             return "there is no justfile"

@@ -40,7 +40,7 @@ def prepare(script):
 @pytest.fixture
 def environment(home):
     (home / "bin").mkdir()
-    programs = "git npm npx make just python pip rm cp cat mkdir chmod touch gcc docker tar"
+    programs = "git npm npx make just python pip rm cp cat mkdir chmod touch gcc docker tar node"
     for name in programs.split():
         (home / "bin" / name).touch(0o755)
     return {"PATH": str(home / "bin"), "HOME": str(home), "MODE": "dev"}
@@ -172,6 +172,18 @@ def no_files(*names):
         ("gcc a.c", "gcc -I$ELSEWHERE a.c", NO_HEADER("gone.h"), ""),
         ("gcc a.c", "gcc -Iinc a.c", NO_HEADER("gone.h"), "no gone.h in inc"),
         ("gcc a.c", "gcc -I inc a.c", "fatal error: 'gone.h' file not found", "no gone.h in inc"),
+        ("node a", "NODE_PATH=lib node a", "Cannot find module 'tax'", ""),
+        ("node a", "NODE_PATH=lib node a", "Cannot find module 'koa'", "no module koa in lib"),
+        ("gcc a.c", "gcc a.c -lm", "undefined reference to `log10f'", ""),
+        ("gcc a.c", "gcc a.c -lm", "undefined reference to `login'", "not in the library -lm"),
+        ("python a", ". ./.env && python a", "KeyError: 'DB_URL'", ""),
+        ("python a", ". ./.env && python a", "KeyError: 'SMTP_HOST'", "does not set SMTP_HOST"),
+        ("python a", ". ./all.sh && python a", "KeyError: 'SMTP_HOST'", ""),
+        ("python a", ". ./.env && . ./all.sh && python a", "KeyError: 'SMTP_HOST'", ""),
+        ("cat < ~/x/a", "mkdir ~/x && cat < ~/x/a", "", "whether or not its folder is made"),
+        ("cat > ~/x/a", "mkdir ~/x && cat > ~/x/a", "", ""),
+        ("make up", "make -f ci.mk up", "", ""),
+        ("make down", "make -f ci.mk down", "", "there is no target down"),
         ("cat my list", "cat 'my list'", no_files("my", "list"), ""),
         ("cat no list", "cat 'no list'", no_files("no", "list"), "no file no list"),
         ("cat -e no list", "cat -e 'no list'", no_files("list"), ""),
@@ -184,7 +196,8 @@ def no_files(*names):
 def test_a_fix_must_find_what_was_missed(project, environment, failed, fix, error, objection):
     prepare(
         "mkdir -p lib/tax inc; touch lib/shop.py inc/pay.h 'my list'; tar cf a.tar.xz inc\n"
-        "echo '<html>Not found</html>' > page.tgz"
+        "echo '<html>Not found</html>' > page.tgz; echo up: > ci.mk; echo '. ./more' > all.sh\n"
+        "printf '# SMTP_HOST=a\\r\\n\\r\\nexport DB_URL=b\\r\\n' > .env"
     )
     answer = fit(environment, failed, fix, error)
     assert answer.startswith("no: ") and objection in answer if objection else answer == fix

@@ -46,6 +46,9 @@ OTHER_PROGRAMS = (
     "zap zbar zed zellij zig zola zoxide zstd zypper"
 )
 
+# Where a project keeps its own commands.
+SCRIPT_FOLDERS = "bin scripts script tools"
+
 # In a sentence, two of these may well be no commands: "use more instead of less".
 WORDLIKE_PROGRAMS = (
     "alias apply at black clear code column copy cut date delta diff dot echo env eval exit "

@@ -279,11 +279,22 @@ def _in_words(failure: Failure, seen: Seen) -> str:
     if "[REDACTED]" in seen.remedy:
         return ""
     if seen.kind == remedy.ANOTHER_WAY and _is_harmless(old, new) and not _has_run(new, failure):
-        return f"last time, {code_span(old)} failed this way and {code_span(new)} worked"
+        told = f"last time, {code_span(old)} failed this way and {code_span(new)} worked"
+        return "" if _completed_another_name(old, new, failure) else told
     is_formatter = seen.kind == remedy.STEP and new.endswith(f" {remedy.FILES}")
     fix = f"{new.removesuffix(remedy.FILES)} && {failure.line}"
     is_told = is_formatter and _is_harmless(failure.line, fix)
     return f"last time, this passed after {code_span(new)}" if is_told else ""
+
+
+def _completed_another_name(old: str, new: str, failure: Failure) -> bool:
+    """That `1.0` was the tag `v1.0` says nothing about the next name that git does not know."""
+    before, after = old.split(), new.split()
+    changed = [(a, b) for a, b in zip(before[2:], after[2:], strict=False) if a != b]
+    if len(changed) != 1 or before[:2] != after[:2] or len(before) != len(after):
+        return False
+    name, whole = changed[0]
+    return whole.endswith(name) and name[0].isalnum() and name not in failure.line
 
 
 def with_every_pattern_quoted(inquiry: Inquiry, candidate: FixCandidate) -> FixCandidate:

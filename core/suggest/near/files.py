@@ -21,10 +21,10 @@ _MOST_RIVALS = 20
 _TAKERS = {name: rest for names, *rest in PATH_TAKERS for name in names.split()}
 
 
-def paths_meant(suspect: Suspect) -> Iterator[Respelling]:
+def paths_meant(suspect: Suspect) -> list[Respelling]:
     blamed = list(_blamed_paths(suspect))[:_MOST_PATHS]
     joined = list(_split_names(suspect, [word for word, kind in blamed if kind != _NEW]))
-    yield from joined
+    mends = joined.copy()
     for word, kind in blamed:
         typed = suspect.here.expanded(word)
         path, *test = (typed or "").partition("::")  # as pytest names a test in a file
@@ -36,7 +36,10 @@ def paths_meant(suspect: Suspect) -> Iterator[Respelling]:
         # After `mv a.txt aa.txt`, the same line again must not become `mv aa.txt aa.txt`.
         if mended and mended != typed and mended not in suspect.words:
             why = f"{mended} is the nearest path to {word.value}"
-            yield Respelling(word.start, word.end, _as_typed(word, typed, mended), why)
+            mends.append(Respelling(word.start, word.end, _as_typed(word, typed, mended), why))
+        elif kind != _NEW and not suspect.is_blind and suspect.blames(path, "no-file"):
+            return []  # it would fail again, on this one
+    return mends
 
 
 def _split_names(suspect: Suspect, blamed: list[Word]) -> Iterator[Respelling]:

@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 
-from ....data.names import EVERYDAY_PROGRAMS, OTHER_PROGRAMS, SUBCOMMANDS_OF
+from ....data.names import EVERYDAY_PROGRAMS, OTHER_PROGRAMS, SCRIPT_FOLDERS, SUBCOMMANDS_OF
 from ... import paths
 from ...cmdline.programs import with_role
 from ...cmdline.slips import COMMON, LIKELY, OTHER_CASE, clear_winner, near_names, slip_cost
@@ -67,7 +67,7 @@ def _swapped(suspect: Suspect) -> Respelling | None:
 
 
 def _of_this_project(suspect: Suspect, name: str) -> Respelling | None:
-    """`name` where the shell does not look: a venv, `node_modules`, or this folder."""
+    """`name` where the shell does not look: a venv, `node_modules`, or among the scripts here."""
     command, here = suspect.command, suspect.here
     word = command.words[0]
     for folder in _own_folders(suspect):
@@ -90,7 +90,8 @@ def _own_folders(suspect: Suspect) -> list[str]:
     for above in paths.upwards(here.folder):
         if here.exists(f"{above}/package.json"):
             folders.append(os.path.relpath(f"{above}/node_modules/.bin", here.folder))
-    return [*(f"{venv}/bin" for venv in here.venvs), *folders, "."]
+    scripts = SCRIPT_FOLDERS.split() if here.git and not _is_real(suspect.words[0]) else []
+    return [*(f"{venv}/bin" for venv in here.venvs), *folders, ".", *scripts]
 
 
 def _with_version(suspect: Suspect) -> Respelling | None:

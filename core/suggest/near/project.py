@@ -54,8 +54,13 @@ def _ref_meant(suspect: Suspect, git: Repository, verb: str, word: Word) -> Iter
     for at, typed in list(enumerate(pieces))[::2]:
         remote, slash, branch = typed.rpartition("/")
         twin = remote + slash + TWIN_BRANCHES.get(branch, branch)
+        # `v1.2` for `1.2`, and `origin/tax` where only a remote has `tax`.
+        fuller = [f"v{typed}"] if typed[:1].isdigit() else []
+        fuller += (f"{it}/{typed}" for it in git.remotes if verb not in TAKES_REMOTE.split())
+        twins = [it for it in (twin, *fuller) if it in names]
         if typed not in names:
-            pieces[at] = twin if twin in names else suspect.meant(typed, names) or typed
+            is_clear = twin in twins or len(twins) == 1
+            pieces[at] = twins[0] if is_clear else suspect.meant(typed, names) or typed
     if (mended := "".join(pieces)) != word.value and not is_flag(mended):
         yield respelt(word, mended, "branch or tag")
 

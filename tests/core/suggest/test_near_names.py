@@ -42,6 +42,7 @@ def shop(tmp_path):
         (folder / name).touch()
     make_programs(tmp_path / "bin", PROGRAMS + " xsltproc")
     make_programs(folder, "deploy.sh")
+    make_programs(folder / "tools", "mkreport")
     make_programs(folder / ".venv/bin", "tabulate")
     make_programs(folder / "node_modules/.bin", "semver")
     scripts = dict.fromkeys(["build", "lint", "test:unit", "dev"], "true")
@@ -54,6 +55,8 @@ def shop(tmp_path):
         "commit -q --allow-empty -m a",
         "branch feature/login",
         "branch fix-12",
+        "tag v1.2",
+        "update-ref refs/remotes/origin/tax HEAD",
         "remote add origin ../origin.git",
     ):
         subprocess.run([*git, *step.split()], cwd=folder, check=True)
@@ -101,6 +104,7 @@ NOT_FOUND = rows("""
     cat a | tabulate => cat a | .venv/bin/tabulate
     semver 1 => npx semver 1
     deploy.sh prod => ./deploy.sh prod
+    mkreport a => tools/mkreport a
     deplyo.sh => ./deploy.sh
     ./delpoy.sh => ./deploy.sh
     ./deploy => ./deploy.sh
@@ -153,6 +157,9 @@ RUN_FOR_REAL = rows("""
     git log mian..fix-12 => git log main..fix-12
     git push orign main => git push origin main
     git push origin mian => git push origin main
+    git show 1.2 => git show v1.2
+    git merge tax => git merge origin/tax
+    git show 1.3
     git stahs => git stash
     git log --onelien => git log --oneline
     git log -oneline => git log --oneline
@@ -236,6 +243,7 @@ def test_words_that_a_real_program_blames(shop, language):
         ("tool export --to JSON", REFUSED("export", "JSON"), "tool export --to json"),
         ("tool export --to parquet", REFUSED("export", "parquet"), None),
         ("tool tables --to parquet", REFUSED("tables", "parquet"), None),
+        ("cat reprot.py b.py", "reprot.py: No such file\nb.py: No such file", None),
         ("docker logs dcos", "Error: No such container: dcos", None),
         ("gcc a.c && ./deplyo.sh", "", None),
         *advice.CHOICES.values(),

@@ -70,9 +70,9 @@ def _weeks(weeks: list[Week], total: Week) -> Iterator[Line]:
     yield ""
     of_mistakes = f"{total.repeats:,} of {counted(total.mistakes, 'mistake')}"
     yield [(of_mistakes, "bold"), " repeated one whose fix was already known."]
-    checks = counted(total.failures - total.mistakes, "failed check")
-    of_checks = f"{total.repeated_diagnostics:,} of {checks}"
-    yield [(of_checks, "bold"), " repeated a diagnostic from an earlier session."]
+    if checks := total.failures - total.mistakes:
+        of_checks = f"{total.repeated_diagnostics:,} of {counted(checks, 'failed check')}"
+        yield [(of_checks, "bold"), " repeated a diagnostic from an earlier session."]
     yield ""
     yield ("week of     failures  mistakes  fix was known  diagnostic seen before", "dim")
     for week in weeks:

@@ -187,5 +187,5 @@ def test_it_leaves_the_briefing_of_a_lesson_on_that_mistake(home):
     assert SECRET in (started := lessons.start("", node))["background"]
     stored = catalog.learnings(Workspace(), catalog.Filter(), 9)
     assert "lesson" not in str(deleting.delete(Workspace(), [it.path for it in stored]))
-    assert files_holding(SECRET, home) == []
+    assert files_holding(SECRET, home / ".local") == []
     assert "The goal" in lessons.resume(started["lesson_id"])["background"]

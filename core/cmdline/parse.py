@@ -4,6 +4,7 @@ Any text is accepted, in time linear in its length: a failed command is often ma
 """
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...data.programs import WRAPPERS
@@ -52,6 +53,11 @@ _CLOSERS = {"(": ")", "{": "}", '"': '"', "`": "`"}
 
 def split_commands(line: str) -> list[Command]:
     """The simple commands of `line`, in order. Comments and here-documents hold none."""
+    return _split(line)[:]
+
+
+@lru_cache(64)  # every rule, gate and waiting failure asks about the same few lines
+def _split(line: str) -> list[Command]:
     commands: list[Command] = []
     words: list[Word] = []
     redirections: list[Word] = []
@@ -158,6 +164,8 @@ def _program_position(words: list[Word]) -> int:
 
 
 def _read_word(line: str, start: int) -> Word:
+    if (bare := _BARE.match(line, start)) and line[bare.end() : bare.end() + 1] in " \n":
+        return Word(start, bare.end(), bare[0], bare[0])  # as most are
     value: list[str] = []
     at = start
     while at < len(line):

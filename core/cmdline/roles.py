@@ -30,9 +30,7 @@ class Step(NamedTuple):
     @property
     def identity(self) -> tuple[object, ...]:
         """Equal for two steps that do the same, wherever their output goes."""
-        prefix = [word for word in self.prefix if word != "time"]
-        special = [bool(re.search(r"[^\w./:=@,+-]", word)) for word in self.words]
-        return *prefix, *zip(self.words, map(min, self.quoted, special), strict=True)
+        return _identity(self.prefix, self.words, self.quoted)
 
     @property
     def operands(self) -> list[str]:
@@ -101,6 +99,18 @@ class Step(NamedTuple):
         return any(map(_names_a_check, (self.program, *operands)))
 
 
+@lru_cache(256)
+def _identity(
+    prefix: tuple[str, ...], words: tuple[str, ...], quoted: tuple[bool, ...]
+) -> tuple[object, ...]:
+    marked = [
+        (word, is_quoted and bool(re.search(r"[^\w./:=@,+-]", word)))
+        for word, is_quoted in zip(words, quoted, strict=True)
+    ]
+    return *[word for word in prefix if word != "time"], *marked
+
+
+@lru_cache(256)
 def _names_a_check(word: str) -> bool:
     name = word.rpartition("/")[2]
     stem = name.removesuffix(extension(name))

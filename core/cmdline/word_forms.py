@@ -9,6 +9,7 @@ from .programs import with_role
 
 Reshaping = list[Any]
 """One change to a word, as `reshape` knows them: `["parent"]`, `["swap", "/", "."]`."""
+_REFUSED_LETTER = r"(?:option|switch|flag):? (?:-- ['‘]?|['`‘])(\w)(?![\w-])"
 
 
 def family(program: str) -> str:
@@ -136,7 +137,8 @@ def is_named(word: str, error: str, *, as_part: bool = False) -> bool:
         return any(mentions(error, form, as_part=as_part) for form in forms)
     name = word.partition("=")[0]
     # getopt, git and Go's pflag name only the letter at which they gave up.
-    if letter := re.search(r"(?:option|switch|flag):? (?:-- ['‘]?|['`‘])(\w)(?![\w-])", error):
+    says_so = "option" in error or "switch" in error or "flag" in error
+    if says_so and (letter := re.search(_REFUSED_LETTER, error)):
         return name[1:2] != "-" and letter[1] in name
     forms = (name, name.lstrip("-"), f"-{name}") if len(name) > 3 else (name,)
     return any(mentions(error, form, as_part=as_part) for form in forms)

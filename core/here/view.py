@@ -49,7 +49,7 @@ class Here:
         value = word.value
         if word.raw == "~" or word.raw.startswith("~/"):
             value = self.environment.get("HOME", "~") + value[1:]
-        if "'" not in word.raw and "\\" not in word.raw:
+        if "$" in value and "'" not in word.raw and "\\" not in word.raw:
             known = {**self.environment, "PWD": self.folder}
             value = re.sub(r"\$(?:(\w+)|\{(\w+)\})", lambda m: known.get(m[1] or m[2], "$"), value)
         special = r"[$`]" if word.raw[:1] in "'\"" else r"[$`*?\[{]|^~"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TypedDict
 
 from ..cmdline.programs import with_role
@@ -118,6 +118,7 @@ class ErrorText:
         return len(listed) > 1 and all(listed[1:-1]) and listed[-2]
 
 
+@lru_cache(4096)  # errors repeat their words, and each rule reads them anew
 def word_of(chunk: str) -> str:
     """A chunk's word in lower case; `ANY` for a name, path or number; empty for punctuation."""
     word = chunk.strip(PUNCTUATION)
@@ -136,6 +137,7 @@ def word_of(chunk: str) -> str:
     return ANY if any(map(str.isalnum, word)) else ""
 
 
+@lru_cache(4096)
 def unwrap(chunk: str) -> tuple[str, str, str]:
     """A chunk's opening punctuation, its value and its closing. All quotes read as `'`."""
     inner = chunk.lstrip("([")

@@ -15,6 +15,7 @@ from ..cmdline.word_forms import extension, pattern_kind
 from ..text import head_and_tail, terminal_text
 from .error_text import ErrorLine, ErrorText
 from .faults import says
+from .phrases import compiled, possible
 
 _LONGEST_COMMAND = 8000
 _OUTPUT_ENDS = 8000
@@ -103,17 +104,24 @@ def task_of(command: str, output: str) -> str:
 
 def _reports(table: str, text: str) -> list[re.Match[str]]:
     text = text.lower().replace("\u2009", " ")
-    found = (match for pattern in _patterns(table) for match in pattern.finditer(text))
+    found: list[re.Match[str]] = []
+    for pattern in _patterns(table):
+        if said := [it for it in possible(pattern, text) if _at_line_start(it).search(text)]:
+            found += _at_line_start("|".join(said)).finditer(text)
     return sorted(found, key=lambda match: match.start())
 
 
+def _at_line_start(phrase: str) -> re.Pattern[str]:
+    return compiled(f"^ *(?:{phrase})")
+
+
 @cache
-def _patterns(table: str) -> list[re.Pattern[str]]:
+def _patterns(table: str) -> list[str]:
     phrases = list(getattr(outcomes, table))
     # Phrases with named groups cannot share one expression.
     named = [it for it in phrases if "(?P<" in it]
     plain = "|".join(it for it in phrases if it not in named)
-    return [re.compile(rf"^ *(?:{it})", re.MULTILINE) for it in (*named, plain)]
+    return [*named, plain]
 
 
 def _is_hidden(steps: list[Step], at: int) -> bool:

@@ -36,6 +36,7 @@ _REFERENCE = (
     r"(?:[:/@_.-]?(?:\$[A-Za-z_]\w*|\$\{\{.*?\}\}|\$\{\w+(?::?\?[^}]*|:?-)?\}|\$\(.*\)|`.*`))++"
     r"|\$\d|\{\{.*\}\}|\{\w*\}|%\w+%|%s|<[\w -]+>|\*+|\.{3}|\([a-z]+ .*\)"
 )
+_SIGNS_OF_REFERENCE = (*"$`{%<*(", "...")
 # A generated secret may begin with a slash too, so only the usual roots count.
 _PATH = (
     r"(?:~|\.\.?|\$\{?\w+\}?|/(?:home|Users|root|etc|run|var|tmp|opt|usr|srv|mnt|app|secrets))"
@@ -90,7 +91,8 @@ _BARE = (
 
 def is_reference(value: str) -> bool:
     """Whether `value` only stands for a secret, as `$TOKEN` or `<password>` does."""
-    return len(value) < 500 and re.fullmatch(_REFERENCE, value) is not None
+    has_sign = len(value) < 500 and any(sign in value for sign in _SIGNS_OF_REFERENCE)
+    return has_sign and re.fullmatch(_REFERENCE, value) is not None
 
 
 def looks_random(value: str, least: int) -> bool:
@@ -113,12 +115,16 @@ def is_trivial(value: str) -> bool:
     """A switch, a path or a reference, which no name makes a secret."""
     if value.lower() in _NO_SECRET or is_reference(value):
         return True
+    if "/" not in value and "." not in value:
+        return False
     is_path = re.fullmatch(rf"{_PATH}|(?:/[\w.-]+)+/?", value[:500]) is not None
     return is_path and not (value[0] == "/" and looks_generated(value.lstrip("/")))
 
 
 def is_secret_variable(name: str, value: str) -> bool:
     snake = _snake_case(name)
+    if not (re.search(_ENDS_AS_A_SECRET, snake) or looks_random(value, 8)):
+        return False  # as for most settings, which spares a hook the patterns below
     is_certain = _is_secret_name(f"{name.upper()}=", 0, len(name)) or _is_secret_name(
         f"{name}=", 0, len(name)
     )
@@ -200,8 +206,9 @@ def _secret_after(text: str, start: int, end: int) -> Span | None:
 
 @lru_cache(maxsize=4096)
 def _is_doubtful_name(snake: str) -> bool:
-    harmless = re.search(_ORDINARY_KEY, snake) or re.search(_ABOUT_A_SECRET, snake)
-    return not harmless and re.search(_DOUBTFUL_NAME, snake) is not None
+    if not re.search(_DOUBTFUL_NAME, snake):
+        return False
+    return not (re.search(_ORDINARY_KEY, snake) or re.search(_ABOUT_A_SECRET, snake))
 
 
 @lru_cache(maxsize=4096)

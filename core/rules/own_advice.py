@@ -10,6 +10,7 @@ from ..cmdline.parse import Command, split_commands
 from ..cmdline.slips import clear_winner, near_names
 from ..cmdline.word_forms import distance, is_flag, is_named, is_near
 from ..output.error_text import ErrorText, unwrap
+from ..output.phrases import search
 from .apply import Failure
 from .foreign_words import may_advise, may_respell
 
@@ -167,7 +168,7 @@ def _could_be_meant(typed: str, offered: str) -> bool:
 
 def offer_begins(lowered: str) -> int:
     """Where in this line the words that are offered begin, or 0."""
-    found = re.search("|".join(OFFERS), lowered)
+    found = search("|".join(OFFERS), lowered)
     return found.end() if found else 0
 
 

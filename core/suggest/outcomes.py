@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Iterator
+from functools import lru_cache
 
 from ..cmdline.parse import program_of
 from ..cmdline.run import HUMAN, Run
@@ -82,7 +83,8 @@ def by_outcome(inquiry: Inquiry, gated: Iterator[FixCandidate]) -> Iterator[FixC
     for first in gated:
         earlier = [] if first.dropped else _earlier(inquiry, first)
         if earlier and not earlier[0].worked:
-            yield from sorted([first, *gated], key=lambda each: -_standing(inquiry, each))
+            rest = [each for each in gated if inquiry.explain or not each.dropped]
+            yield from sorted([first, *rest], key=lambda each: -_standing(inquiry, each))
             return
         yield first
         if not first.dropped:
@@ -95,6 +97,7 @@ def _standing(inquiry: Inquiry, candidate: FixCandidate) -> int:
     return 0 if standing == -1 else standing  # a right fix may uncover the next fault
 
 
+@lru_cache(1)  # a gate and the ranking ask in turn. No two inquiries are equal.
 def _earlier(inquiry: Inquiry, candidate: FixCandidate) -> list[GivenHint]:
     run, suggestion = inquiry.run, candidate.suggestion
     change, since = _change(inquiry.workspace, run, suggestion), time.time() - _REMEMBERED_SECONDS

@@ -1,5 +1,6 @@
 """Finding, in a stream of Runs, the later command that fixed a failure."""
 
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -326,6 +327,10 @@ class _Attempt:
         )
 
     def _advised(self, step: Step) -> bool:
+        script = "".join(step.words[:1]).removeprefix("./").lower()
+        asked = rf"\b(?:run|running|try):? \W{{0,3}}{re.escape(script)}(?![\w/-])"
+        if "/" in "".join(step.words[:1]) and re.search(asked, self.complaint.text):
+            return True
         return bool(step.verb) and self.complaint.names(f"{step.program} {step.verb}")
 
     def _suspect(self, step: Step) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 
+from ...data.needs import FILE_ENDINGS
 from ...data.remedies import KINDS_OF_CHECK
 from ..cmdline.destructive import is_destructive
 from ..cmdline.harm import harm_in
@@ -89,7 +90,9 @@ def _is_adjusted(old: Step, new: Step, complaint: Complaint, *, is_refused: bool
         )
     blamed = [it for it in lost if _speaks_of(complaint, it)]
     # With its only operand gone, it is other work; unless the name was a near miss.
-    is_other_file = any(map(extension, blamed)) and says(complaint.text, "no-file")
+    endings = set(filter(None, map(extension, blamed)))
+    is_replaced = any(it[1:] in FILE_ENDINGS.split() for it in endings & {*map(extension, added)})
+    is_other_file = is_replaced or (bool(endings) and says(complaint.text, "no-file"))
     keeps_subject = len([it for it in lost if it not in blamed and not is_flag(it)]) <= 1
     is_offered = any(complaint.names(a) and a[:4] == b[:4] for a in added for b in blamed)
     is_refused = is_refused or is_offered

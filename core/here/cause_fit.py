@@ -83,9 +83,9 @@ def check_sourced(claim: Claim, here: Here, path: str) -> None:
     last = "".join(claim.failure.error.lines[-1:])
     missed = re.findall(r"\b[A-Z][A-Z\d]*_[A-Z\d_]+\b", last) if re.search(UNSET, last) else []
     lines = re.findall(r"(?m)^[ \t]*([^#\s].*)", here.disk.text(here.path(path))) if missed else []
-    settings = [re.match(r"(?:export )?(\w+)=", line) for line in lines]
-    # Any other line may read a further file.
-    if settings and all(settings) and not any(it and it[1] in missed for it in settings):
+    # A line that is no plain setting may read a further file.
+    is_plain = lines and all(re.match(r"(?:export )?\w+=[^;&]*$", line) for line in lines)
+    if is_plain and not any(f"{name}=" in line for name in missed for line in lines):
         raise MisfitError(f"{path} does not set {missed[0]}")
 
 

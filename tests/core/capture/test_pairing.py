@@ -105,6 +105,19 @@ def test_the_error_shows_that_the_same_thing_was_meant(command, output, later):
     assert fix_for(command, 1, output, later) == later
 
 
+@pytest.mark.parametrize(
+    ("error", "fix"),
+    [
+        ("no database. Run ./bin/mkdb first.", "./bin/mkdb && bin/seed"),
+        ("no database: did you run `bin/mkdb`?", "./bin/mkdb && bin/seed"),
+        ("no database. Run ./bin/mkdb-all first.", None),
+        ("./bin/mkdb: line 3: oops", None),
+    ],
+)
+def test_a_script_that_the_error_asks_for_is_a_preparation(error, fix):
+    assert fix_for("bin/seed", 1, error, "./bin/mkdb", "bin/seed") == fix
+
+
 def test_a_preparation_that_did_not_help_is_left_out():
     again = Run("git push", 1, REJECTED)
     later = ["git fetch", again, "git pull", "git push"]

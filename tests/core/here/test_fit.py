@@ -197,7 +197,7 @@ def test_a_fix_must_find_what_was_missed(project, environment, failed, fix, erro
     prepare(
         "mkdir -p lib/tax inc; touch lib/shop.py inc/pay.h 'my list'; tar cf a.tar.xz inc\n"
         "echo '<html>Not found</html>' > page.tgz; echo up: > ci.mk; echo '. ./more' > all.sh\n"
-        "printf '# SMTP_HOST=a\\r\\n\\r\\nexport DB_URL=b\\r\\n' > .env"
+        "printf '# SMTP_HOST=a\\r\\n\\r\\nexport A=a DB_URL=b\\r\\n' > .env"
     )
     answer = fit(environment, failed, fix, error)
     assert answer.startswith("no: ") and objection in answer if objection else answer == fix

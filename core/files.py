@@ -17,7 +17,7 @@ _LOCK_REFUSALS = (errno.EBADF, errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)
 
 def read_text(path: str | os.PathLike[str], limit: int) -> str:
     """A UTF-8 file of at most `limit` bytes, without its BOM and with `\\n` line ends."""
-    text = read_bytes(path, limit).decode("utf-8-sig")
+    text = read_bytes(path, limit).decode().removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

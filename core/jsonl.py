@@ -26,7 +26,7 @@ def numbered_lines(content: bytes) -> Iterator[tuple[int, bytes]]:
 def parse_object(line: bytes, errors: str = "strict") -> dict[str, Any] | None:
     """None for a line that is torn or no object. `errors` is as for `bytes.decode`."""
     try:
-        parsed = from_json(line)
+        parsed = from_json(line, cache_strings="keys")
     except ValueError:
         # The slower parser also takes half a surrogate pair, which agents leave when truncating.
         try:

@@ -156,7 +156,7 @@ def parse_event(agent: str, sent: bytes) -> HookEvent:
     if len(sent) > LIMIT:
         raise LearnError(f"the payload is larger than the limit of {LIMIT >> 20} MB")
     try:
-        payload = json.loads(sent.decode("utf-8-sig", errors="replace"), strict=False)
+        payload = json.loads(sent.decode(errors="replace").removeprefix("\ufeff"), strict=False)
     except (ValueError, RecursionError):
         payload = None
     if not isinstance(payload, dict):

@@ -50,6 +50,8 @@ class Recorder:
         self.state = RecorderState()
         self.pairer = Pairer()
         self._dry_run, self._durable = dry_run, durable
+        self._unsynced: set[str] = set()
+        """Files that were added without waiting for the disk. Nor need their cures wait."""
         self._would_add: set[str] = set()
         self._would_fix: set[str] = set()
         self._workspace_in = lru_cache(_WORKSPACES_KEPT)(lambda cwd: Workspace(cwd, self.index))
@@ -133,6 +135,8 @@ class Recorder:
             learning = learning._replace(author=self._author)
             self.state.note_sighting(learning.path, run, duration, in_history)
             library.add(workspace, store, [learning], durable=self._durable)
+        if not self._durable:
+            self._unsynced.add(learning.path)
         return learning.path, learning
 
     @cached_property
@@ -158,8 +162,9 @@ class Recorder:
     def _note_cures(self, workspace: Workspace) -> None:
         for path, cure in self.pairer.take_cures():
             if not self._dry_run and (holder := self._holder_of(workspace, path)):
+                cured = partial(Learning._replace, cured_by=str(cure))
                 with suppress(NotFoundError, FileNotFoundError):  # deleted since it failed
-                    library.rewrite(holder, path, partial(Learning._replace, cured_by=str(cure)))
+                    library.rewrite(holder, path, cured, durable=path not in self._unsynced)
 
     def _correct(self, workspace: Workspace, path: str, correction: str) -> bool:
         if self._dry_run and not os.path.exists(path):

@@ -32,7 +32,8 @@ _OPAQUE = {
 
 def is_destructive(line: str) -> bool:
     # A wrapper is known by its bare name, as `env` is in `/usr/bin/env bash`.
-    line = re.sub(r"(?<![\w/.])(?:/usr)?(?:/local)?/bin/", "", line)
+    if "/bin/" in line:
+        line = re.sub(r"(?<![\w/.])(?:/usr)?(?:/local)?/bin/", "", line)
     return _holds_harm(line, _DEEPEST, is_run=False)
 
 

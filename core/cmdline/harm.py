@@ -16,6 +16,7 @@ LOOKS = "only looks"
 NARROWS = "does less of the work"
 
 _MOST_COMPARED = 40
+_CLUSTER = r"-[A-Za-z]{2,8}"
 _METHODS = {"post", "put", "patch", "delete"}
 _READING = with_role("look-verb").union(safeguards.READING_VERBS.split())
 _WRITING = frozenset(safeguards.WRITING_VERBS.split())
@@ -31,7 +32,7 @@ def harm_in(failed: str, fix: str) -> str:
     Plain force, such as `sudo` or `-f`, is no harm here: `is_destructive` marks that.
     """
     before, after = steps_of(failed), steps_of(fix)
-    if skipped := _skipped(after) - _skipped(before):
+    if (skipped := _skipped(after)) and (skipped := skipped - _skipped(before)):
         return f"{SKIPS}: {next(iter(skipped))}"
     gone, new = _only_in(before, after), _only_in(after, before)
     reads = [step for step in before[:_MOST_COMPARED] if not step.filters]
@@ -63,7 +64,7 @@ def _skipped(steps: list[Step]) -> Counter[str]:
 def _switches(step: Step) -> Iterator[str]:
     words = (*step.prefix, *step.words)
     text, names = _plain(" ".join(words)), {family(step.program), *step.operands[:3]}
-    letters = [word for word in step.words if re.fullmatch(r"-[A-Za-z]{2,8}", word)]
+    letters = [word for word in step.words if word[:1] == "-" and re.fullmatch(_CLUSTER, word)]
     text += "".join(f" -{letter} " for word in letters for letter in _options_in(word))
     for scopes, switches in _safeguards():
         if any(map(names.issuperset, scopes)):

@@ -34,14 +34,12 @@ class Step(NamedTuple):
 
     @property
     def operands(self) -> list[str]:
-        rest = self.words[3:] if self.words[1:2] == ("-C",) else self.words[1:]
-        return [word for word in rest if not is_flag(word)]
+        return _operands_in(self.words)[:]
 
     @property
     def verb(self) -> str:
         """The subcommand, if the first operand could be one."""
-        first = "".join(self.operands[:1])
-        return first if re.fullmatch(r"[a-z][a-z:-]*", first) else ""
+        return _verb_in(self.words)
 
     @property
     def has_subcommands(self) -> bool:
@@ -97,6 +95,19 @@ class Step(NamedTuple):
         # `pip install pytest` only names one.
         operands = [] if self.verb in with_role("package-verb") else self.operands[:2]
         return any(map(_names_a_check, (self.program, *operands)))
+
+
+# A tuple can keep nothing that it works out, and a step is asked these dozens of times.
+@lru_cache(256)
+def _operands_in(words: tuple[str, ...]) -> list[str]:
+    rest = words[3:] if words[1:2] == ("-C",) else words[1:]
+    return [word for word in rest if not is_flag(word)]
+
+
+@lru_cache(256)
+def _verb_in(words: tuple[str, ...]) -> str:
+    first = "".join(_operands_in(words)[:1])
+    return first if re.fullmatch(r"[a-z][a-z:-]*", first) else ""
 
 
 @lru_cache(256)

@@ -73,7 +73,7 @@ def guessed_meaning(line: str, error: str) -> str:
     This is for where no shell has said what its aliases are.
     """
     short, _, rest = line.partition(" ")
-    advised = re.search(r"(?m)^\s+([a-z]{3,}) ([a-z-]+) \S", error)
+    advised = len(short) <= 4 and re.search(r"(?m)^\s+([a-z]{3,}) ([a-z-]+) \S", error)
     if not advised or not re.fullmatch(r"[a-z]{1,4}", short) or short[0] != advised[1][0]:
         return ""
     program, verb = advised.groups()

@@ -141,6 +141,7 @@ def rewrite(
     *,
     adopt: bool = False,
     redactor: Redactor | None = None,
+    durable: bool = True,
 ) -> FileChange:
     """Change a learning as it is on disk now. Secrets that its file still held are redacted.
 
@@ -156,7 +157,7 @@ def rewrite(
             changed = changed._replace(learning=changed.learning._replace(cured_by=""))
         if changed != document:
             changed = placed_document(store, changed)
-            after = write_document(store, changed, own=own or adopt)
+            after = write_document(store, changed, durable=durable, own=own or adopt)
         elif adopt and not own:
             vouch_for(document.learning)
     reindex(workspace, store, [path])

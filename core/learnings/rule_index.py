@@ -4,12 +4,14 @@ import json
 import re
 import sqlite3
 from functools import reduce
+from typing import TYPE_CHECKING
 
 from ..cmdline.word_forms import essence
-from ..rules.identity import rule_id, sharpened
-from ..rules.rule import Rule, is_habit
 from .index import lookup_key
 from .learning import Learning
+
+if TYPE_CHECKING:
+    from ..rules.rule import Rule
 
 # A rule is sharpened by its latest examples only, so that one more costs the same at any size.
 _SHARPENED_BY = 12
@@ -22,6 +24,7 @@ def add_example(db: sqlite3.Connection, row: int, store: int, learning: Learning
         return
     from ..output.error_signature import signature_of
     from ..rules.alignment import is_prose
+    from ..rules.identity import rule_id
 
     rule = _taught(learning.command, learning.error_output, learning.exit_code, learning.correction)
     prose = not rule and is_prose(learning.correction, learning.command)
@@ -33,6 +36,8 @@ def add_example(db: sqlite3.Connection, row: int, store: int, learning: Learning
 
 
 def id_taught_by(command: str, error: str, exit_code: int | None, fix: str) -> str:
+    from ..rules.identity import rule_id
+
     rule = _taught(command, error, exit_code, fix)
     return rule_id(rule) if rule else correction_id(command, fix)
 
@@ -53,7 +58,7 @@ def harm_of(learning: Learning) -> str:
     return "" if harm and is_prose(learning.correction, learning.command) else harm
 
 
-def _taught(command: str, error: str, exit_code: int | None, fix: str) -> Rule | None:
+def _taught(command: str, error: str, exit_code: int | None, fix: str) -> "Rule | None":
     from ..rules.generalise import learn_rule
 
     return learn_rule(command, error, 1 if exit_code is None else exit_code, fix)
@@ -70,6 +75,8 @@ def remove_example(db: sqlite3.Connection, row: int) -> None:
 
 def settle(db: sqlite3.Connection) -> None:
     """Derive again each rule that gained or lost an example."""
+    from ..rules.identity import sharpened
+
     of_group = "WHERE rule = ? AND store = ? AND project = ?"
     for group in db.execute("SELECT * FROM rules_unsettled WHERE rule != ''").fetchall():
         db.execute(f"DELETE FROM rules {of_group}", group)
@@ -97,9 +104,11 @@ def clues(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.lower())
 
 
-def _keys(rule: Rule) -> tuple[str, str, str, str, str, bool]:
+def _keys(rule: "Rule") -> tuple[str, str, str, str, str, bool]:
     """What a failure must have for the rule to be worth loading: its program, a word of the
     command, a pinned value, and one of two words of the error."""
+    from ..rules.rule import is_habit
+
     fixed = [n for n in rule["needs"][1:] if n["kind"] in ("word", "subcommand")]
     words = [need["text"] for need in fixed if not need.get("loose")]
     word = f"#{line_key(rule['verbatim'][0])}" if rule["verbatim"] else "".join(words[-1:])

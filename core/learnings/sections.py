@@ -58,7 +58,7 @@ def read_body(body: str, names: tuple[str, ...], literal: dict[str, str], *, exa
             sections[name] = body[at:done].strip()
         at = done
     preamble, *notes = [*between, body[done:].strip("\n")]
-    return Body(sections, preamble, "\n\n".join(note for note in notes if note.strip()))
+    return Body(sections, preamble, "\n\n".join(filter(str.strip, notes)))
 
 
 def _fenced(body: str, opening: re.Match[str], exact: bool) -> tuple[str, int]:

@@ -49,7 +49,8 @@ def _word(item: re.Match[str]) -> Iterator[_Piece]:
 
 def in_encodings(text: str, find: Finder) -> Iterator[Span]:
     """`find` is given the text with its percent signs, escapes and entities decoded."""
-    if not any(sign in text for sign in _SIGNS_OF_CODES):
+    may_hold_one = "%" in text or "\\" in text or "&" in text
+    if not (may_hold_one and any(sign in text for sign in _SIGNS_OF_CODES)):
         return
     from bisect import bisect_left
 

@@ -52,7 +52,7 @@ class Redactor:
         for _ in range(_MOST_PASSES if self.enabled else 0):
             spans = [list(self._secrets(text)) for text in current]
             values = _values(current, spans)
-            for position, text in enumerate(current):
+            for position, text in enumerate(current if self._held else ()):
                 spans[position] += echoed(self._held, text, texts[0] if position else "")
             if not any(spans):
                 break
@@ -80,7 +80,8 @@ def _signs_in(text: str) -> tuple[str, set[str], list[int]]:
     """The text in lower case, the gates that it holds, and where its hints are."""
     # Lowering ASCII alone keeps every position where it is.
     lowered = text.encode("ascii", "replace").lower().decode()
-    signs = list(_SIGNS.iter(lowered))
+    if not (signs := list(_SIGNS.iter(lowered))):
+        return lowered, set(), []
     return lowered, {sign for _, sign in signs}, [at for at, sign in signs if sign in HINTS]
 
 

@@ -1,6 +1,5 @@
 """The engine's side of the relay: reading what it kept, and getting ready to answer."""
 
-import codecs
 import re
 
 from ..cmdline.run import Run
@@ -31,14 +30,24 @@ def error_text(output: bytes) -> str:
 def rehearse() -> None:
     """Load what an answer needs and compile its patterns, touching none of the user's files."""
     from ..capture import following  # noqa: F401
-    from ..cmdline import failure, harm
-    from ..here import fit  # noqa: F401
-    from ..learnings import thesaurus  # noqa: F401
-    from ..rules import own_advice  # noqa: F401
+    from ..cmdline import destructive, failure, harm, shorthand
+    from ..here import disk, fit, view  # noqa: F401
+    from ..learnings import rule_index, thesaurus  # noqa: F401
+    from ..output import faults
+    from ..rules import apply, own_advice, remedy, signs  # noqa: F401
     from ..suggest import live_hint, starter  # noqa: F401
     from ..suggest.near import choices, files, programs, project, source  # noqa: F401
 
-    said = error_text(b"\x1b[31merror:\x1b[0m no such command 'brnach' in /a/b.txt\r\n")
-    failure.is_failure(Run("git brnach -av", 1, Redactor().redact(said)))
-    harm.harm_in("git brnach -av --list a", "git branch -av --list a")
-    codecs.lookup("utf-8-sig")
+    line, fix = "git brnach -av --list a", "git branch -av --list a"
+    output = "\x1b[31mbash:\x1b[0m no such command ‘brnach’ in a.txt, KEY_ID=1 or token=a/b\r\n"
+    said = Redactor().redact(error_text(f"{output}Did you mean 'branch'?".encode()))
+    failure.is_failure(Run(line, 1, said))
+    shorthand.guessed_meaning(line, said)
+    rule_index.clues(said)
+    own_advice.own_advice(failed := apply.Failure(line, said, 1))
+    view.Here("/", {}, disk.Disk(0)).expanded(failed.commands[0].words[1])
+    for trait in ("usage", "missing", "transient", "no-file", "no-program"):
+        faults.says(said, trait)
+    faults.fault_in(said)
+    harm.harm_in(line, fix)
+    destructive.is_destructive(fix)

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _MOST_READ, _LINE_READ = 600, 4000
 _RETRY = "a plain retry has cured this fault before"
 _COMMIT_AGAIN = "the hook has changed files; adding them and committing again has cured this before"
+_facts_in = lru_cache(_MOST_READ)(json.loads)
 
 
 class Seen(NamedTuple):
@@ -43,7 +44,7 @@ class Seen(NamedTuple):
 
     @property
     def facts(self) -> "CureFacts":
-        return json.loads(self.body)
+        return _facts_in(self.body)
 
     @property
     def remedy_id(self) -> str:

@@ -7,6 +7,7 @@ gets through.
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from ..cmdline.disguise import is_disguised
 from ..cmdline.run import HUMAN, Run
@@ -14,7 +15,6 @@ from ..cmdline.shorthand import guessed_meaning
 from ..cmdline.word_forms import spelling
 from ..here.disk import LookTooSlowError
 from ..here.view import look_at
-from ..learnings.thesaurus import Thesaurus
 from ..learnings.workspace import Workspace
 from ..rules.apply import Failure
 from .candidate import (
@@ -36,6 +36,9 @@ from .fitting import fitted_to_here, venv_with_module
 from .outcomes import by_outcome, marked_wrong
 from .remedies import precedents, remedies, with_every_pattern_quoted
 from .rulebook import Found, Rulebook
+
+if TYPE_CHECKING:
+    from ..learnings.thesaurus import Thesaurus
 
 _OUTRANKED = "another ranks higher"
 
@@ -162,7 +165,7 @@ def suggest_before_running(
     return chosen(_weighed(workspace, run, (), environment, explain=False, sources=sources))
 
 
-def suggest_correction_from_kg(command: str, thesaurus: Thesaurus | None) -> str | None:
+def suggest_correction_from_kg(command: str, thesaurus: "Thesaurus | None") -> str | None:
     """`command` with the thesaurus's concepts in place of their synonyms, or None."""
     suggestion = _from_thesaurus(command, thesaurus) if thesaurus else None
     return suggestion.text if suggestion else None
@@ -231,7 +234,7 @@ def _from_index(
         yield FixCandidate(from_learning(found), found.dropped, found.is_shared_prose)
 
 
-def _from_thesaurus(command: str, thesaurus: Thesaurus) -> Suggestion | None:
+def _from_thesaurus(command: str, thesaurus: "Thesaurus") -> Suggestion | None:
     pieces: list[str] = []
     reasons: dict[str, None] = {}
     done, is_foreign = 0, False

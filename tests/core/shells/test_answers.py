@@ -1,5 +1,7 @@
 """A caller that outlives a request hands over its folder, environment and error text."""
 
+import subprocess
+import sys
 from importlib.resources import files
 
 from command_line import data, learn
@@ -48,3 +50,18 @@ def test_a_spool_that_cannot_be_written_to_does_not_cost_the_hint(home):
     (home / spool.folder()).parent.mkdir(parents=True, exist_ok=True)
     (home / spool.folder()).write_text("")
     assert ask(home, "oldship out", PATH=str(home / "bin"))[3] == "newship out"
+
+
+def test_the_relays_helper_has_loaded_what_a_hint_needs(home):
+    code = """
+import sys
+from learn_tui.core.shells import answers, relayed
+relayed.rehearse()
+loaded = set(sys.modules)
+error = "git: 'brnach' is not a git command.\\n\\nThe most similar command is\\n\\tbranch"
+request = answers.Request("bash", "", answers.Run("git brnach", 1, cwd=sys.argv[1]), 0, "")
+answers.answer(answers.Workspace(), request, error, {}, print)
+print("late:", [name for name in sys.modules.keys() - loaded if name.startswith("learn_tui")])
+"""
+    done = subprocess.run([sys.executable, "-c", code, home], capture_output=True, text=True)
+    assert "git branch" in done.stdout and done.stdout.endswith("late: []\n")

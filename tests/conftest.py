@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -12,6 +13,11 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+# Under `nohup` or `&` the tests' shells would ignore these too. A handler is not inherited.
+for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
+    if signal.getsignal(number) == signal.SIG_IGN:
+        signal.signal(number, lambda *_: None)
 
 _PERSONAL_PREFIXES = ("XDG_", "LEARN_TUI_", "TMUX", "GIT_", "CLAUDE_", "CODEX_", "PI_", "ATUIN_")
 _PERSONAL_PREFIXES += ("OPENAI_", "ANTHROPIC_", "OPENROUTER_", "OLLAMA_", "GEMINI_", "OPENCODE_")

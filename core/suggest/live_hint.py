@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from ..cmdline.parse import split_commands
 from ..cmdline.run import HUMAN, Run
 from ..learnings.workspace import Workspace
-from .candidate import OWN_ADVICE, THESAURUS, FixCandidate, Gate, Inquiry, Suggestion
+from .candidate import OWN_ADVICE, PRECEDENT, THESAURUS, FixCandidate, Gate, Inquiry, Suggestion
 from .outcomes import kept_being_ignored
 from .suggest import passing, suggest
 
@@ -15,8 +15,14 @@ def live_hint(
     workspace: Workspace, run: Run, environment: Mapping[str, str] = os.environ
 ) -> Suggestion | None:
     """As `suggest`, but a hint that keeps being ignored has fallen silent."""
-    gates = [*_live_gates(workspace, run, environment), kept_being_ignored]
+    gates = [*_live_gates(workspace, run, environment), kept_being_ignored, _only_a_precedent]
     return suggest(workspace, run, gates, environment)
+
+
+def _only_a_precedent(inquiry: Inquiry, candidate: FixCandidate) -> str:
+    """An agent can weigh one. At a prompt it is too often beside the point, and it would nag."""
+    is_unsure = candidate.suggestion.source == PRECEDENT and inquiry.run.actor == HUMAN
+    return "what worked once is told to a person only by `fix`" if is_unsure else ""
 
 
 def live_choices(

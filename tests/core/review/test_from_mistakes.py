@@ -105,7 +105,7 @@ FOLDER = [("cargo run", 101, "error: could not find `Cargo.toml`"), ("cd api && 
 )
 def test_what_is_no_habit_writes_nothing(sessions):
     mine(*sessions)
-    assert not Ledger().data_dir.exists()
+    assert not Ledger().folder.exists()
 
 
 def test_an_agents_and_a_teammates_failures_are_not_mine_but_their_fix_serves():

@@ -129,9 +129,8 @@ def test_a_full_lesson_can_only_be_ended(lessons, lesson, monkeypatch):
 def test_a_lesson_on_a_mistake_gets_the_commands_but_no_error_text(lessons):
     after_change(happen(push("cart"), push("tax"), push("fees"), actor="human"))
     nodes = load_graph(Ledger()).nodes.values()
-    [belief] = [node for node in nodes if node.kind == "misconception"]
-    truth = next(node for node in nodes if node.id == belief.replaced_by)
-    for started in (lessons.start("", belief.id), lessons.start(truth.statement)):
+    [gap] = [node for node in nodes if "tracks no remote one" in node.statement]
+    for started in (lessons.start("", gap.id), lessons.start(gap.statement)):
         assert "--set-upstream origin fees" in started["background"]
         assert "fatal" not in started["background"]
 

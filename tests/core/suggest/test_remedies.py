@@ -10,6 +10,7 @@ from learn_tui.core.learnings import catalog, library
 from learn_tui.core.mistakes.digest import build_digest
 from learn_tui.core.rules.signs import fixable_by
 from learn_tui.core.suggest import rule_list
+from learn_tui.core.suggest.live_hint import live_choices, live_hint
 from learn_tui.core.suggest.suggest import suggest
 from learn_tui.data.remedies import FIXABLE
 
@@ -209,3 +210,12 @@ def test_the_digest_puts_first_what_would_have_spared_the_most(project):
         "- `python` failed in 2 sessions (command not found); "
         "`uv run python` works in its place, as in `uv run python a.py`.",
     ]
+
+
+def test_a_precedent_reaches_an_agent_unasked_and_a_person_only_when_asked(project):
+    error = 'npm error Missing script: "typecheck"'
+    workspace = happen([("npm run typecheck", 1, error), ("npx tsc --noEmit", 0, "")])
+    run = Run("npm run typecheck --silent", 1, error, "/elsewhere", actor="human")
+    assert live_hint(workspace, run) is None
+    assert live_choices(workspace, run)[0].text.startswith("last time")
+    assert live_hint(workspace, run._replace(actor="claude")).text.startswith("last time")

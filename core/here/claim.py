@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from ..cmdline.failure import NEVER_RAN
 from ..cmdline.parse import Command, Word, split_commands
 from ..cmdline.word_forms import is_typo, mentions
+from ..output.faults import says
 from ..rules.apply import Failure
 
 
@@ -45,6 +46,18 @@ class Claim:
 
     def was_typed(self, value: str) -> bool:
         return value in self._typed
+
+    def was_written(self, value: str) -> bool:
+        """As a word, or whole within one, as in `--out=a.md`. `docs/a.md` is another name."""
+        whole = rf"(?<![\w./-])(?:-\w|\./)?{re.escape(value)}(?![\w.-]|/\w)"
+        line = self.failure.line
+        return self.was_typed(value) or (value in line and bool(re.search(whole, line)))
+
+    def ends_a_missing_path(self, value: str) -> bool:
+        """Whether it is what remains of a typed path that was not found, less some folders."""
+        longer = [it for it in self._typed if it.endswith(f"/{value}")]
+        lines = (line for line in self.failure.error.lines for it in longer if mentions(line, it))
+        return any(says(line, "no-file") or "match any files" in line for line in lines)
 
     def is_in_error(self, value: str) -> bool:
         return mentions(self.failure.error.text, value)

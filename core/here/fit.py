@@ -253,13 +253,14 @@ def _check_files(claim: Claim, here: Here, command: Command, *, has_moved: bool)
     outputs = _outputs(command)
     for previous, word in pairwise(words):
         is_script = program in with_role("interpreter") and previous is words[0]
-        is_new = not claim.was_typed(word.value) and word.value not in claim.failure.line
+        is_new = not claim.was_written(word.value)
         if word in outputs or previous.value in ("-o", "--output") or is_flag(word.value):
             continue
         path = here.expanded(word)
         if not path or not (is_new or (is_script and has_moved) or program == "chmod"):
             continue
-        if _is_a_file(path, program) and not here.exists(path):
+        is_a_file = _is_a_file(path, program) or claim.ends_a_missing_path(word.value)
+        if is_a_file and not here.exists(path):
             raise MisfitError(f"there is no file {path}")
 
 

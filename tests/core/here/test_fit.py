@@ -80,6 +80,8 @@ cp app.py out/a | mkdir out && cp app.py out/a
 sort app.py -o out/a | mkdir out && sort app.py -o out/a
 rm docs | rm -r docs
 cat READM.md | cat README.md
+git add docs/app.py | git add app.py
+node app.py --log=new.md | node app.py --log new.md
 git checkout cart | git checkout -b cart
 git checkout -b nav | git checkout nav
 git push origin master | git push origin main
@@ -99,6 +101,9 @@ make | make -C empty | there is no makefile
 make tset | make check | there is no target check
 just serv | just start | there is no recipe start
 python main | python main.py | there is no file main.py
+git add docs/gone.md | git add gone.md | there is no file gone.md
+cat gone.md.txt | cat gone.md | there is no file gone.md
+cat old-gone.md | cat gone.md | there is no file gone.md
 python app.py | cd docs && python app.py | there is no file app.py
 pip install | pip install -r requirements.txt | there is no file requirements.txt
 go.sh | ./go.sh | there is no file ./go.sh
@@ -150,6 +155,7 @@ def test_what_fits_what_does_not_and_what_is_put_in(project, environment):
 
 
 NO_HEADER = "a.c:1:10: fatal error: {}: No such file or directory".format
+NO_PATHSPEC = "fatal: pathspec 'a/NEWS' did not match any files"
 NOT_GZIP = "gzip: stdin: not in gzip format"
 
 
@@ -184,6 +190,11 @@ def no_files(*names):
         ("cat > ~/x/a", "mkdir ~/x && cat > ~/x/a", "", ""),
         ("make up", "make -f ci.mk up", "", ""),
         ("make down", "make -f ci.mk down", "", "there is no target down"),
+        ("cat a/lib", "cat lib", no_files("a/lib"), ""),
+        ("cat a/NEWS", "cat NEWS", no_files("a/NEWS"), "there is no file NEWS"),
+        ("git add a/NEWS", "git add NEWS", NO_PATHSPEC, "there is no file NEWS"),
+        ("git checkout o/nav", "git checkout nav", "pathspec 'o/nav' did not match", ""),
+        ("cp .env a/NEWS", "cp .env NEWS", no_files("a/NEWS"), ""),
         ("cat my list", "cat 'my list'", no_files("my", "list"), ""),
         ("cat no list", "cat 'no list'", no_files("no", "list"), "no file no list"),
         ("cat -e no list", "cat -e 'no list'", no_files("list"), ""),

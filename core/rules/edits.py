@@ -184,6 +184,7 @@ def _in_place_of(example: RuleDraft, at: int, word: Word, *, alone: bool) -> Tem
         _as_path(example, at, word.value)
         or (alone and _respelt_by_error(example, at, word.value))
         or _value_of_option(example, at, word.value)
+        or _number_for_option(example, at, word.value)
         or _other_operand(example, at, word.value)
         or _reshaped(example, at, word, alone=alone)
     )
@@ -225,6 +226,14 @@ def _value_of_option(example: RuleDraft, at: int, new: str) -> Template | None:
     source = example.whole(at)
     source["steps"] = [["without-start", f"{name}="]]
     return [part for part in (new.removesuffix(given), source) if part]
+
+
+def _number_for_option(example: RuleDraft, at: int, new: str) -> Template | None:
+    """`-f2` or `--lines=2`, for a number that stood by itself."""
+    old = example.values[at]
+    option = new.removesuffix(old)
+    is_given = old.isdigit() and option != new and re.fullmatch(r"-[a-zA-Z]|--[\w-]+=", option)
+    return [option, example.whole(at)] if is_given else None
 
 
 def _other_operand(example: RuleDraft, at: int, new: str) -> Template | None:

@@ -38,6 +38,7 @@ def set_reach(example: RuleDraft) -> None:
     rule["about_other"] = _blames_other_file(example)
     rule["about_name"] = _prepares_for_a_name(example)
     _mark_pattern(example)
+    _tie_to_listed_subcommand(example)
     _place_variables(example)
     _loosen(example)
     _tie_to_file_type(example)
@@ -173,6 +174,17 @@ def _echo(example: RuleDraft) -> list[Template]:
     start = fixed[: fixed.index(example.values[at], at + 1)]
     spelled_out = mentions(example.error.text, " ".join([*start, example.values[at]]))
     return [*start, [example.whole(at)]] if spelled_out and not any(map(is_flag, start)) else []
+
+
+def _tie_to_listed_subcommand(example: RuleDraft) -> None:
+    """In `tool.py {export,check} ...` each has its own options, which that usage does not show.
+    So an option that only the example vouches for stays with the example's subcommand."""
+    options = (word.partition("=")[0] for word in example.added_words() if is_flag(word))
+    if all(it in example.values or mentions(example.error.text, it) for it in options):
+        return
+    listed = ",".join(re.findall(r"\{([\w,-]+)\}\s+\.\.\.", example.error.text)).split(",")
+    for at in [at for at in example.operands if example.values[at] in listed][:1]:
+        example.need(at, {"kind": "word", "text": example.values[at]})
 
 
 def _place_variables(example: RuleDraft) -> None:

@@ -30,6 +30,8 @@ NO_REF = "error: pathspec '{}' did not match any file(s) known to git".format
 NO_FILE = "cannot open '{}': No such file or directory\n".format
 NO_END = "find: missing argument to `-exec'"
 NO_KEY = "Traceback (most recent call last):\nKeyError: '{}'".format
+NO_OPTION = "usage: a.py [-h] {{dump,check}} ...\na.py: error: unrecognized arguments: {}".format
+NO_FIELDS = "cut: you must specify a list of bytes, characters, or fields"
 
 # Under each example (command, error, fix, exit code) stand failures, and what they are to get.
 FAMILIES = {
@@ -47,6 +49,14 @@ FAMILIES = {
         ("bin/a.sh x", DENIED("bin/a.sh"), "chmod +x bin/a.sh && bin/a.sh x"),
         ("../a.sh", DENIED("../a.sh"), "chmod +x ../a.sh && ../a.sh"),
         ("~/a.sh", DENIED("/home/dev/a.sh"), "chmod +x ~/a.sh && ~/a.sh"),
+    ],
+    ("python a.py dump --dry_run", NO_OPTION("--dry_run"), "python a.py dump --dry-run", 2): [
+        ("python a.py dump --max_age 5", NO_OPTION("--max_age 5"), "python a.py dump --max-age 5"),
+        ("python a.py check --dry_run", NO_OPTION("--dry_run"), None),
+    ],
+    ("cut -d, 2 a.csv", NO_FIELDS, "cut -d, -f2 a.csv", 1): [
+        ("cut -d: 14 users", NO_FIELDS, "cut -d: -f14 users"),
+        ("cut -d, b.csv", NO_FIELDS, None),
     ],
     ("make package", "VERSION is required", "make package VERSION=2", 2): [
         ("make publish", "VERSION is required", "make publish VERSION=2"),

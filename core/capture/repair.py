@@ -297,7 +297,8 @@ def _letters(step: Step) -> list[str]:
 
 
 def _survives(word: str, added: list[str]) -> bool:
-    return any(resembles(word, new) or word in re.split(r"[\s=:]", new) for new in added)
+    parts = (part for new in added for part in re.split(r"[\s=:]|^-[a-zA-Z](?=\d)", new))
+    return word in parts or any(resembles(word, new) for new in added)
 
 
 def _blamed(words: list[str], complaint: Complaint) -> bool:

@@ -37,3 +37,10 @@ def test_an_offered_subcommand_mends_only_with_the_offered_operand(passed, mends
     error = 'Unknown command: "lint"\nDid you mean one of these?\n  npm link\n  npm run lint'
     complaint = Complaint(error, 1, steps_of("npm lint"))
     assert repairs(steps_of("npm lint")[0], steps_of(passed)[0], complaint) == mends
+
+
+@pytest.mark.parametrize(("passed", "mends"), [("cut -f2 a.csv", True), ("cut -f2 b.md", False)])
+def test_a_number_survives_as_an_options_value(passed, mends):
+    failed = steps_of("cut 2 a.csv")
+    complaint = Complaint("cut: you must specify a list of bytes, characters, or fields", 1, failed)
+    assert repairs(failed[0], steps_of(passed)[0], complaint) == mends

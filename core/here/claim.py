@@ -53,10 +53,15 @@ class Claim:
         line = self.failure.line
         return self.was_typed(value) or (value in line and bool(re.search(whole, line)))
 
-    def ends_a_missing_path(self, value: str) -> bool:
-        """Whether it is what remains of a typed path that was not found, less some folders."""
-        longer = [it for it in self._typed if it.endswith(f"/{value}")]
-        lines = (line for line in self.failure.error.lines for it in longer if mentions(line, it))
+    def shortens_a_missing_path(self, value: str) -> bool:
+        """Whether it is a typed path that was not found, less some folders or its ending."""
+        longer = [
+            it for it in self._typed if it.endswith(f"/{value}") or it.startswith(f"{value}.")
+        ]
+        return any(map(self.was_missing, longer))
+
+    def was_missing(self, path: str) -> bool:
+        lines = (line for line in self.failure.error.lines if mentions(line, path))
         return any(says(line, "no-file") or "match any files" in line for line in lines)
 
     def is_in_error(self, value: str) -> bool:

@@ -250,17 +250,19 @@ def _check_files(claim: Claim, here: Here, command: Command, *, has_moved: bool)
     words, program = command.words, family(command.program)
     if program in with_role("interpreter") and words[1:2] and words[1].value in ("-c", "-e", "-m"):
         return
-    outputs = _outputs(command)
+    outputs, only_reads = _outputs(command), program in with_role("look")
     for previous, word in pairwise(words):
         is_script = program in with_role("interpreter") and previous is words[0]
         is_new = not claim.was_written(word.value)
         if word in outputs or previous.value in ("-o", "--output") or is_flag(word.value):
             continue
         path = here.expanded(word)
-        if not path or not (is_new or (is_script and has_moved) or program == "chmod"):
+        is_read = program == "chmod" or (only_reads and claim.was_missing(word.value))
+        if not path or not (is_new or is_read or (is_script and has_moved)):
             continue
-        is_a_file = _is_a_file(path, program) or claim.ends_a_missing_path(word.value)
-        if is_a_file and not here.exists(path):
+        # To another program, as in `make build` for `sh build.sh`, it need be no file.
+        is_cut = claim.was_typed(words[0].value) and claim.shortens_a_missing_path(word.value)
+        if (is_cut or _is_a_file(path, program)) and not here.exists(path):
             raise MisfitError(f"there is no file {path}")
 
 

@@ -9,14 +9,14 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
-from ...data.starter import compilers, files, git, node, python, shell, systems
+from ...data.starter import archives, compilers, files, git, node, python, shell, systems
 from ..cmdline.parse import split_commands
 from ..cmdline.word_forms import family
 from ..rules.generalise import learn_rule
 from ..rules.rule import Rule
 from .starter import ANY_PROGRAM, DATA_FOLDER, ID_PREFIX, Conditions
 
-TOPICS = (shell, files, git, python, node, compilers, systems)
+TOPICS = (shell, files, archives, git, python, node, compilers, systems)
 RECORDINGS = os.path.join(DATA_FOLDER, "recorded.jsonl")
 FIRST, SECOND, UNLIKE = "first", "second", "unlike"
 

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import tempfile
+import time
 
 import pytest
 from agent_lessons import BRANCH, PLAN, QUIZ, RIGHT, SNAPSHOT, evidence, letter
@@ -68,6 +69,16 @@ class AtTheTerminal:
         self.tmux("send-keys", key)
         return self.sees(then)
 
+    def confirm(self, text):
+        """Press Enter until the text has gone: a dialog that has just opened ignores it."""
+
+        def has_gone():
+            self.tmux("send-keys", "Enter")
+            time.sleep(1)
+            return text not in self.tmux("capture-pane", "-p")
+
+        until(has_gone)
+
     def answer(self, label):
         """Fill in the form, and return the screen as it was with the options open."""
         shown = self.press("Right", then="space to select")
@@ -76,7 +87,7 @@ class AtTheTerminal:
         self.press("Space", then="→ to expand")
         self.press("Enter", then="❯ Your reasoning")
         self.press("Enter", then="❯ Accept")
-        self.tmux("send-keys", "Enter")
+        self.confirm("❯ Accept")
         return shown
 
 
@@ -108,7 +119,8 @@ def test_a_person_reads_each_quiz_whole_and_answers_it_directly(agent, person):
     person.tmux("new-session", "-d", "-x", "80", "-y", "40", *agent.program)
     person.sees("keep manual mode")
     person.press("Down", then="❯ No")
-    person.press("Enter", then="for shortcuts")
+    person.confirm("keep manual mode")
+    person.sees("for shortcuts")
     person.press("/teach", then="Take a lesson")
     person.press("Tab", then="❯\xa0/mcp__learn-tui__teach")
     person.press("branches", then="branches")

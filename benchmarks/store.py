@@ -122,7 +122,7 @@ def measure(size: int, home: Path) -> None:
 
     memory: list[float] = []
     times = medians(
-        lambda: first_paint([PROGRAM], "make docs", memory),
+        lambda: first_paint([PROGRAM], "docs", memory),
         lambda: first_paint([sys.executable, "-c", EMPTY_APP], "painted", memory),
     )
     report("first paint with rows", *times, "empty app", "within 3×")

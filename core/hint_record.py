@@ -96,6 +96,11 @@ class HintRecord(Database):
         where = "(change = ? OR rule = nullif(?, '')) AND by_person = ? AND time > ?"
         return self._latest(where, 20, change, rule, by_person, since)
 
+    def that_worked(self, program: str, *, by_person: bool, since: float) -> list[GivenHint]:
+        """The latest hints that worked for a line which names this program."""
+        where = "worked AND instr(command, ?) AND by_person = ? AND time > ?"
+        return self._latest(where, 50, program, by_person, since)
+
     def counts(self) -> HintCounts:
         return HintCounts(*next(iter(self._read(f"SELECT {_COUNTS} FROM hints")), ()))
 

@@ -82,13 +82,27 @@ def by_outcome(inquiry: Inquiry, gated: Iterator[FixCandidate]) -> Iterator[FixC
     """
     for first in gated:
         earlier = [] if first.dropped else _earlier(inquiry, first)
-        if earlier and not earlier[0].worked:
+        if earlier and not earlier[0].worked and _may_be_overtaken(inquiry, first):
             rest = [each for each in gated if inquiry.explain or not each.dropped]
             yield from sorted([first, *rest], key=lambda each: -_standing(inquiry, each))
             return
         yield first
         if not first.dropped:
             yield from gated
+
+
+def _may_be_overtaken(inquiry: Inquiry, first: FixCandidate) -> bool:
+    """Reading every source is slow, and idle unless this fix fails or another one has worked."""
+    if _standing(inquiry, first) < 0:
+        return True
+    run, offer = inquiry.run, first.suggestion
+    with HintRecord(_LOCK_WAIT_SECONDS) as record:
+        since = time.time() - _REMEMBERED_SECONDS
+        rivals = record.that_worked(
+            program_of(run.command), by_person=run.actor == HUMAN, since=since
+        )
+    change = _change(inquiry.workspace, run, offer)
+    return any(it.change != change and not (it.rule and it.rule == offer.rule_id) for it in rivals)
 
 
 def _standing(inquiry: Inquiry, candidate: FixCandidate) -> int:

@@ -218,15 +218,16 @@ def fix_of(workspace: Workspace, group: Group, scope: Scope = EVERYTHING) -> Kno
     """The best that its failures offer: a person's word first, then what fits the most of them."""
     within, values = cause_index.condition(workspace, scope)
     rows = workspace.index.summary(
-        "SELECT row, shape, max(causes.captured_at) AS last FROM causes "
+        "SELECT row, shape, count(*), max(causes.captured_at) AS last FROM causes "
         "CROSS JOIN learnings USING (row) LEFT JOIN rule_examples USING (row) "
         f"WHERE cause = :cause AND {within} AND correction_type != '' "
         "GROUP BY rule, correction_type ORDER BY fixed DESC, "
         f"correction_type = 'user-corrected' DESC, count(*) DESC, last DESC LIMIT {_RULES_WEIGHED}",
         values | {"cause": group.id},
     )
-    shapes = {row: shape for row, shape, _ in rows}
+    shapes = {row: shape for row, shape, *_ in rows}
     held = catalog.load(workspace, list(shapes))
+    support = {held[row].id: count for row, _, count, _ in rows if row in held}
     fixes = [
         KnownFix(it, rule_taught_by(workspace, it.id), shapes[row]) for row, it in held.items()
     ]
@@ -237,12 +238,16 @@ def fix_of(workspace: Workspace, group: Group, scope: Scope = EVERYTHING) -> Kno
     members = examples(workspace, group, scope, _MEMBERS_TRIED)
     usual = sessions_by(workspace, group, scope, "shape")
 
-    def worth(fix: KnownFix) -> tuple[bool, bool, int, int, int]:
+    best_support = max(support[fix.example.id] for fix in known)
+
+    def worth(fix: KnownFix) -> tuple[bool, bool, bool, int, int, int]:
         fitted = sum(1 for _ in carried_over(fix.example, fix.example.correction, members))
         by_person = fix.example.correction_type == USER_CORRECTED
         return (
             fix.accepted or not fix.harm,
             by_person,
+            # A loose rule fits every failure, so it must also have worked about as often.
+            3 * support[fix.example.id] > best_support,
             fitted,
             usual.get(fix.shape, 0),
             -len(fix.text),

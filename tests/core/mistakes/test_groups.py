@@ -172,3 +172,14 @@ def test_a_correction_written_today_was_not_known_last_week(project):
 def test_an_empty_store_says_how_to_fill_it():
     assert "learn-tui import" in learn("mistakes").stdout
     assert data("stats")["weeks"] == []
+
+
+def test_a_groups_fix_is_the_one_that_usually_worked_and_not_the_loosest(project):
+    def mended(command, fix):
+        return [(command, 2, "error: unrecognized subcommand 'bun'"), (fix, 0, "ok")]
+
+    usual = [mended(f"wrap bun run {it}", f"bun run {it}") for it in ("a", "b", "c", "d")]
+    unusual = mended("wrap bun test", "wrap proxy bun test")
+    unmended = [(f"cd web && wrap bun x{n} | tail", 2, unusual[0][2]) for n in range(3)]
+    workspace = happen(*usual, unusual, [*unmended, ("wrap bun", 2, unusual[0][2])])
+    assert "proxy" not in groups.fix_of(workspace, group(workspace, "wrap")).text

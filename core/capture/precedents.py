@@ -9,7 +9,7 @@ from ..cmdline.harm import harm_in
 from ..cmdline.parse import split_commands
 from ..cmdline.programs import with_role
 from ..cmdline.roles import Step, steps_of
-from ..cmdline.word_forms import extension, family, is_flag
+from ..cmdline.word_forms import abridged, extension, family, is_flag
 from ..output.complaint import Complaint
 from ..output.faults import says
 from ..rules.remedy import ANOTHER_WAY, ARROW, Cure
@@ -116,10 +116,7 @@ def _brief(line: str, step: Step, known: set[tuple[object, ...]]) -> str:
     parts = []
     for each, command in zip(steps_of(line), split_commands(line), strict=True):
         if each == step or (known and each.stages and each.identity not in known):
-            words = (word.raw for word in command.prefix + command.words)
-            parts.append(
-                " ".join("…" if len(it) > _LONGEST_WORD or "\n" in it else it for it in words)
-            )
+            parts.append(abridged(command.prefix + command.words, _LONGEST_WORD))
         if each == step:
             break
     return " && ".join(parts)

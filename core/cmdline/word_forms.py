@@ -107,6 +107,11 @@ def essence(line: str) -> str:
     return spelling(line[commands[0].start : commands[-1].end] if commands else line)
 
 
+def abridged(words: list[Word], longest: int) -> str:
+    """As typed, with `…` for each word that is longer or spans lines."""
+    return " ".join("…" if len(it.raw) > longest or "\n" in it.raw else it.raw for it in words)
+
+
 def is_trimming(previous: Command, command: Command) -> bool:
     """Whether `command` only shortens what the one before it shows."""
     return previous.joiner in ("|", "|&") and command.program in with_role("trim")

@@ -7,6 +7,7 @@ from ..cmdline.disguise import is_disguised
 from ..cmdline.harm import harm_in
 from ..cmdline.parse import Command, split_commands
 from ..cmdline.roles import steps_of
+from ..cmdline.word_forms import abridged
 from ..learnings.learning import Learning
 from ..redaction.redact import REDACTED
 from ..rules.apply import Failure
@@ -147,5 +148,4 @@ def _parts(line: str) -> list[str]:
 
 def _brief(command: Command) -> str:
     files = [word for word in command.redirections if not word.raw.startswith("2>")]
-    words = (word.raw for word in command.prefix + command.words + files)
-    return " ".join("…" if len(it) > _LONGEST_WORD or "\n" in it else it for it in words)
+    return abridged(command.prefix + command.words + files, _LONGEST_WORD)
